@@ -1,0 +1,81 @@
+/** Storage format 1. A column holds a fact that queries filter on; the rest are JSON in `facts`. */
+export const initialSchema = `
+CREATE TABLE sessions (
+  id TEXT PRIMARY KEY,
+  workspace TEXT NOT NULL,
+  -- What finds this session again: a folder for the command line, or a client's conversation.
+  resume_key TEXT,
+  closed_at INTEGER,
+  facts TEXT NOT NULL,
+  environment TEXT
+) STRICT;
+CREATE INDEX sessions_by_resume_key ON sessions (resume_key) WHERE resume_key IS NOT NULL;
+
+CREATE TABLE executions (
+  position INTEGER PRIMARY KEY,
+  id TEXT NOT NULL UNIQUE,
+  session_id TEXT NOT NULL REFERENCES sessions (id),
+  owner TEXT NOT NULL,
+  state TEXT NOT NULL,
+  outcome TEXT,
+  enforcement TEXT NOT NULL,
+  created_at INTEGER NOT NULL,
+  event_id INTEGER,
+  -- How many bytes of the output its owner has been given.
+  read_offset INTEGER NOT NULL DEFAULT 0,
+  facts TEXT NOT NULL,
+  command TEXT NOT NULL
+) STRICT;
+CREATE INDEX executions_by_session ON executions (session_id);
+CREATE INDEX executions_unfinished ON executions (position) WHERE state != 'finished';
+
+CREATE VIRTUAL TABLE command_index USING fts5 (
+  command, content = 'executions', content_rowid = 'position'
+);
+CREATE TRIGGER executions_indexed AFTER INSERT ON executions BEGIN
+  INSERT INTO command_index (rowid, command) VALUES (new.position, new.command);
+END;
+
+CREATE TABLE decisions (
+  id INTEGER PRIMARY KEY,
+  execution_id TEXT NOT NULL REFERENCES executions (id),
+  facts TEXT NOT NULL
+) STRICT;
+CREATE INDEX decisions_by_execution ON decisions (execution_id);
+
+CREATE TABLE transcript_events (
+  id INTEGER PRIMARY KEY,
+  session_id TEXT NOT NULL REFERENCES sessions (id),
+  owner TEXT NOT NULL,
+  at INTEGER NOT NULL,
+  parent_id INTEGER,
+  detail TEXT NOT NULL
+) STRICT;
+CREATE INDEX transcript_events_by_session ON transcript_events (session_id);
+
+CREATE TABLE tool_records (
+  id INTEGER PRIMARY KEY,
+  execution_id TEXT NOT NULL,
+  owner TEXT NOT NULL,
+  at INTEGER NOT NULL,
+  tool TEXT NOT NULL,
+  is_error INTEGER NOT NULL,
+  input TEXT NOT NULL,
+  result TEXT NOT NULL
+) STRICT;
+CREATE INDEX tool_records_by_execution ON tool_records (execution_id);
+
+CREATE TABLE notices (
+  id INTEGER PRIMARY KEY,
+  session_id TEXT NOT NULL REFERENCES sessions (id),
+  owner TEXT NOT NULL,
+  execution_id TEXT,
+  wakes INTEGER NOT NULL,
+  -- A sender's idempotency key.
+  key TEXT,
+  delivered_at INTEGER,
+  facts TEXT NOT NULL
+) STRICT;
+CREATE INDEX notices_unread ON notices (session_id, owner) WHERE delivered_at IS NULL;
+CREATE UNIQUE INDEX notices_by_key ON notices (session_id, key) WHERE key IS NOT NULL;
+`;

@@ -1,0 +1,56 @@
+/** Plain data, so that a durable job's keeper can launch from a copy of it. */
+export interface LaunchSpec {
+  /** A program and its arguments. The program is looked up on the PATH of `env`. */
+  argv: string[];
+  /** Text of any size that the command reads from descriptor 4, for what `argv` cannot hold. */
+  payload?: string;
+  cwd: string;
+  /** Reaches the command alone, never the programs that confine it. */
+  env: Record<string, string>;
+  /** `merged` gives stdout and stderr one pipe, which keeps their order. */
+  stdio: 'merged' | 'split' | 'pty';
+  /** Absent where the command runs direct. */
+  wrapper?: Wrapper;
+}
+
+/** How the sandbox starts the init. */
+export interface Wrapper {
+  argv: string[];
+}
+
+export const INITIAL_TERMINAL = { columns: 120, rows: 40 } as const;
+
+export type OutputStream = 'stdout' | 'stderr';
+
+export type ProcessEnd =
+  | { kind: 'exited'; code: number; leftovers: number }
+  | { kind: 'signaled'; signal: string; leftovers: number }
+  | { kind: 'launch_failed'; cause: string }
+  /** The init died without a report, so the status is unknown. */
+  | { kind: 'lost'; cause: string };
+
+/** Called only after `launch` has returned. */
+export interface ProcessListener {
+  started(): void;
+  /** The bytes are borrowed until this returns. A merged pipe or a PTY counts as `stdout`. */
+  output(stream: OutputStream, bytes: Buffer): void;
+  /** Called once, after the output has drained and every process is gone. */
+  ended(end: ProcessEnd): void;
+}
+
+/** Every method does nothing once the process has ended. */
+export interface RunningProcess {
+  /** Sends SIGINT to the command's foreground process group. */
+  interrupt(): void;
+  /** Sends every process SIGTERM, and SIGKILL after a grace. */
+  stop(): void;
+  /** Types into the PTY. */
+  write(bytes: Buffer): void;
+  resize(columns: number, rows: number): void;
+  /** Stops reading output, which blocks the command until `resume`. */
+  pause(): void;
+  resume(): void;
+}
+
+/** Never throws: a launch failure is an ending. */
+export type Launcher = (spec: LaunchSpec, listener: ProcessListener) => RunningProcess;

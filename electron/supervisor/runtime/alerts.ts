@@ -1,0 +1,26 @@
+import type { Alert } from '@shared/api/events';
+import { Emitter } from './emitter';
+
+const MAX_ALERTS = 100;
+
+/** What the operator should know. Raising an id again replaces its text. */
+export class Alerts {
+  readonly changed = new Emitter();
+  private readonly alerts = new Map<string, Alert>();
+
+  list(): Alert[] {
+    return [...this.alerts.values()];
+  }
+
+  raise(alert: Alert): void {
+    if (this.alerts.get(alert.id)?.text === alert.text) return;
+    this.alerts.set(alert.id, alert);
+    const [oldest] = this.alerts.keys();
+    if (this.alerts.size > MAX_ALERTS && oldest !== undefined) this.alerts.delete(oldest);
+    this.changed.emit();
+  }
+
+  clear(id: string): void {
+    if (this.alerts.delete(id)) this.changed.emit();
+  }
+}

@@ -1,0 +1,13 @@
+/** One typed event. Subscribing gives back the way to stop. */
+export class Emitter<Value = void> {
+  private readonly listeners = new Set<(value: Value) => void>();
+
+  on(listener: (value: Value) => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  emit(value: Value): void {
+    for (const listener of [...this.listeners]) listener(value);
+  }
+}

@@ -1,0 +1,31 @@
+import type { Clock, Timer } from '../runtime/clock';
+
+/** A clock that moves only when a test moves it. */
+export class ManualClock implements Clock {
+  private readonly timers = new Set<{ due: number; callback: () => void }>();
+
+  constructor(private time = Date.UTC(2030, 0, 1)) {}
+
+  now(): number {
+    return this.time;
+  }
+
+  after(delayMs: number, callback: () => void): Timer {
+    const timer = { due: this.time + delayMs, callback };
+    this.timers.add(timer);
+    return { cancel: () => this.timers.delete(timer) };
+  }
+
+  /** Fires the timers that fall due, in order, each at its own time. */
+  advance(byMs: number): void {
+    const target = this.time + byMs;
+    for (;;) {
+      const [next] = [...this.timers].sort((a, b) => a.due - b.due);
+      if (next === undefined || next.due > target) break;
+      this.timers.delete(next);
+      this.time = Math.max(this.time, next.due);
+      next.callback();
+    }
+    this.time = target;
+  }
+}

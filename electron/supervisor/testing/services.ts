@@ -1,0 +1,36 @@
+import { mkdirSync } from 'node:fs';
+import { onTestFinished } from 'vitest';
+import { configSchema } from '../config/schema';
+import { Database } from '../history/database';
+import { Alerts } from '../runtime/alerts';
+import { systemClock } from '../runtime/clock';
+import { Emitter } from '../runtime/emitter';
+import { EventBus } from '../runtime/event-bus';
+import { resolvePlaces } from '../runtime/places';
+import type { Services } from '../runtime/services';
+import { createScratch, type Scratch } from './scratch';
+
+/** The base services in a scratch world, for testing one part without a whole supervisor. */
+export function testServices(
+  config: object = {},
+  scratch = createScratch(),
+): Services & { scratch: Scratch } {
+  const places = resolvePlaces(scratch.env);
+  for (const folder of [places.state, places.cache, places.runtime]) {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+  }
+  const database = Database.open(':memory:');
+  onTestFinished(() => {
+    database.close();
+    scratch.remove();
+  });
+  return {
+    scratch,
+    places,
+    database,
+    clock: systemClock,
+    config: { current: configSchema.parse(config), trusted: true, changed: new Emitter() },
+    bus: new EventBus(),
+    alerts: new Alerts(),
+  };
+}

@@ -1,0 +1,25 @@
+import { z } from 'zod';
+import { sandboxHealthSchema } from '../boundary';
+import { snapshotSchema } from './events';
+import { id, method, nothing } from './method';
+
+/** Grows when two versions can no longer understand each other. */
+export const PROTOCOL_VERSION = 1;
+
+export const systemApi = {
+  'system.hello': method(
+    {},
+    z.object({
+      protocol: z.number(),
+      version: z.string(),
+      pid: z.number(),
+      has_window: z.boolean(),
+    }),
+  ),
+  'system.snapshot': method({}, snapshotSchema),
+  /** Tests confinement again, after the operator has mended it. */
+  'system.probe': method({}, sandboxHealthSchema),
+  /** Queues new commands, of one session or of all, or lets them go on. */
+  'system.pause': method({ paused: z.boolean(), session_id: id.optional() }, nothing),
+  'system.dismissAlert': method({ id }, nothing),
+};

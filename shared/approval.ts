@@ -1,0 +1,52 @@
+import { z } from 'zod';
+import { grantsSchema } from './boundary';
+
+export const approvalScopeSchema = z.enum(['once', 'session', 'workspace']);
+export type ApprovalScope = z.infer<typeof approvalScopeSchema>;
+
+/** A question for the operator. It says exactly what an approval would open. */
+export const cardSchema = z.object({
+  id: z.string(),
+  execution_id: z.string(),
+  session_id: z.string(),
+  owner: z.string(),
+  /** `command` asks only whether it may run. `host` holds a running command's connection. */
+  kind: z.enum(['command', 'grant', 'bypass', 'live_eval', 'host']),
+  command: z.string(),
+  cwd: z.string(),
+  tty: z.boolean(),
+  /** The agent's own words. */
+  justification: z.string().optional(),
+  /** Why a person is asked, in Watchdeck's words. */
+  reason: z.string(),
+  /** False where an approval runs it with no sandbox. */
+  confined: z.boolean(),
+  grants: grantsSchema,
+  warnings: z.array(z.string()),
+  /** Absent where it can be allowed only once. */
+  remember: z
+    .object({
+      patterns: z.array(z.string()),
+      editable: z.boolean(),
+      scopes: z.array(approvalScopeSchema),
+    })
+    .optional(),
+  created_at: z.number(),
+  expires_at: z.number().optional(),
+});
+export type Card = z.infer<typeof cardSchema>;
+
+/** One line of an execution's audit trail. */
+export const decisionSchema = z.object({
+  execution_id: z.string(),
+  at: z.number(),
+  verdict: z.enum(['allow', 'ask', 'deny']),
+  by: z.enum(['mode', 'rule', 'profile', 'operator', 'reviewer', 'scan', 'sandbox', 'timeout']),
+  /** Names the rule or profile where one decided. The agent reads it after a denial. */
+  reason: z.string(),
+  scope: approvalScopeSchema.optional(),
+  note: z.string().optional(),
+  grants: grantsSchema.optional(),
+});
+export type Decision = z.infer<typeof decisionSchema>;
+export type DecisionDraft = Omit<Decision, 'execution_id' | 'at'>;

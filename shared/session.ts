@@ -1,0 +1,46 @@
+import { z } from 'zod';
+import { modeSchema, tierSchema } from './boundary';
+
+export const ROOT_OWNER = '/root';
+
+export const ownerSchema = z
+  .string()
+  .max(256)
+  .regex(/^\/root(\/[\w.-]+)*$/, 'an owner is /root or a path under it, such as /root/tests');
+
+export function parentOwner(owner: string): string | undefined {
+  return owner === ROOT_OWNER ? undefined : owner.slice(0, owner.lastIndexOf('/'));
+}
+
+export const clientSchema = z.object({
+  name: z.string().max(200),
+  /** Whether the client's built-in shell is known to be off. */
+  own_shell: z.enum(['off', 'unknown']),
+  /** `push` means that Watchdeck can wake the idle agent; otherwise it must call `Wait`. */
+  wake: z.enum(['push', 'wait']),
+});
+export type Client = z.infer<typeof clientSchema>;
+
+export const sessionSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  workspace: z.string(),
+  mode: modeSchema,
+  tier: tierSchema,
+  tier_pinned: z.boolean(),
+  paused: z.boolean(),
+  archived: z.boolean(),
+  created_at: z.number(),
+  last_active_at: z.number(),
+  closed_at: z.number().optional(),
+  owners: z.array(z.string()),
+  connected: z.boolean(),
+  branch: z.string().optional(),
+  client: clientSchema.optional(),
+  /** Names of environment variables that its commands do not get. */
+  withheld: z.array(z.string()),
+  /** The task that this session is a run of. */
+  task: z.string().optional(),
+  demo: z.boolean().optional(),
+});
+export type Session = z.infer<typeof sessionSchema>;
