@@ -1,0 +1,58 @@
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { build } from 'esbuild';
+import { builtFile, installationRoot } from '../../electron/supervisor/runtime/installation';
+
+const ENTRY_SUFFIX = '.entry.ts';
+const GRAMMARS = ['web-tree-sitter/web-tree-sitter.wasm', 'tree-sitter-bash/tree-sitter-bash.wasm'];
+
+function entriesUnder(folder: string): { in: string; out: string }[] {
+  return readdirSync(join(installationRoot, folder), { recursive: true, encoding: 'utf8' })
+    .filter((path) => path.endsWith(ENTRY_SUFFIX))
+    .map((path) => ({ in: join(folder, path), out: basename(path, ENTRY_SUFFIX) }));
+}
+
+/** `dependencies` hold binaries and are loaded at run time. Every other library is bundled. */
+function runtimeDependencies(): string[] {
+  const manifest = readFileSync(join(installationRoot, 'package.json'), 'utf8');
+  return Object.keys((JSON.parse(manifest) as { dependencies: object }).dependencies);
+}
+
+async function bundleProcesses(): Promise<void> {
+  await build({
+    absWorkingDir: installationRoot,
+    entryPoints: [...entriesUnder('electron'), ...entriesUnder('build')],
+    outdir: builtFile(''),
+    outExtension: { '.js': '.cjs' },
+    bundle: true,
+    platform: 'node',
+    target: 'node20',
+    external: runtimeDependencies(),
+  });
+}
+
+async function bundleRenderer(): Promise<void> {
+  if (!existsSync(join(installationRoot, 'renderer/index.tsx'))) return;
+  await build({
+    absWorkingDir: installationRoot,
+    entryPoints: ['renderer/index.tsx', 'renderer/index.html'],
+    outdir: builtFile('renderer'),
+    bundle: true,
+    minify: true,
+    loader: { '.html': 'copy', '.woff2': 'file', '.svg': 'file' },
+    define: { 'process.env.NODE_ENV': '"production"' },
+  });
+}
+
+function copyAssets(): void {
+  for (const grammar of GRAMMARS) {
+    copyFileSync(join(installationRoot, 'node_modules', grammar), builtFile(basename(grammar)));
+  }
+}
+
+/** Writes the part of out/ that is the same on every platform. */
+export async function bundleScripts(): Promise<void> {
+  mkdirSync(builtFile(''), { recursive: true });
+  copyAssets();
+  await Promise.all([bundleProcesses(), bundleRenderer()]);
+}

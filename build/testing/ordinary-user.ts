@@ -1,0 +1,83 @@
+import {
+  chmodSync,
+  chownSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  rmdirSync,
+  rmSync,
+} from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { findElectron } from '../../electron/cli/electron-runtime';
+import { installationRoot } from '../../electron/supervisor/runtime/installation';
+import { type Command, isRoot, runQuietly } from '../setup/programs';
+import { type Tally, tallyVitest } from '../tasks/tally';
+
+const NOBODY = 65534;
+const SYSTEM_PATH = '/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin';
+
+/** Binds pairs of folders, up to `--`, and then runs the rest of its arguments. */
+const BIND_AND_RUN = `
+  while [ "$1" != -- ]; do mount --bind -o ro "$1" "$2" || exit; shift 2; done
+  shift; exec "$@"`;
+
+/** The words that run a command as `nobody` under root, and as the current user otherwise. */
+export function dropRoot(): string[] {
+  return isRoot() ? ['setpriv', `--reuid=${NOBODY}`, `--regid=${NOBODY}`, '--clear-groups'] : [];
+}
+
+/** Hands a folder that the test made to the user of `dropRoot`. */
+export function giveToOrdinaryUser(folder: string): void {
+  if (isRoot()) chownSync(folder, NOBODY, NOBODY);
+}
+
+/**
+ * Runs test files in a vitest of their own as an ordinary user, and rejects with their output if
+ * one fails. The checkout and Electron may lie under root's home, which that user cannot enter, so
+ * a private mount namespace shows them in an open place.
+ */
+export async function rerunAsOrdinaryUser(testFiles: string[]): Promise<Tally> {
+  const stage = mkdtempSync('/var/tmp/wd-user-');
+  chmodSync(stage, 0o755);
+  const binds: [source: string, target: string][] = [];
+  const reachable = (source: string, name: string): string => {
+    if (!isRoot()) return source;
+    mkdirSync(join(stage, name));
+    binds.push([source, join(stage, name)]);
+    return join(stage, name);
+  };
+  const checkout = reachable(installationRoot, 'checkout');
+  const electron = join(reachable(dirname(findElectron()), 'electron'), basename(findElectron()));
+  const nodePrefix = await runQuietly(['node', '-p', 'path.resolve(process.execPath, "../..")']);
+  const path = `${SYSTEM_PATH}:${join(reachable(nodePrefix.trim(), 'node'), 'bin')}`;
+
+  const home = join(stage, 'home');
+  mkdirSync(home);
+  giveToOrdinaryUser(home);
+  const report = join(home, 'report.json');
+  const vitest: Command = [
+    'env',
+    `--chdir=${checkout}`,
+    ...dropRoot(),
+    electron,
+    'node_modules/vitest/vitest.mjs',
+    'run',
+    // The checkout is read-only, and these two keep vitest from writing there.
+    ...['--no-cache', '--configLoader=runner'],
+    ...['--maxWorkers=1', '--reporter=default', '--reporter=json', `--outputFile.json=${report}`],
+    ...testFiles,
+  ];
+  const command: Command = isRoot()
+    ? ['unshare', '--mount', 'sh', '-c', BIND_AND_RUN, 'sh', ...binds.flat(), '--', ...vitest]
+    : vitest;
+  try {
+    await runQuietly(command, {
+      env: { HOME: home, PATH: path, LANG: 'C.UTF-8', ELECTRON_RUN_AS_NODE: '1' },
+    });
+    return tallyVitest(readFileSync(report, 'utf8'));
+  } finally {
+    // Not recursive, so that nothing could be deleted through a mount.
+    for (const [, target] of binds) rmdirSync(target);
+    rmSync(stage, { recursive: true, force: true });
+  }
+}
