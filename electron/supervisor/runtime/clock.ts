@@ -13,7 +13,7 @@ const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 
 export const systemClock: Clock = {
   now: () => Date.now(),
-  after(delayMs, callback) {
+  after(delayMs, callback): Timer {
     let timeout: NodeJS.Timeout;
     const arm = (remainingMs: number): void => {
       timeout =
