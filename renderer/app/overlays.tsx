@@ -1,0 +1,7 @@
+import type { ReactElement } from 'react';
+import { Toasts } from './toasts';
+
+/** What is drawn over every screen. Each part shows itself when its store says so. */
+export function Overlays(): ReactElement {
+  return <Toasts />;
+}

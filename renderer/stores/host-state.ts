@@ -1,0 +1,68 @@
+import type { OperatorEvent, Snapshot, Status } from '@shared/api/events';
+import type { Card } from '@shared/approval';
+import type { Execution } from '@shared/execution';
+import type { Session } from '@shared/session';
+
+/** What a supervisor last said of itself. A part keeps its identity until it changes. */
+export interface HostState {
+  /** Grows with each snapshot. Whatever was fetched under an older one may be out of date. */
+  epoch: number;
+  status: Status;
+  sessions: ReadonlyMap<string, Session>;
+  /** Executions that have not finished. */
+  live: ReadonlyMap<string, Execution>;
+  cards: ReadonlyMap<string, Card>;
+}
+
+export function stateFromSnapshot(snapshot: Snapshot, epoch: number): HostState {
+  return {
+    epoch,
+    status: snapshot.status,
+    sessions: new Map(snapshot.sessions.map((session) => [session.id, session])),
+    live: new Map(snapshot.executions.map((execution) => [execution.execution_id, execution])),
+    cards: new Map(snapshot.cards.map((card) => [card.id, card])),
+  };
+}
+
+/** Copies the map once for all changes, and not at all for none. An undefined value removes. */
+function withChanges<Value>(
+  map: ReadonlyMap<string, Value>,
+  changes: Map<string, Value | undefined>,
+): ReadonlyMap<string, Value> {
+  if ([...changes].every(([key, value]) => map.get(key) === value)) return map;
+  const changed = new Map(map);
+  for (const [key, value] of changes) {
+    if (value === undefined) changed.delete(key);
+    else changed.set(key, value);
+  }
+  return changed;
+}
+
+export function applyEvents(state: HostState, events: readonly OperatorEvent[]): HostState {
+  let { status } = state;
+  const sessionChanges = new Map<string, Session>();
+  const liveChanges = new Map<string, Execution | undefined>();
+  const cardChanges = new Map<string, Card | undefined>();
+  for (const event of events) {
+    if (event.type === 'status') status = event.status;
+    else if (event.type === 'session') sessionChanges.set(event.session.id, event.session);
+    else if (event.type === 'card') cardChanges.set(event.card.id, event.card);
+    else if (event.type === 'card_closed') cardChanges.set(event.id, undefined);
+    else if (event.type === 'execution') {
+      const { execution } = event;
+      liveChanges.set(
+        execution.execution_id,
+        execution.state === 'finished' ? undefined : execution,
+      );
+    }
+  }
+  const sessions = withChanges(state.sessions, sessionChanges);
+  const live = withChanges(state.live, liveChanges);
+  const cards = withChanges(state.cards, cardChanges);
+  const unchanged =
+    status === state.status &&
+    sessions === state.sessions &&
+    live === state.live &&
+    cards === state.cards;
+  return unchanged ? state : { epoch: state.epoch, status, sessions, live, cards };
+}

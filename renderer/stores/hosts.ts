@@ -1,0 +1,41 @@
+import { type Host, LOCAL_HOST } from '@shared/api/desktop-bridge';
+import type { Status } from '@shared/api/events';
+import { shortenPath } from '@shared/display/paths';
+import type { Session } from '@shared/session';
+import { create } from 'zustand';
+import type { HostState } from './host-state';
+
+export interface HostsStore {
+  /** This machine first. */
+  hosts: readonly Host[];
+  /** By host name. A stale host keeps its last state; one that never answered has none. */
+  states: ReadonlyMap<string, HostState>;
+}
+
+export const useHosts = create<HostsStore>(() => ({ hosts: [], states: new Map() }));
+
+export function hostLabel(host: string): string {
+  return host === LOCAL_HOST ? 'This machine' : host;
+}
+
+export function useHostStatus(host: string): Status | undefined {
+  return useHosts(({ states }) => states.get(host)?.status);
+}
+
+export function useIsConnected(host: string): boolean {
+  return useHosts(({ hosts }) => hosts.find(({ name }) => name === host)?.state === 'connected');
+}
+
+export function useSession(host: string, sessionId: string): Session | undefined {
+  return useHosts(({ states }) => states.get(host)?.sessions.get(sessionId));
+}
+
+export function useSessionName(host: string, sessionId: string): string {
+  return useHosts(({ states }) => states.get(host)?.sessions.get(sessionId)?.name ?? sessionId);
+}
+
+/** Gives a function that writes that host's paths as `~/...`. */
+export function useShortPath(host: string): (path: string) => string {
+  const home = useHosts(({ states }) => states.get(host)?.status.home);
+  return (path) => shortenPath(path, home);
+}

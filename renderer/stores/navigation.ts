@@ -1,0 +1,76 @@
+import { create } from 'zustand';
+import { persist } from 'zustand/middleware';
+
+export type ScreenId =
+  'sessions' | 'processes' | 'history' | 'tasks' | 'permissions' | 'settings' | 'sandbox';
+
+export interface SessionRef {
+  host: string;
+  sessionId: string;
+}
+
+/** A session's whole transcript, or one agent's part of it. */
+export interface Selection extends SessionRef {
+  owner?: string;
+}
+
+export interface ExecutionRef {
+  host: string;
+  executionId: string;
+}
+
+export interface FullOutputRef extends ExecutionRef {
+  /** From 1. */
+  line?: number;
+}
+
+interface Navigation {
+  screen: ScreenId;
+  selection: Selection | undefined;
+  /** What the History screen is asked to search for. Each request is a new object. */
+  historySearch: { text: string } | undefined;
+  fullOutput: FullOutputRef | undefined;
+  terminal: ExecutionRef | undefined;
+}
+
+/** Where the operator is. The screen and the selection survive a reload. */
+export const useNavigation = create<Navigation>()(
+  persist(
+    (): Navigation => ({
+      screen: 'sessions',
+      selection: undefined,
+      historySearch: undefined,
+      fullOutput: undefined,
+      terminal: undefined,
+    }),
+    { name: 'navigation', partialize: ({ screen, selection }) => ({ screen, selection }) },
+  ),
+);
+
+export function showScreen(screen: ScreenId): void {
+  useNavigation.setState({ screen });
+}
+
+export function selectSession(selection: Selection): void {
+  useNavigation.setState({ screen: 'sessions', selection });
+}
+
+export function searchHistory(text: string): void {
+  useNavigation.setState({ screen: 'history', historySearch: { text } });
+}
+
+export function openFullOutput(fullOutput: FullOutputRef): void {
+  useNavigation.setState({ fullOutput });
+}
+
+export function closeFullOutput(): void {
+  useNavigation.setState({ fullOutput: undefined });
+}
+
+export function openTerminal(terminal: ExecutionRef): void {
+  useNavigation.setState({ terminal });
+}
+
+export function closeTerminal(): void {
+  useNavigation.setState({ terminal: undefined });
+}

@@ -1,0 +1,102 @@
+import { X } from 'lucide-react';
+import { Dialog as Radix } from 'radix-ui';
+import { type FormEvent, type ReactElement, type ReactNode, useState } from 'react';
+import { Button, IconButton } from './button';
+import { classes } from './classes';
+import styles from './dialog.module.css';
+
+interface ModalProps {
+  className?: string;
+  onClose(): void;
+  children: ReactNode;
+}
+
+/** A bare modal surface, open while it is mounted. It must hold a `ModalTitle`. */
+export function Modal({ className, onClose, children }: ModalProps): ReactElement {
+  const [opener] = useState(document.activeElement);
+  function returnFocus(event: Event): void {
+    event.preventDefault();
+    const focusIsLost = document.activeElement === document.body;
+    if (focusIsLost && opener instanceof HTMLElement) opener.focus({ preventScroll: true });
+  }
+  return (
+    <Radix.Root open onOpenChange={onClose}>
+      <Radix.Portal>
+        <Radix.Overlay className={styles.scrim} />
+        <Radix.Content
+          className={classes(styles.modal, className)}
+          aria-describedby={undefined}
+          onCloseAutoFocus={returnFocus}
+        >
+          {children}
+        </Radix.Content>
+      </Radix.Portal>
+    </Radix.Root>
+  );
+}
+
+export const ModalTitle = Radix.Title;
+
+interface DialogProps {
+  title: ReactNode;
+  /** `full` nearly fills the window, and leaves padding and scrolling to its content. */
+  size?: 'small' | 'large' | 'full';
+  footer?: ReactNode;
+  onClose(): void;
+  children: ReactNode;
+}
+
+export function Dialog({
+  title,
+  size = 'small',
+  footer,
+  onClose,
+  children,
+}: DialogProps): ReactElement {
+  return (
+    <Modal className={styles[size]} onClose={onClose}>
+      <ModalTitle className={classes(styles.title, 'truncate')}>{title}</ModalTitle>
+      <div className={styles.body}>{children}</div>
+      {footer && <div className={styles.footer}>{footer}</div>}
+      <IconButton icon={X} label="Close" className={styles.close} onClick={onClose} />
+    </Modal>
+  );
+}
+
+interface FormDialogProps extends Omit<DialogProps, 'footer'> {
+  submitLabel: string;
+  danger?: boolean;
+  /** Resolves to whether it worked. Only then does the dialog close, so that no typing is lost. */
+  onSubmit(): Promise<boolean>;
+}
+
+/** A form, or with no fields a confirmation. */
+export function FormDialog({
+  submitLabel,
+  danger,
+  onSubmit,
+  children,
+  ...dialog
+}: FormDialogProps): ReactElement {
+  const [busy, setBusy] = useState(false);
+  async function submit(event: FormEvent): Promise<void> {
+    event.preventDefault();
+    if (busy) return;
+    setBusy(true);
+    const worked = await onSubmit().finally(() => setBusy(false));
+    if (worked) dialog.onClose();
+  }
+  return (
+    <Dialog {...dialog}>
+      <form className="stack" onSubmit={(event) => void submit(event)}>
+        {children}
+        <div className={styles.actions}>
+          <Button onClick={dialog.onClose}>Cancel</Button>
+          <Button type="submit" variant={danger ? 'danger' : 'primary'} aria-disabled={busy}>
+            {submitLabel}
+          </Button>
+        </div>
+      </form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,14 @@
+/** Writes a path under the home folder as `~/...`. */
+export function shortenPath(path: string, home: string | undefined): string {
+  if (home === undefined || home.length <= 1 || !path.startsWith(home)) return path;
+  const rest = path.slice(home.length);
+  return rest === '' || /^[/\\]/.test(rest) ? `~${rest}` : path;
+}
+
+/** The folders that contain a path, nearest first, without the root. */
+export function containingFolders(path: string): string[] {
+  return [...path.matchAll(/[/\\](?=.)/g)]
+    .map((separator) => path.slice(0, separator.index))
+    .filter((folder) => /[/\\]/.test(folder))
+    .reverse();
+}
