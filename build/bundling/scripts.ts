@@ -1,7 +1,8 @@
-import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 import { builtFile, installationRoot } from '../../electron/supervisor/runtime/installation';
+import { readManifest } from '../packaging/manifest';
 
 const ENTRY_SUFFIX = '.entry.ts';
 const GRAMMARS = ['web-tree-sitter/web-tree-sitter.wasm', 'tree-sitter-bash/tree-sitter-bash.wasm'];
@@ -14,8 +15,7 @@ function entriesUnder(folder: string): { in: string; out: string }[] {
 
 /** `dependencies` hold binaries and are loaded at run time. Every other library is bundled. */
 function runtimeDependencies(): string[] {
-  const manifest = readFileSync(join(installationRoot, 'package.json'), 'utf8');
-  return Object.keys((JSON.parse(manifest) as { dependencies: object }).dependencies);
+  return Object.keys(readManifest(installationRoot).dependencies ?? {});
 }
 
 async function bundleProcesses(): Promise<void> {
@@ -45,6 +45,8 @@ async function bundleRenderer(): Promise<void> {
 }
 
 function copyAssets(): void {
+  const icon = join(installationRoot, 'build/icons/generated/linux/256x256.png');
+  copyFileSync(icon, builtFile('icon.png'));
   for (const grammar of GRAMMARS) {
     copyFileSync(join(installationRoot, 'node_modules', grammar), builtFile(basename(grammar)));
   }

@@ -1,7 +1,12 @@
+import { resolve } from 'node:path';
+import { parseArgs } from 'node:util';
 import { appArguments } from '../../electron/cli/electron-runtime';
-import { runVisibly } from '../setup/programs';
+import { bundleScripts } from '../bundling/scripts';
+import { makePackages } from '../packaging/make-packages';
+import { runVisibly, say } from '../setup/programs';
 import { lint, typecheck } from './checks';
 import { asNode, hasDisplay, setUpAndBuild, withDisplay } from './environment';
+import { icons } from './icons';
 import { test } from './test';
 
 /** Takes the arguments that follow `--`, and resolves to whether it succeeded. */
@@ -33,10 +38,31 @@ async function runOnElectronNode(script: string, args: string[]): Promise<boolea
   return runVisibly(command, { env: asNode() });
 }
 
+async function packageApp(args: string[]): Promise<boolean> {
+  const { values, positionals: targets } = parseArgs({
+    args,
+    options: { out: { type: 'string', default: 'release' } },
+    allowPositionals: true,
+  });
+  const electron = await setUpAndBuild();
+  const files = await makePackages({ electron, targets, outputFolder: resolve(values.out) });
+  for (const file of files) say(`made ${file}`);
+  return true;
+}
+
+/** npm runs this before it packs a tarball, and when it installs from a git URL. */
+async function prepare(): Promise<boolean> {
+  await bundleScripts();
+  return true;
+}
+
 /** What each script of package.json does. */
 export const tasks: Record<string, Task> = {
   build,
   start,
+  package: packageApp,
+  prepare,
+  icons,
   lint,
   typecheck,
   test,
