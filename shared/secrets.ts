@@ -3,7 +3,7 @@ export const MASK = '[redacted]';
 const SECRET_NAME =
   '(?:password|passwd|passphrase|secret|token|credentials?|(?:api|access|private|secret)[_-]?key)';
 /** A quoted or bare value. One that starts with `$` only names where the secret is kept. */
-const VALUE = String.raw`(?:"(?!\$)(?:[^"\\\n]|\\.){1,4096}"|'[^'\n]{1,4096}'|["']?[^\s"'$&;|=][^\s"'&;|]*)`;
+const VALUE = String.raw`(?!\[redacted\])(?:"(?!\$)(?:[^"\\\n]|\\.){1,4096}"|'[^'\n]{1,4096}'|["']?[^\s"'$&;|=][^\s"'&;|]*)`;
 
 /** Secrets that their own shape gives away. */
 const SHAPES = [
