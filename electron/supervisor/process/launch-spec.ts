@@ -15,7 +15,34 @@ export interface LaunchSpec {
 
 /** How the sandbox starts the init. */
 export interface Wrapper {
+  /** Ends in the init's own command line. If empty, the command only joins `loopback`. */
   argv: string[];
+  /** Opened just before `argv` runs, which finds them on descriptors from `FIRST_BIND_FD` up. */
+  binds?: BindSource[];
+  loopback?: LoopbackAddress;
+  /** Keeps the host's network, and takes only the user namespace of `loopback`. */
+  hostNetwork?: boolean;
+  /** Host sockets to cover, where they still exist. Needs `loopback`. */
+  maskedSockets?: string[];
+  /** Landlock then refuses every Unix socket outside these paths but the command's own. */
+  reachableSockets?: string[];
+  scopeAbstractSockets?: boolean;
+  maxProcesses?: number;
+  maxMemoryMb?: number;
+}
+
+export interface BindSource {
+  /** The launch fails if this holds a link. */
+  path: string;
+  /** The launch fails unless the path has this `device:inode`. */
+  identity?: string;
+}
+
+/** The process that holds a session's network namespace. */
+export interface LoopbackAddress {
+  pid: number;
+  /** The kernel's name for the holder's lease, which tells it from a later owner of `pid`. */
+  lease: string;
 }
 
 export const INITIAL_TERMINAL = { columns: 120, rows: 40 } as const;

@@ -1,0 +1,57 @@
+// The init does for a command what Node cannot: real pipes, the true wait status, signals across a
+// PID namespace, reaping, and Landlock. supervisor/process/ holds the other end of its protocol.
+#pragma once
+#define _GNU_SOURCE
+#include <stdbool.h>
+#include <stddef.h>
+#include <sys/types.h>
+
+// The descriptors of one launch. The supervisor opens the far end of each pipe through /proc.
+enum {
+  OUTPUT_FD = 1,      // the command's stdout
+  DIAGNOSTICS_FD = 2, // why a launch failed, from the init or the wrapper
+  ORDERS_FD = 3,      // three frames (wrapper, command, payload), then one byte an order
+  REPORTS_FD = 4,     // `started`, then `exited CODE LEFTOVERS` or `signaled NUMBER LEFTOVERS`
+  ERRORS_FD = 5,      // the command's stderr, where it is kept apart
+  LEASE_FD = 6,       // keeps the session's loopback alive
+  FIRST_BIND_FD = 10, // what the wrapper binds, in order
+};
+
+// frame.c: a length, then that many bytes of `name=value` fields that each end in NUL.
+typedef struct {
+  char *bytes;
+  size_t size;
+} Frame;
+
+Frame read_frame(void);
+char **fields(Frame frame, const char *name); // every value, then NULL
+char *field(Frame frame, const char *name);   // the first value, or NULL
+long number_field(Frame frame, const char *name);
+
+// descriptors.c
+void move_fd(int from, int to);
+void close_from(int first);
+
+// spawner.c, loopback.c, wrapper.c, command.c
+_Noreturn void serve_launches(void);
+_Noreturn void hold_loopback(void);
+void join_loopback(Frame wrapper);
+void enter_wrapper(Frame wrapper);
+_Noreturn void run_command(void);
+
+// landlock.c
+void print_landlock_features(void);
+void restrict_sockets(Frame command);
+
+// supervise.c
+_Noreturn void supervise(Frame command, pid_t shell, int errors_fd);
+
+// family.c: every living descendant of the init.
+typedef struct {
+  long processes;
+  long private_bytes;
+  bool busy;
+} Census;
+
+Census take_census(bool with_memory);
+bool signal_family(int signal); // false where some remain and none can be signalled

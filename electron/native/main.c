@@ -1,0 +1,13 @@
+#include "init.h"
+#include <err.h>
+#include <string.h>
+
+int main(int argc, char **argv) {
+  const char *role = argc == 2 ? argv[1] : "";
+  if (strcmp(role, "spawner") == 0) serve_launches();
+  if (strcmp(role, "command") == 0) run_command();
+  if (strcmp(role, "loopback") == 0) hold_loopback();
+  if (strcmp(role, "features") != 0) errx(2, "usage: init spawner|command|loopback|features");
+  print_landlock_features();
+  return 0;
+}

@@ -1,0 +1,65 @@
+// What happens outside the sandbox, just before bubblewrap starts.
+#include "init.h"
+#include <err.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <sched.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mount.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+// Sockets come and go. bubblewrap would fail on one that has just gone, or make a file in its place.
+static void mask_sockets(char **paths) {
+  if (!*paths) return;
+  if (unshare(CLONE_NEWNS) < 0) err(1, "cannot mask the host's sockets");
+  for (; *paths; paths++) {
+    if (mount("/dev/null", *paths, NULL, MS_BIND, NULL) == 0) continue;
+    bool out_of_reach = errno == ENOENT || errno == ENOTDIR || errno == EACCES;
+    if (!out_of_reach) err(1, "cannot mask %s", *paths);
+  }
+}
+
+// `path` had no link in it when it was judged, so any other name means that it was swapped since.
+static bool is_still_at(int fd, const char *path) {
+  char link[32];
+  char name[PATH_MAX] = {0};
+  snprintf(link, sizeof link, "/proc/self/fd/%d", fd);
+  return readlink(link, name, sizeof name - 1) > 0 && strcmp(name, path) == 0;
+}
+
+static bool has_identity(int fd, const char *identity) {
+  struct stat status;
+  char actual[48];
+  if (fstat(fd, &status) < 0) return false;
+  snprintf(actual, sizeof actual, "%ju:%ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
+  return strcmp(actual, identity) == 0;
+}
+
+static void open_binds(char **paths, char **identities) {
+  for (int index = 0; paths[index]; index++) {
+    const char *path = paths[index];
+    const char *identity = identities[index];
+    int fd = open(path, O_PATH);
+    if (fd < 0) err(1, "cannot open %s", path);
+    if (!is_still_at(fd, path) || (*identity && !has_identity(fd, identity))) {
+      errx(1, "%s was replaced after it was checked; ask for it again", path);
+    }
+    move_fd(fd, FIRST_BIND_FD + index);
+  }
+}
+
+// Returns only where there is no program to wrap the command in.
+void enter_wrapper(Frame wrapper) {
+  join_loopback(wrapper);
+  char **argv = fields(wrapper, "arg");
+  if (!*argv) return;
+  mask_sockets(fields(wrapper, "mask"));
+  open_binds(fields(wrapper, "bind"), fields(wrapper, "identity"));
+  char *no_environment[] = {NULL};
+  execve(argv[0], argv, no_environment);
+  err(1, "cannot run %s", argv[0]);
+}

@@ -1,0 +1,85 @@
+import { constants, endianness } from 'node:os';
+import { KILL_GRACE_MS } from '@shared/limits';
+import type { LaunchSpec, ProcessEnd, Wrapper } from './launch-spec';
+
+/** The init's descriptors, as in `native/init.h`. */
+export const INIT_FD = {
+  output: 1,
+  diagnostics: 2,
+  orders: 3,
+  reports: 4,
+  errors: 5,
+  lease: 6,
+} as const;
+export const FIRST_BIND_FD = 10;
+
+export const ORDER = { interrupt: 'i', stop: 's' } as const;
+export const STARTED_REPORT = 'started';
+
+type Fields = Record<string, string | number | boolean | string[] | undefined>;
+
+function frame(text: string): Buffer[] {
+  const bytes = Buffer.from(text);
+  const length = Buffer.alloc(4);
+  if (endianness() === 'LE') length.writeUInt32LE(bytes.length);
+  else length.writeUInt32BE(bytes.length);
+  return [length, bytes];
+}
+
+function fieldsFrame(fields: Fields): Buffer[] {
+  let text = '';
+  for (const [name, values] of Object.entries(fields)) {
+    if (values === undefined || values === false) continue;
+    for (const value of Array.isArray(values) ? values : [String(values)]) {
+      if (value.includes('\0')) {
+        throw new Error('A command, its folder and its environment cannot hold a NUL character.');
+      }
+      text += `${name}=${value}\0`;
+    }
+  }
+  return frame(text);
+}
+
+/** Everything that the init needs to start the command. `terminal` is the path of a PTY's slave. */
+export function encodeLaunch(spec: LaunchSpec, terminal: string | undefined): Buffer {
+  if (spec.argv.length === 0) throw new Error('There is no program to run.');
+  const wrapper: Wrapper = spec.wrapper ?? { argv: [] };
+  return Buffer.concat([
+    ...fieldsFrame({
+      terminal,
+      arg: wrapper.argv,
+      bind: wrapper.binds?.map((bind) => bind.path),
+      identity: wrapper.binds?.map((bind) => bind.identity ?? ''),
+      holder: wrapper.loopback && `/proc/${wrapper.loopback.pid}`,
+      lease: wrapper.loopback?.lease,
+      join_network: !wrapper.hostNetwork,
+      mask: wrapper.maskedSockets,
+    }),
+    ...fieldsFrame({
+      arg: spec.argv,
+      cwd: spec.cwd,
+      env: Object.entries(spec.env).map(([name, value]) => `${name}=${value}`),
+      split: spec.stdio === 'split',
+      kill_grace_ms: KILL_GRACE_MS,
+      reachable_socket: wrapper.reachableSockets,
+      scope_abstract_sockets: wrapper.scopeAbstractSockets,
+      max_processes: wrapper.maxProcesses,
+      max_memory_mb: wrapper.maxMemoryMb,
+    }),
+    ...frame(spec.payload ?? ''),
+  ]);
+}
+
+function signalName(number: number): string {
+  const known = Object.entries(constants.signals).find(([, value]) => value === number);
+  return known?.[0] ?? `SIG${number}`;
+}
+
+/** Reads the init's last report. */
+export function decodeEnd(report: string): ProcessEnd {
+  const [kind, status, count] = report.split(' ');
+  const leftovers = Number(count);
+  return kind === 'exited'
+    ? { kind, code: Number(status), leftovers }
+    : { kind: 'signaled', signal: signalName(Number(status)), leftovers };
+}
