@@ -25,8 +25,8 @@ void hold_loopback(void) {
   if (pipe(lease) < 0) err(1, "cannot make a pipe");
   move_fd(lease[0], LEASE_FD);
   dprintf(STDOUT_FILENO, "%d\n", getpid());
-  // The supervisor closes stdin once it has opened the lease.
-  await_end_of_file(STDIN_FILENO);
+  // The supervisor closes this socket once it has opened the lease.
+  await_end_of_file(STDOUT_FILENO);
   close(lease[1]);
   for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) close(fd);
   await_end_of_file(LEASE_FD);

@@ -1,0 +1,193 @@
+import { existsSync } from 'node:fs';
+import { dirname, join, relative, resolve } from 'node:path';
+import type { Authority } from '@shared/boundary';
+import type { Execution, Hint } from '@shared/execution';
+import { findRepository } from './git-repository';
+import { grantRefusal, type ProtectedPaths } from './protected-paths';
+import { entryAt, isWithin, realPathOf } from './real-path';
+
+/** The boundary that a failed command ran under. */
+export interface Boundary {
+  authority: Authority;
+  paths: ProtectedPaths;
+  /** How the host's own path looked to the command. */
+  accessTo(path: string): 'hidden' | 'read' | 'write';
+}
+
+interface Failure extends Boundary {
+  cwd: string;
+  output: string;
+}
+
+const NETWORK_ERROR =
+  /could(n't| not) resolve|name resolution|name or service not known|network is unreachable|ENETUNREACH|EAI_AGAIN|ENOTFOUND|no such host|dns error|failed to lookup address|unable to resolve host|UnknownHostException/i;
+const REFUSED_ERROR = /ECONNREFUSED|connection refused|(couldn't|could not|failed to) connect/i;
+const WRITE_ERROR = /read-only file ?system|EROFS|resource busy|EBUSY/i;
+const READ_ERROR = /no such file|ENOENT|permission denied|EACCES|not found|cannot find/i;
+const SSH_OWNERSHIP_ERROR = /Bad owner or permissions on (\/\S+)/;
+/** The words of `native/supervise.c`. */
+const LIMIT_NOTICE = /watchdeck: killed for exceeding limits\.(processes|memory_mb) \((\d+)\)/;
+
+/** Bounds the work on output that is nothing but errors. */
+const MAX_LINES = 20;
+const MAX_LINE_CHARS = 1000;
+
+function request(permissions: object): string {
+  return `If it is still needed, check what already took effect, then make a new call with sandbox_permissions="with_additional_permissions", additional_permissions=${JSON.stringify(permissions)} and a justification.`;
+}
+
+function pathRequest(access: 'read' | 'write', path: string): string {
+  return request({ file_system: { [access]: [path] } });
+}
+
+/** The real paths that the lines with some error name. */
+function pathsIn({ output, cwd }: Pick<Failure, 'output' | 'cwd'>, error: RegExp): string[] {
+  const lines = output.split('\n').filter((line) => error.test(line));
+  const names = lines.slice(-MAX_LINES).flatMap((fullLine) => {
+    // What comes before the first colon is the program that complains.
+    const line = fullLine.slice(0, MAX_LINE_CHARS).replace(/^\S+: (line \d+: )?(?=.*: )/, '');
+    const quoted = [...line.matchAll(/(?<!\w)['"‘`]([^'"’`]+)['"’`]/g)].map((match) => match[1]);
+    const absolute = line.replace('unix://', ' ').match(/(?<![\w.:/~-])\/[^\s:'"’`,;)]+/g) ?? [];
+    const beforeCause = /([^\s:'"’]+): [^:]*$/.exec(line)?.[1];
+    return quoted.length + absolute.length > 0 ? [...quoted, ...absolute] : [beforeCause];
+  });
+  return [...new Set(names.flatMap((name) => (name ? realPathOf(resolve(cwd, name)) : [])))];
+}
+
+function nearestExisting(path: string): string {
+  return existsSync(path) ? path : nearestExisting(dirname(path));
+}
+
+function limitHint({ output }: Failure): Hint | undefined {
+  const [, setting, limit] = LIMIT_NOTICE.exec(output) ?? [];
+  if (!setting) return undefined;
+  const isMemory = setting === 'memory_mb';
+  const amount = isMemory ? `${limit} MiB of memory` : `${limit} processes`;
+  return {
+    kind: isMemory ? 'memory_limit' : 'process_limit',
+    text: `The command was killed for going over the limit of ${amount}. Do less at once, or ask the operator to raise limits.${setting} in config.yml.`,
+  };
+}
+
+function sshOwnershipHint({ output }: Failure): Hint | undefined {
+  const file = SSH_OWNERSHIP_ERROR.exec(output)?.[1];
+  if (!file) return undefined;
+  return {
+    kind: 'ssh_ownership',
+    text: `OpenSSH refused the owner of ${file}. In the sandbox's user namespace, root's files seem to belong to the overflow user (often 65534), and no network or path grant changes that. This is a clue and no proof: compare the owner inside and on the host, and check with \`ssh -G HOST\`, which does not connect. Do not turn the check off, use \`ssh -F\` or change permissions. If it is confirmed and still needed, check what already took effect, then make a new call with sandbox_permissions="require_escalated" and a justification that names the mismatch. That approval covers one call.`,
+  };
+}
+
+function networkHint({ output, authority }: Failure): Hint | undefined {
+  if (authority.grants.network !== false) return undefined;
+  const ask = request({ network: true });
+  if (NETWORK_ERROR.test(output)) {
+    return { kind: 'network', text: `The network is off in this sandbox. ${ask}` };
+  }
+  if (!REFUSED_ERROR.test(output)) return undefined;
+  return {
+    kind: 'network',
+    text: `The network is off in this sandbox, and localhost has only the servers that this session runs, so check first that yours is up. Any other server needs a grant. ${ask}`,
+  };
+}
+
+function gitHint(path: string, { cwd, authority }: Failure): Hint | undefined {
+  const commonDir = findRepository(cwd)?.commonDir;
+  if (!commonDir || !isWithin(path, commonDir)) return undefined;
+  const isGranted = authority.grants.paths.some(
+    (grant) => grant.access === 'write' && grant.path === commonDir,
+  );
+  const isControl = /^(hooks|config)\b/.test(relative(commonDir, path));
+  const text =
+    isGranted || isControl
+      ? `Git's hooks and configuration stay read-only, also under a grant for ${commonDir}. Pass a setting for one command with \`git -c NAME=VALUE\`. To change them for good, make a new call with sandbox_permissions="require_escalated" and a justification.`
+      : `The repository's git data is read-only in this sandbox. One grant covers add, commit, switch, branch, stash, merge and rebase. ${pathRequest('write', commonDir)}`;
+  return { kind: 'git', text };
+}
+
+function inPlaceHint(path: string, { authority }: Failure): Hint | undefined {
+  const file = authority.grants.paths.find(
+    (grant) =>
+      grant.scope === 'file' && grant.access === 'write' && dirname(grant.path) === dirname(path),
+  )?.path;
+  if (!file) return undefined;
+  return {
+    kind: 'filesystem',
+    text: `The grant lets ${file} be written in place only, and opens nothing beside it. \`sed -i\` and most editors replace a file with a new one, which needs its folder. Write in place (\`cat NEW > FILE\`), or ask for the folder. ${pathRequest('write', dirname(file))}`,
+  };
+}
+
+function writeHint(failure: Failure): Hint | undefined {
+  const { accessTo, authority, paths } = failure;
+  const isGrantedFile = (path: string): boolean =>
+    authority.grants.paths.some((grant) => grant.scope === 'file' && grant.path === path);
+  const path = pathsIn(failure, WRITE_ERROR).find(
+    (named) => accessTo(named) !== 'write' || isGrantedFile(named),
+  );
+  if (!path) return undefined;
+  const advice = grantRefusal(paths, path, 'write') ?? pathRequest('write', nearestExisting(path));
+  return (
+    gitHint(path, failure) ??
+    inPlaceHint(path, failure) ?? {
+      kind: 'filesystem',
+      text: `${path} is not writable in this sandbox (${authority.tier}). ${advice}`,
+    }
+  );
+}
+
+function socketHint(failure: Failure): Hint | undefined {
+  const error = new RegExp(`${READ_ERROR.source}|${REFUSED_ERROR.source}`, 'i');
+  const granted = failure.authority.grants.paths.map((grant) => grant.path);
+  const path = pathsIn(failure, error).find(
+    (named) => entryAt(named)?.isSocket() && !granted.includes(named),
+  );
+  if (!path) return undefined;
+  const advice = grantRefusal(failure.paths, path, 'read') ?? pathRequest('write', path);
+  return {
+    kind: 'filesystem',
+    text: `${path} is a socket outside this command's sandbox. The session's commands can share sockets in $TMPDIR; any other needs a grant by name. ${advice}`,
+  };
+}
+
+function readHint(failure: Failure): Hint | undefined {
+  const { accessTo, paths } = failure;
+  for (const path of pathsIn(failure, READ_ERROR).filter((named) => accessTo(named) === 'hidden')) {
+    const advice = grantRefusal(paths, path, 'read') ?? pathRequest('read', path);
+    if ([...paths.sealed, ...paths.unreadable].some((folder) => isWithin(path, folder))) {
+      return { kind: 'filesystem', text: `${path} is protected in this sandbox. ${advice}` };
+    }
+    if (!existsSync(path)) continue;
+    const reason = isWithin(path, '/tmp')
+      ? "/tmp here is the session's own temp folder. Share files through $TMPDIR, which has the same path inside and outside"
+      : 'the sandbox hides its folder';
+    return { kind: 'filesystem', text: `${path} exists on the host, but ${reason}. ${advice}` };
+  }
+  return undefined;
+}
+
+function hasFailed({ ending, exit_code }: Execution): boolean {
+  return ending === 'signaled' || (ending === 'exited' && exit_code !== 0);
+}
+
+/** Names what a confined command probably lacked, and the exact request that gives it. */
+export function confinedHints(execution: Execution, output: string, boundary: Boundary): Hint[] {
+  const failure = { ...boundary, cwd: execution.cwd, output };
+  if (!hasFailed(execution)) return [];
+  // Each of these explains the whole failure, and a request for more reach would mislead.
+  const decisive = limitHint(failure) ?? sshOwnershipHint(failure) ?? socketHint(failure);
+  if (decisive) return [decisive];
+  const hints = [networkHint(failure), writeHint(failure), readHint(failure)];
+  return hints.filter((hint) => hint !== undefined);
+}
+
+/** A direct command sees the host's /tmp, and so misses what a confined one left in its own. */
+export function directHints(execution: Execution, output: string, temp: string): Hint[] {
+  if (!hasFailed(execution)) return [];
+  const name = pathsIn({ output, cwd: execution.cwd }, READ_ERROR)
+    .filter((path) => isWithin(path, '/tmp') && !existsSync(path))
+    .map((path) => relative('/tmp', path))
+    .find((inTemp) => existsSync(join(temp, inTemp)));
+  if (!name) return [];
+  const text = `/tmp/${name} was made in the sandbox, whose /tmp is the session's temp folder. Outside it, the file is $TMPDIR/${name}.`;
+  return [{ kind: 'filesystem', text }];
+}

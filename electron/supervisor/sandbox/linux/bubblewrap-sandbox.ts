@@ -1,0 +1,157 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Authority, SandboxHealth, SandboxReport } from '@shared/boundary';
+import type { Execution, Hint } from '@shared/execution';
+import type { LoopbackAddress, Wrapper } from '../../process/launch-spec';
+import { builtFile } from '../../runtime/installation';
+import type { Services } from '../../runtime/services';
+import { directConfinement, directReport } from '../direct';
+import { confinedHints } from '../hints';
+import { isWithin, realPathOf } from '../real-path';
+import type { Confinement, Sandbox, SandboxSession } from '../sandbox';
+import {
+  confinedEnvironment,
+  makeCacheFolder,
+  makeTempFolder,
+  removeTempFolder,
+} from '../session-folders';
+import { checkTripwires, type Tripwire } from '../tripwires';
+import { type Bubblewrap, bwrapArguments } from './bwrap-arguments';
+import { listHostSockets } from './host-sockets';
+import { layOut } from './layout';
+import { accessTo, type Mount } from './mount-plan';
+import { type Probe, probeBubblewrap, unavailable } from './probe';
+import { SessionLoopbacks } from './session-loopbacks';
+import { TempMountPoints } from './temp-mount-points';
+
+const ABSTRACT_SOCKET_CAVEAT =
+  "With the host's network, the command can also reach abstract Unix sockets, such as the X11 display's. Walling those off takes Landlock on Linux 6.12 or later.";
+
+export class BubblewrapSandbox implements Sandbox {
+  private probed: Probe = unavailable(undefined);
+  private readonly init = realPathOf(builtFile('init'));
+  private readonly loopbacks: SessionLoopbacks;
+  private readonly mountPoints = new TempMountPoints();
+
+  constructor(private readonly services: Services) {
+    this.loopbacks = new SessionLoopbacks(services.places);
+  }
+
+  get health(): SandboxHealth {
+    const { health } = this.probed;
+    if (this.services.config.current.landlock) return health;
+    const withoutLandlock = { unix_socket_rules: false, abstract_socket_scope: false };
+    return { ...health, features: { ...health.features, ...withoutLandlock } };
+  }
+
+  async probe(): Promise<SandboxHealth> {
+    this.probed = await probeBubblewrap();
+    return this.health;
+  }
+
+  report(authority: Authority): SandboxReport {
+    if (authority.confinement !== 'kernel') return directReport(authority);
+    const { network, paths } = authority.grants;
+    const report = { tier: authority.tier, network, grants: paths };
+    return network === true && !this.health.features.abstract_socket_scope
+      ? { ...report, enforcement: 'partial', caveat: ABSTRACT_SOCKET_CAVEAT }
+      : { ...report, enforcement: 'full' };
+  }
+
+  /** A wrapper of this address and an empty `argv` runs a helper on the session's network. */
+  loopbackOf(sessionId: string): Promise<LoopbackAddress> {
+    return this.loopbacks.addressOf(sessionId, this.bwrap.path);
+  }
+
+  async confine(
+    session: SandboxSession,
+    authority: Authority,
+    env: Record<string, string>,
+  ): Promise<Confinement> {
+    const { places, config } = this.services;
+    if (authority.confinement !== 'kernel') return directConfinement(places, session, env);
+
+    const { bwrap, init } = this;
+    const { workspace } = session;
+    const loopback = await this.loopbackOf(session.id);
+    const temp = makeTempFolder(places, session.id);
+    const caches = authority.tier === 'read-only' ? undefined : makeCacheFolder(places, workspace);
+    const request = { workspace, authority, env, temp, caches, init, bwrap: bwrap.path };
+    const { plan, paths, tripwires } = layOut(this.services, request);
+    const wrapper: Wrapper = {
+      ...bwrapArguments({ bwrap, plan, init, emptyFile: this.emptyFile() }),
+      ...this.socketWalls(authority, plan, realPathOf(temp)),
+      loopback,
+      hostNetwork: authority.grants.network === true,
+      maxProcesses: config.current.limits.processes,
+      maxMemoryMb: config.current.limits.memory_mb,
+    };
+    const releaseMountPoints = this.mountPoints.acquire(plan);
+    const folders = { temp, caches: caches ?? join(temp, '.cache'), home: places.home };
+    return {
+      wrapper,
+      env: confinedEnvironment(env, folders),
+      conclude: (execution, outputTail): Hint[] => {
+        releaseMountPoints();
+        return [
+          ...this.quarantine(execution, tripwires),
+          ...confinedHints(execution, outputTail, {
+            authority,
+            paths,
+            accessTo: (path) => accessTo(plan, path),
+          }),
+        ];
+      },
+    };
+  }
+
+  async release(sessionId: string): Promise<void> {
+    await this.loopbacks.release(sessionId);
+    await removeTempFolder(this.services.places, sessionId);
+  }
+
+  dispose(): Promise<void> {
+    return this.loopbacks.dispose();
+  }
+
+  private get bwrap(): Bubblewrap {
+    const { bwrap, health } = this.probed;
+    if (!bwrap) throw new Error(`Confinement is unavailable. ${health.problem?.cause}`);
+    return bwrap;
+  }
+
+  private emptyFile(): string {
+    const path = join(this.services.places.cache, 'empty');
+    if (!existsSync(path)) writeFileSync(path, '');
+    return path;
+  }
+
+  /** For the sockets that lie outside the folders which the mounts hide. */
+  private socketWalls(authority: Authority, plan: Mount[], temp: string): Partial<Wrapper> {
+    const { features } = this.health;
+    const { network, paths } = authority.grants;
+    const granted = paths.filter((grant) => grant.scope === 'socket').map((grant) => grant.path);
+    const reachableSockets = [temp, ...granted];
+    // On the session's own network, its commands may share abstract sockets.
+    const scopeAbstractSockets = network === true && features.abstract_socket_scope;
+    if (features.unix_socket_rules) return { scopeAbstractSockets, reachableSockets };
+    const maskedSockets = listHostSockets().filter(
+      (socket) =>
+        accessTo(plan, socket) !== 'hidden' &&
+        !reachableSockets.some((reachable) => isWithin(socket, reachable)),
+    );
+    return { scopeAbstractSockets, maskedSockets };
+  }
+
+  private quarantine({ execution_id, session_id }: Execution, tripwires: Tripwire[]): Hint[] {
+    const findings = checkTripwires(tripwires).join(' ');
+    if (!findings) return [];
+    this.services.alerts.raise({
+      id: `protected-name:${execution_id}`,
+      severity: 'warning',
+      session_id,
+      text: `${findings} The command was ${execution_id}. Read what was moved before you move it back.`,
+    });
+    return [{ kind: 'protected_path', text: `${findings} The operator has been told.` }];
+  }
+}

@@ -1,0 +1,83 @@
+import { basename } from 'node:path';
+import { FIRST_BIND_FD } from '../../process/init-protocol';
+import type { BindSource } from '../../process/launch-spec';
+import { BLANKED_FILE_NAMES } from '../built-in-protections';
+import { isWithin } from '../real-path';
+import type { Mount } from './mount-plan';
+
+/** The installed bubblewrap, and which of the newer flags it has. */
+export interface Bubblewrap {
+  path: string;
+  canBindDescriptors: boolean;
+  canDisableUserNamespaces: boolean;
+}
+
+export interface BwrapInput {
+  bwrap: Bubblewrap;
+  plan: Mount[];
+  /** The real path of the init. */
+  init: string;
+  /** A file with nothing in it. Without one, every hidden file refuses to open. */
+  emptyFile?: string;
+}
+
+/** The network namespace is not here: the init has joined the session's before bubblewrap starts. */
+const ISOLATION = [
+  '--unshare-user',
+  '--unshare-pid',
+  '--unshare-ipc',
+  '--unshare-uts',
+  '--unshare-cgroup-try',
+  // Run by root, bubblewrap would leave the command every capability in its namespace.
+  ...['--cap-drop', 'ALL'],
+  '--die-with-parent',
+  '--new-session',
+  '--as-pid-1',
+];
+
+/** The whole command line, and what the init must open for it. */
+export function bwrapArguments({ bwrap, plan, init, emptyFile }: BwrapInput): {
+  argv: string[];
+  binds: BindSource[];
+} {
+  const binds: BindSource[] = [];
+  const bind = (flag: string, source: BindSource, path: string): string[] => {
+    const fd = FIRST_BIND_FD + binds.push(source) - 1;
+    const byDescriptor = bwrap.canBindDescriptors && flag !== '--dev-bind';
+    return byDescriptor ? [`${flag}-fd`, String(fd), path] : [flag, source.path, path];
+  };
+  const mountArguments = (mount: Mount): string[] => {
+    const { path } = mount;
+    switch (mount.kind) {
+      case 'devices':
+        return ['--dev', path];
+      case 'processes':
+        return ['--proc', path];
+      case 'temp':
+        return bind('--bind', { path: mount.source }, path);
+      case 'read':
+        return bind('--ro-bind', { path, identity: mount.identity }, path);
+      case 'write': {
+        const flag = isWithin(path, '/dev') && !mount.isFolder ? '--dev-bind' : '--bind';
+        return bind(flag, { path, identity: mount.identity }, path);
+      }
+      case 'hidden': {
+        if (mount.isFolder) return ['--tmpfs', path];
+        const blank = BLANKED_FILE_NAMES.includes(basename(path)) ? emptyFile : undefined;
+        // A plain bind allows no devices, so this /dev/null refuses to open.
+        return ['--ro-bind', blank ?? '/dev/null', path];
+      }
+    }
+  };
+  const hiddenFolders = plan.filter((mount) => mount.kind === 'hidden' && mount.isFolder);
+  const argv = [
+    bwrap.path,
+    ...ISOLATION,
+    ...(bwrap.canDisableUserNamespaces ? ['--disable-userns'] : []),
+    ...plan.flatMap(mountArguments),
+    // Last, as the mount points inside them must be made first.
+    ...hiddenFolders.flatMap(({ path }) => ['--remount-ro', path]),
+    ...['--', init, 'command'],
+  ];
+  return { argv, binds };
+}

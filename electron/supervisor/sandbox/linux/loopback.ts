@@ -1,0 +1,59 @@
+import { spawn } from 'node:child_process';
+import { closeSync, readlinkSync } from 'node:fs';
+import { openInitPipe } from '../../process/init-channel';
+import { INIT_FD } from '../../process/init-protocol';
+import type { LoopbackAddress } from '../../process/launch-spec';
+import { builtFile } from '../../runtime/installation';
+
+const START_TIMEOUT_MS = 20_000;
+
+function leaseOf(pid: number): string {
+  return readlinkSync(`/proc/${pid}/fd/${INIT_FD.lease}`);
+}
+
+/** This process's lease on a network namespace. `native/loopback.c` says how it ends. */
+export class Loopback {
+  readonly address: LoopbackAddress;
+  private readonly lease: number;
+
+  /** Joins the holder with this id. */
+  constructor(pid: number) {
+    this.address = { pid, lease: leaseOf(pid) };
+    this.lease = openInitPipe(pid, 'lease');
+  }
+
+  /** bubblewrap makes the namespace, as Ubuntu lets no other program do so. */
+  static create(bwrap: string): Promise<Loopback> {
+    const namespaces = ['--unshare-user', '--unshare-net', '--ro-bind', '/', '/'];
+    const child = spawn(bwrap, [...namespaces, '--', builtFile('init'), 'loopback'], {
+      cwd: '/',
+      env: {},
+      detached: true,
+      stdio: ['ignore', 'pipe', 'pipe'],
+      timeout: START_TIMEOUT_MS,
+    });
+    return new Promise<string>((resolve, reject) => {
+      let complaint = '';
+      child.stderr.on('data', (bytes) => {
+        complaint += bytes;
+      });
+      child.stdout.once('data', (bytes) => resolve(String(bytes)));
+      child.on('error', reject);
+      child.on('close', () => reject(new Error(complaint.trim() || `${bwrap} did not answer.`)));
+    })
+      .then((answer) => new Loopback(Number(answer)))
+      .finally(() => child.stdout.destroy());
+  }
+
+  get isAlive(): boolean {
+    try {
+      return leaseOf(this.address.pid) === this.address.lease;
+    } catch {
+      return false;
+    }
+  }
+
+  close(): void {
+    closeSync(this.lease);
+  }
+}

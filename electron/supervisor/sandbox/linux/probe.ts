@@ -1,0 +1,89 @@
+import { accessSync, constants } from 'node:fs';
+import { delimiter, isAbsolute, join } from 'node:path';
+import type { SandboxHealth } from '@shared/boundary';
+import { messageOf } from '@shared/errors';
+import { launchCollecting } from '../../process/launch-collecting';
+import type { Wrapper } from '../../process/launch-spec';
+import { builtFile } from '../../runtime/installation';
+import { NO_FEATURES } from '../direct';
+import { realPathOf } from '../real-path';
+import { type Bubblewrap, bwrapArguments } from './bwrap-arguments';
+import { Loopback } from './loopback';
+import type { Mount } from './mount-plan';
+import { BWRAP_MISSING, diagnose } from './setup-problems';
+
+export interface Probe {
+  health: SandboxHealth;
+  /** Present where confinement is available. */
+  bwrap?: Bubblewrap;
+}
+
+const TRIAL_PLAN: Mount[] = [
+  { kind: 'read', path: '/', isFolder: true },
+  { kind: 'devices', path: '/dev' },
+  { kind: 'processes', path: '/proc' },
+];
+
+export function unavailable(problem: SandboxHealth['problem']): Probe {
+  return { health: { available: false, backend: 'bubblewrap', problem, features: NO_FEATURES } };
+}
+
+function isExecutable(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function findBwrap(): string | undefined {
+  const folders = (process.env.PATH ?? '').split(delimiter).filter(isAbsolute);
+  const found = folders.map((folder) => join(folder, 'bwrap')).find(isExecutable);
+  return found && realPathOf(found);
+}
+
+async function outputOf(argv: string[], wrapper?: Wrapper): Promise<string> {
+  const run = launchCollecting({ argv, wrapper, cwd: '/', env: {}, stdio: 'merged' });
+  const end = await run.ended;
+  if ('cause' in end) throw new Error(end.cause);
+  if (end.kind !== 'exited' || end.code !== 0) throw new Error(run.output().trim());
+  return run.output();
+}
+
+async function trial(path: string): Promise<Probe> {
+  const loopback = await Loopback.create(path);
+  try {
+    const [help, version] = await Promise.all([
+      outputOf([path, '--help']),
+      outputOf([path, '--version']),
+    ]);
+    const bwrap = {
+      path,
+      canBindDescriptors: help.includes('--ro-bind-fd'),
+      canDisableUserNamespaces: help.includes('--disable-userns'),
+    };
+    const init = realPathOf(builtFile('init'));
+    const wrapper = bwrapArguments({ bwrap, plan: TRIAL_PLAN, init });
+    const landlock = await outputOf([init, 'features'], { ...wrapper, loopback: loopback.address });
+    const features = {
+      unix_socket_rules: landlock.includes('unix_socket_rules'),
+      abstract_socket_scope: landlock.includes('abstract_socket_scope'),
+      session_loopback: true,
+      overlays: help.includes('--overlay-src'),
+      process_limit: true,
+      memory_limit: true,
+    };
+    const number = /\d+(\.\d+)+/.exec(version)?.[0];
+    return { bwrap, health: { available: true, backend: 'bubblewrap', version: number, features } };
+  } finally {
+    loopback.close();
+  }
+}
+
+/** Confines one real command with the real flags, which is the only way to know that it works. */
+export async function probeBubblewrap(): Promise<Probe> {
+  const path = findBwrap();
+  if (!path) return unavailable(BWRAP_MISSING);
+  return trial(path).catch((error: unknown) => unavailable(diagnose(messageOf(error), path)));
+}

@@ -1,0 +1,69 @@
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import type { LoopbackAddress } from '../../process/launch-spec';
+import { startIdentity } from '../../process/start-identity';
+import type { Places } from '../../runtime/places';
+import { Loopback } from './loopback';
+
+const holderRecordSchema = z.object({ pid: z.number(), start_identity: z.string() });
+
+/** One loopback for each session. A record of its holder lets the next supervisor rejoin it. */
+export class SessionLoopbacks {
+  private readonly held = new Map<string, Loopback>();
+  private readonly starting = new Map<string, Promise<Loopback>>();
+  private readonly records: string;
+
+  constructor(places: Places) {
+    this.records = join(places.state, 'loopbacks');
+  }
+
+  async addressOf(sessionId: string, bwrap: string): Promise<LoopbackAddress> {
+    const held = this.held.get(sessionId);
+    if (held?.isAlive) return held.address;
+    this.letGo(sessionId);
+    let starting = this.starting.get(sessionId);
+    if (!starting) {
+      starting = this.start(sessionId, bwrap).finally(() => this.starting.delete(sessionId));
+      this.starting.set(sessionId, starting);
+    }
+    return (await starting).address;
+  }
+
+  async release(sessionId: string): Promise<void> {
+    await Promise.allSettled([this.starting.get(sessionId)]);
+    this.letGo(sessionId);
+    rmSync(join(this.records, sessionId), { force: true });
+  }
+
+  /** A loopback that a durable job still uses lives on, by that job's own lease. */
+  async dispose(): Promise<void> {
+    await Promise.allSettled(this.starting.values());
+    for (const sessionId of [...this.held.keys()]) this.letGo(sessionId);
+  }
+
+  private letGo(sessionId: string): void {
+    this.held.get(sessionId)?.close();
+    this.held.delete(sessionId);
+  }
+
+  private async start(sessionId: string, bwrap: string): Promise<Loopback> {
+    const loopback = this.rejoin(sessionId) ?? (await Loopback.create(bwrap));
+    this.held.set(sessionId, loopback);
+    const { pid } = loopback.address;
+    mkdirSync(this.records, { recursive: true, mode: 0o700 });
+    const record = { pid, start_identity: startIdentity(pid) };
+    writeFileSync(join(this.records, sessionId), JSON.stringify(record));
+    return loopback;
+  }
+
+  private rejoin(sessionId: string): Loopback | undefined {
+    try {
+      const text = readFileSync(join(this.records, sessionId), 'utf8');
+      const { pid, start_identity } = holderRecordSchema.parse(JSON.parse(text));
+      return startIdentity(pid) === start_identity ? new Loopback(pid) : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,88 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Authority, Network, PathGrant, Tier } from '@shared/boundary';
+import type { Execution } from '@shared/execution';
+import { onTestFinished } from 'vitest';
+import { launchCollecting } from '../../process/launch-collecting';
+import type { LaunchSpec } from '../../process/launch-spec';
+import { createScratch } from '../../testing/scratch';
+import { testServices } from '../../testing/services';
+import { createSandbox } from '../create-sandbox';
+import { identityOf } from '../real-path';
+
+export interface RunOptions {
+  tier?: Tier;
+  direct?: boolean;
+  network?: Network;
+  grants?: PathGrant[];
+  session?: string;
+  workspace?: string;
+  stdio?: LaunchSpec['stdio'];
+  env?: Record<string, string>;
+}
+
+export function writeFile(path: string, text: string): string {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, text);
+  return path;
+}
+
+export function grant(access: PathGrant['access'], path: string, scope?: 'git'): PathGrant {
+  const stats = statSync(path);
+  const natural = stats.isDirectory() ? 'tree' : stats.isSocket() ? 'socket' : 'file';
+  return { access, path, requested: path, scope: scope ?? natural, identity: identityOf(path) };
+}
+
+export function authorityOf(options: RunOptions): Authority {
+  return {
+    tier: options.tier ?? 'workspace-write',
+    confinement: options.direct ? 'none' : 'kernel',
+    grants: { network: options.network ?? false, paths: options.grants ?? [] },
+    bypass: options.direct ?? false,
+  };
+}
+
+/** The real sandbox and launcher in a scratch world, with no engine above them. */
+export async function createWorld(config: object = {}, scratch = createScratch()) {
+  const services = testServices(config, scratch);
+  const sandbox = await createSandbox(services);
+  const running = new Set<ReturnType<typeof launchCollecting>>();
+  onTestFinished(async () => {
+    for (const run of running) run.process.stop();
+    await Promise.all([...running].map((run) => run.ended));
+    await sandbox.dispose(new Set());
+  });
+
+  async function start(command: string, options: RunOptions = {}) {
+    const cwd = options.workspace ?? scratch.workspace;
+    const session = { id: options.session ?? 'one', workspace: cwd };
+    const confinement = await sandbox.confine(session, authorityOf(options), {
+      ...scratch.env,
+      ...options.env,
+    });
+    const { env, wrapper } = confinement;
+    const stdio = options.stdio ?? 'merged';
+    const run = launchCollecting({ argv: ['bash', '-c', command], cwd, env, wrapper, stdio });
+    running.add(run);
+    const result = run.ended.then((end) => {
+      const code = end.kind === 'exited' ? end.code : undefined;
+      const facts = { execution_id: 'x1', session_id: session.id, cwd, exit_code: code };
+      const hints = confinement.conclude({ ...facts, ending: end.kind } as Execution, run.output());
+      return { end, code, hints, output: run.output() };
+    });
+    return { ...run, wrapper, result };
+  }
+
+  return {
+    ...scratch,
+    services,
+    sandbox,
+    start,
+    run: async (command: string, options?: RunOptions) => (await start(command, options)).result,
+    /** Runs a script on the host, outside any sandbox. */
+    host: (script: string, cwd = scratch.workspace): string =>
+      execFileSync('bash', ['-ec', script], { cwd, env: scratch.env, stdio: 'pipe' }).toString(),
+    outside: (name: string): string => join(scratch.root, name),
+  };
+}
