@@ -4,6 +4,23 @@ import { grantsSchema } from './boundary';
 export const approvalScopeSchema = z.enum(['once', 'session', 'workspace']);
 export type ApprovalScope = z.infer<typeof approvalScopeSchema>;
 
+/** Exactly what an approval for longer than once would store. */
+export const rememberOfferSchema = z.object({
+  /** The rule patterns or, for a bypass, the exact command. */
+  patterns: z.array(z.string()),
+  editable: z.boolean(),
+  scopes: z.array(approvalScopeSchema),
+  /** One sentence that says what matching commands get from then on. */
+  summary: z.string().optional(),
+  /** The patterns become allow rules. */
+  allows_command: z.boolean().optional(),
+  /** The patterns become a profile with these grants. */
+  grants: grantsSchema.optional(),
+  /** The name of a built-in profile. */
+  profile: z.string().optional(),
+});
+export type RememberOffer = z.infer<typeof rememberOfferSchema>;
+
 /** A question for the operator. It says exactly what an approval would open. */
 export const cardSchema = z.object({
   id: z.string(),
@@ -24,13 +41,9 @@ export const cardSchema = z.object({
   grants: grantsSchema,
   warnings: z.array(z.string()),
   /** Absent where it can be allowed only once. */
-  remember: z
-    .object({
-      patterns: z.array(z.string()),
-      editable: z.boolean(),
-      scopes: z.array(approvalScopeSchema),
-    })
-    .optional(),
+  remember: rememberOfferSchema.optional(),
+  /** For each granted path, the containing folders that may be opened in its place, nearest first. */
+  containing_trees: z.record(z.string(), z.array(z.string())).optional(),
   created_at: z.number(),
   expires_at: z.number().optional(),
 });

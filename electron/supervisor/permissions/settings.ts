@@ -1,6 +1,31 @@
+import { messageOf } from '@shared/errors';
 import { z } from 'zod';
+import { count } from '../config/fields';
+import { parsePattern } from './pattern';
+
+const DEFAULT_REVIEW_TIMEOUT_MS = 15_000;
+
+const pattern = z.string().superRefine((text, context) => {
+  try {
+    parsePattern(text);
+  } catch (error) {
+    context.addIssue({ code: 'custom', message: messageOf(error) });
+  }
+});
+const patterns = z.array(pattern).default([]);
+
+/** A relative path would mean a different file in each folder, some of them an agent's. */
+const fullPath = z.string().regex(/^(~?[\\/]|[A-Za-z]:)/, 'give a full path, from / or ~/');
 
 /** The keys of `config.yml` that govern authorization. */
 export const permissionSettings = {
   best_effort: z.boolean().default(true),
+  rules: z.strictObject({ allow: patterns, ask: patterns, deny: patterns }).prefault({}),
+  policy_file: fullPath.optional(),
+  reviewer: z
+    .strictObject({
+      command: z.tuple([fullPath], z.string()),
+      timeout_ms: count.default(DEFAULT_REVIEW_TIMEOUT_MS),
+    })
+    .optional(),
 };

@@ -1,0 +1,78 @@
+import { delimiter, isAbsolute, resolve } from 'node:path';
+import type { Rule } from '@shared/rule';
+import type { Services } from '../runtime/services';
+import { analyze } from '../shell-syntax/analyze';
+import { unreadableScript } from '../shell-syntax/parser';
+import type { Script } from '../shell-syntax/script';
+import { PathGrants } from './path-grants';
+import { isInside, kindOf, realTarget } from './paths';
+import { protectionOf } from './protection';
+import type { Entry } from './rule-book';
+import { type Step, stepsOf } from './steps';
+import type { Subject } from './verdict';
+
+/** A subject and the facts that judging it needs. What costs a look at the disk is found on demand. */
+export class Case {
+  readonly script: Script;
+  readonly steps: Step[];
+  readonly home: string;
+  /** The rules that bore on the verdict. */
+  readonly used = new Set<Rule>();
+  private grantResolver: PathGrants | undefined;
+  private readonly shadowed = new Map<string, boolean>();
+
+  constructor(
+    readonly subject: Subject,
+    private readonly entries: readonly Entry[],
+    private readonly services: Pick<Services, 'places' | 'config'>,
+  ) {
+    this.home = services.places.home;
+    this.script =
+      subject.dialect === 'posix'
+        ? analyze(subject.command)
+        : unreadableScript('it is not POSIX shell text');
+    this.steps = stepsOf(this.script.commands, subject.cwd, this.home);
+  }
+
+  get pathGrants(): PathGrants {
+    if (this.grantResolver === undefined) {
+      const workspace = realTarget(this.subject.session.workspace);
+      this.grantResolver = new PathGrants(workspace, protectionOf(this.services, workspace));
+    }
+    return this.grantResolver;
+  }
+
+  /** The session's private temp folder. */
+  get temp(): string {
+    return resolve(this.services.places.cache, 'tmp', this.subject.session.id);
+  }
+
+  rules<Action extends Rule['action']>(action: Action): Entry<Rule & { action: Action }>[] {
+    return this.entries.filter(
+      (entry): entry is Entry<Rule & { action: Action }> => entry.rule.action === action,
+    );
+  }
+
+  /** Whether PATH leads the command's name to a file that the agent could have written. */
+  isShadowed(step: Step): boolean {
+    const name = step.words[0]?.text;
+    if (name === undefined || name.includes('/')) return false;
+    const key = `${name}/${step.folder}`;
+    const isShadowed = this.shadowed.get(key) ?? this.lookUp(name, step.folder);
+    this.shadowed.set(key, isShadowed);
+    return isShadowed;
+  }
+
+  private lookUp(name: string, cwd: string | undefined): boolean {
+    const writable = [this.subject.session.workspace, this.services.places.cache];
+    for (const folder of (this.subject.env.PATH ?? '').split(delimiter)) {
+      if (!isAbsolute(folder) && cwd === undefined) return true;
+      const file = resolve(cwd ?? '/', folder, name);
+      if (kindOf(file) !== 'file') continue;
+      const spellings = [file, realTarget(file)];
+      const isWritable = writable.some((root) => spellings.some((path) => isInside(path, root)));
+      return isWritable || !isAbsolute(folder);
+    }
+    return false;
+  }
+}

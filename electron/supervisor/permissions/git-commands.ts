@@ -1,0 +1,40 @@
+import { hasOption, nameSet, readArguments, valuesOf } from '../shell-syntax/arguments';
+import { programOf } from '../shell-syntax/script';
+import { type Subcommand, subcommandOf } from '../shell-syntax/subcommand';
+import { isReadOnlyGit } from './read-only-git';
+import { pathOf, type Step } from './steps';
+
+const LOCAL_SUBCOMMANDS = nameSet(`
+  add commit switch branch stash merge rebase checkout restore reset rm mv tag cherry-pick revert
+`);
+/** These record what the remote said. */
+const SYNCING_SUBCOMMANDS = nameSet('fetch pull push');
+const REMOTE_SUBCOMMANDS = nameSet('fetch pull push clone ls-remote remote submodule lfs');
+
+export const LOCAL_GIT = {
+  name: 'local git',
+  patterns: [...LOCAL_SUBCOMMANDS].map((subcommand) => `git ${subcommand} *`),
+};
+
+export function gitOf(step: Step): Subcommand | undefined {
+  return programOf(step) === 'git' ? subcommandOf(step) : undefined;
+}
+
+export function contactsRemote(step: Step): boolean {
+  return REMOTE_SUBCOMMANDS.has(gitOf(step)?.name ?? '');
+}
+
+/** Whether the command is sure to fail while the repository's data is read-only. */
+export function writesRepository(step: Step, hasNetwork: boolean): boolean {
+  const git = gitOf(step);
+  if (git?.name === undefined) return false;
+  if (SYNCING_SUBCOMMANDS.has(git.name)) return hasNetwork;
+  if (!LOCAL_SUBCOMMANDS.has(git.name) || isReadOnlyGit(git.words)) return false;
+  return !hasOption(readArguments(git.words.slice(1, 2)), '-h --help');
+}
+
+/** The folder from which git looks for its repository. */
+export function gitFolder(step: Step, home: string): string | undefined {
+  const moves = valuesOf(gitOf(step) ?? { options: [] }, '-C');
+  return moves.reduce((folder, move) => pathOf(move, folder, home), step.folder);
+}

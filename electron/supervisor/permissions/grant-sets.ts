@@ -1,0 +1,47 @@
+import { type Grants, type Network, NO_GRANTS, type PathGrant } from '@shared/boundary';
+import { hostIncludes } from './hosts';
+
+export function isEmpty(grants: Grants): boolean {
+  return grants.network === false && grants.paths.length === 0;
+}
+
+function mergeNetworks(first: Network, second: Network): Network {
+  if (first === true || second === true) return true;
+  return first && second ? [...new Set([...first, ...second])] : first || second;
+}
+
+/** A tree does not stand for a path inside it, which may be protected. Write implies read. */
+function pathIncludes(granted: PathGrant, wanted: PathGrant): boolean {
+  const isEnough = granted.access === 'write' || wanted.access === 'read';
+  return isEnough && granted.path === wanted.path && granted.scope === wanted.scope;
+}
+
+export function mergeGrants(...sets: Grants[]): Grants {
+  let paths: PathGrant[] = [];
+  for (const grant of sets.flatMap((set) => set.paths)) {
+    if (paths.some((kept) => pathIncludes(kept, grant))) continue;
+    paths = [...paths.filter((kept) => !pathIncludes(grant, kept)), grant];
+  }
+  return { network: sets.map((set) => set.network).reduce(mergeNetworks, NO_GRANTS.network), paths };
+}
+
+function missingNetwork(wanted: Network, held: Network): Network {
+  if (held === true) return false;
+  if (typeof wanted === 'boolean' || held === false) return wanted;
+  const hosts = wanted.filter((host) => !held.some((granted) => hostIncludes(granted, host)));
+  return hosts.length > 0 && hosts;
+}
+
+/** What `wanted` opens beyond `held`. `isWithin` says that a held tree opens a path inside it. */
+export function missingGrants(
+  wanted: Grants,
+  held: Grants,
+  isWithin: (tree: PathGrant, grant: PathGrant) => boolean,
+): Grants {
+  const isHeld = (grant: PathGrant): boolean =>
+    held.paths.some((granted) => pathIncludes(granted, grant) || isWithin(granted, grant));
+  return {
+    network: missingNetwork(wanted.network, held.network),
+    paths: wanted.paths.filter((grant) => !isHeld(grant)),
+  };
+}

@@ -1,0 +1,105 @@
+import {
+  type Arguments,
+  hasOption,
+  nameSet,
+  readArguments,
+  valuesOf,
+} from '../shell-syntax/arguments';
+import type { SimpleCommand, Word } from '../shell-syntax/script';
+import { plainArguments, standardProgram } from './matching';
+import { isReadOnlyGit } from './read-only-git';
+
+/** No argument makes these write a file or run another program. */
+const ALWAYS = nameSet(`
+  : [ [[ basename cat cd cksum cmp column comm cut df diff dirname du echo egrep expand expr false
+  fgrep fold free grep groups head hexdump id jq ls md5sum nl nproc od paste printenv ps pwd
+  readlink realpath rev seq sha1sum sha256sum sha512sum sleep stat strings tac tail tr true type
+  uname uptime wait wc whereis which whoami exit
+`);
+const VERSION_ONLY = nameSet('node npm python python3 cc gcc clang make rustc java ruby bash git');
+const FIND_EFFECTS = /^-(delete|exec|execdir|ok|okdir|fprint|fprint0|fprintf|fls)$/;
+const FIND_PATTERN_TESTS = /^-(i?name|i?path|i?regex|newer|type|m(ax|in)depth)$/;
+
+/** sed reads a delimiter inside brackets as text, so brackets must close without holding one. */
+function sedExpression(delimiter: string): string {
+  const brackets = String.raw`\[(?!\^?\])(?:\[:\w+:\]|[^\][${delimiter}\n])+\]`;
+  return String.raw`(?:\\[^\n]|${brackets}|[^\\[${delimiter}\n])*`;
+}
+const SED_ADDRESS = String.raw`(?:\d+(?:~\d+)?|\$|\+\d+|/${sedExpression('/')}/I?)`;
+const SED_SUBSTITUTIONS = ['/', '|', '#', ','].map(
+  (mark) =>
+    String.raw`s[${mark}]${sedExpression(mark)}[${mark}](?:\\[^\n]|[^\\${mark}\n])*[${mark}][gpiI\d]*`,
+);
+const SED_PRINTING_COMMAND = new RegExp(
+  `(?:${SED_ADDRESS}(?:,${SED_ADDRESS})?)? ?!?(?:[{}]|(?:[pdqnNlPDgGhHx=]|${SED_SUBSTITUTIONS.join('|')})(?=[\\s;}]|$))[\\s;]*`,
+  'gy',
+);
+
+type Proof = (words: Word[]) => boolean;
+
+/** Read-only unless one of the options `unsafe` is, or may be, among the arguments. */
+function without(unsafe: string, valued = '', holds = (_: Arguments): boolean => true): Proof {
+  return (words) => {
+    const found = readArguments(words, { valued });
+    return !found.uncertain && !hasOption(found, unsafe) && holds(found);
+  };
+}
+
+/** A second operand is the file that these write. */
+function hasNoOutputFile({ operands }: Arguments): boolean {
+  return operands.length <= 1 && !operands[0]?.splits;
+}
+
+function sedOnlyPrints(found: Arguments): boolean {
+  const given = valuesOf(found, '-e --expression');
+  const scripts = given.length > 0 ? given : found.operands.slice(0, 1);
+  return scripts.every(
+    (script) => script.literal && script.text.trim().replace(SED_PRINTING_COMMAND, '') === '',
+  );
+}
+
+function awkOnlyPrints({ options, operands: [program] }: Arguments): boolean {
+  if (!program?.literal || options.some(({ name }) => name !== '-F' && name !== '-v')) return false;
+  const text = program.text.replaceAll('||', '');
+  const redirects = text.includes('print') && text.includes('>', text.indexOf('print'));
+  return !redirects && !/system|getline|ARGV|inet|[|@]|\\\n/.test(text);
+}
+
+function findOnlyLists(words: Word[]): boolean {
+  return words.every((word, index) => {
+    if (word.literal) return !FIND_EFFECTS.test(word.text);
+    const isValue = !word.splits && FIND_PATTERN_TESTS.test(words[index - 1]?.text ?? '');
+    return isValue || /^[^-]/.test(word.prefix);
+  });
+}
+
+const PROOFS = new Map<string, Proof>([
+  ['awk', without('', '-F -v', awkOnlyPrints)],
+  ['base64', without('-o --output')],
+  ['command', (words) => /^-[vV]$/.test(words[0]?.text ?? '')],
+  ['date', without('-s --set', '-d -r -f --date', (found) => found.operands.every((word) => word.prefix.startsWith('+')))],
+  ['env', (words) => words.length === 0],
+  ['fd', without('-x -X --exec --exec-batch', '-e -t -E -d')],
+  ['file', without('-C --compile -z -Z --uncompress')],
+  ['find', findOnlyLists],
+  ['hostname', (words) => words.length === 0],
+  ['printf', ([format]) => /^[^-]/.test(format?.prefix ?? '')],
+  ['rg', without('--pre --hostname-bin -z --search-zip', '-e -g -t -T -A -B -C -m --regexp --glob')],
+  ['sed', without('-i -I --in-place -f --file', '-e -l --expression --line-length', sedOnlyPrints)],
+  ['set', (words) => words.every((word) => /^([-+][euxo]+|pipefail)$/.test(word.text))],
+  ['sort', without('-o --output --compress-program -T --temporary-directory', '-k -t')],
+  ['test', (words) => words.every((word) => word.text !== '-v' && !word.splits)],
+  ['tree', without('-o -R')],
+  ['uniq', without('', '-f -s -w', hasNoOutputFile)],
+  ['xxd', (words) => words.length === 1 && !words[0]?.splits],
+]);
+
+/** Whether the program and its arguments are sure to change nothing. Redirects are judged apart. */
+export function isReadOnly(command: SimpleCommand): boolean {
+  const program = standardProgram(command);
+  if (program === undefined) return false;
+  if (ALWAYS.has(program)) return true;
+  const words = plainArguments(command);
+  if (VERSION_ONLY.has(program) && words.length === 1 && words[0]?.text === '--version') return true;
+  return program === 'git' ? isReadOnlyGit(words) : (PROOFS.get(program)?.(words) ?? false);
+}

@@ -1,0 +1,103 @@
+import { dirname } from 'node:path';
+import type { Authority, Network, PathGrant, SandboxHealth } from '@shared/boundary';
+import { nameSet } from '../shell-syntax/arguments';
+import { programOf } from '../shell-syntax/script';
+import type { Case } from './case';
+import { isEmpty } from './grant-sets';
+import { isLocalService } from './hosts';
+import { standardProgram } from './matching';
+import { isInside } from './paths';
+import type { Step } from './steps';
+
+const SCRIPT_RUNNERS = nameSet(`
+  bash bun bundle cargo cmake composer deno dotnet go gradle jest just make mvn ninja node npm npx
+  perl php pip pip3 pnpm poetry pytest python python3 rake ruby sh source tox tsx uv vitest yarn .
+`);
+
+function networkWarnings(network: Network, health: SandboxHealth): string[] {
+  if (network === false) return [];
+  if (network !== true) {
+    return network
+      .filter(isLocalService)
+      .map((service) => `${service} is opened for the whole session: all its commands can reach that service of this machine.`);
+  }
+  const warnings = [
+    "This is the host's own network. It includes this machine's services, and leaves out the servers that this session runs.",
+  ];
+  if (health.available && !health.features.abstract_socket_scope) {
+    warnings.push(
+      'This kernel cannot wall off abstract sockets, so the command can also reach the X11 display. Enforcement is partial.',
+    );
+  }
+  return warnings;
+}
+
+function pathWarnings(grant: PathGrant, facts: Case): string[] {
+  const { access, path, requested, scope } = grant;
+  if (scope === 'git') return ["The repository's hooks and configuration stay read-only."];
+  const warnings: string[] = [];
+  const { hidden, readOnly } = facts.pathGrants.protection;
+  if (requested.replace(/\/+$/, '') !== path) warnings.push(`${requested} leads to ${path}, which is what opens.`);
+  if (hidden.some((store) => isInside(path, store))) {
+    warnings.push(`${path} is a protected path that may hold credentials.`);
+  } else if (access === 'write' && readOnly.some((guarded) => isInside(path, guarded))) {
+    warnings.push(`${path} is protected: what is written there can later run outside the sandbox.`);
+  }
+  if (scope === 'socket') {
+    warnings.push(`The program behind the socket ${path} is outside the sandbox, and acts on what it is sent.`);
+  } else if (scope === 'tree') {
+    const keepsSome = facts.pathGrants.closedInside(grant).length > 0;
+    const exception = keepsSome ? ', but for the protected paths there' : '';
+    warnings.push(`${path} is a folder, so its whole tree opens${exception}.`);
+  } else if (access === 'write') {
+    warnings.push(
+      `${path} can be written in place only. A tool that replaces the file, such as sed -i, needs the folder ${dirname(path)}.`,
+    );
+  }
+  return warnings;
+}
+
+function runsWorkspaceCode(step: Step): boolean {
+  if (step.words.length === 0 || step.transparent) return false;
+  return standardProgram(step) === undefined || SCRIPT_RUNNERS.has(programOf(step) ?? '');
+}
+
+function inheritanceWarnings(facts: Case, what: string): string[] {
+  const shadowed = facts.steps.find((step) => facts.isShadowed(step));
+  if (shadowed) {
+    return [`${programOf(shadowed)} is the workspace's own copy, which the agent can change, so ${what} is not remembered for it.`];
+  }
+  const runner = facts.steps.find(runsWorkspaceCode);
+  if (runner) return [`Workspace scripts that ${programOf(runner) ?? 'it'} runs inherit ${what}, and the agent can change them.`];
+  const usesGit = facts.steps.some((step) => programOf(step) === 'git');
+  return usesGit ? [`Any hooks that git runs, and the workspace scripts that they call, inherit ${what}.`] : [];
+}
+
+function boundaryWarning(authority: Authority, facts: Case): string | undefined {
+  if (facts.subject.kind === 'live_eval') {
+    return 'Live Eval runs with no sandbox. Allowing it equals a bypass: the code can do all that you can.';
+  }
+  if (authority.confinement === 'none') {
+    return 'It runs directly as you, with no limit on files, network or processes.';
+  }
+  if (authority.confinement === 'kernel') return undefined;
+  return facts.script.unreadable
+    ? 'It runs directly as you, and the static scan could not read all of it.'
+    : 'It runs directly as you. Only a static scan has checked it, which misses what programs do on their own.';
+}
+
+/** What the operator should know about an approval, beyond the list of what it opens. */
+export function warningsFor(authority: Authority, facts: Case, health: SandboxHealth): string[] {
+  const { grants, bypass } = authority;
+  const warnings = [
+    boundaryWarning(authority, facts) ?? [],
+    facts.subject.tty
+      ? 'It gets a terminal, and the agent can type anything into it. Rules do not judge typed input, so this is never remembered.'
+      : [],
+    networkWarnings(grants.network, health),
+    ...grants.paths.map((grant) => pathWarnings(grant, facts)),
+  ].flat();
+  if (bypass) warnings.push(...inheritanceWarnings(facts, 'the bypass'));
+  else if (!isEmpty(grants)) warnings.push(...inheritanceWarnings(facts, 'the grant'));
+  return [...new Set(warnings)];
+}

@@ -1,0 +1,69 @@
+import { KIB } from '@shared/limits';
+import { builtFile } from '../runtime/installation';
+import type { Script } from './script';
+import { type Budget, TreeReader } from './tree-reader';
+
+// The package's ES module reads `import.meta.url`, which a CommonJS bundle does not have.
+import TreeSitter = require('web-tree-sitter');
+
+/** Judging blocks the supervisor, so a text past these limits counts as unreadable. */
+const MAX_PARSED_CHARS = 128 * KIB;
+const MAX_STEPS = 10_000;
+/** The parser reports after each hundred of its own operations. */
+const STEPS_PER_PROGRESS_REPORT = 5;
+/** The grammar's scanner can go over the same text again for each token. */
+const CHARS_READ_PER_STEP = 500;
+const CHUNK_CHARS = 512;
+
+let parser: TreeSitter.Parser | undefined;
+let loading: Promise<void> | undefined;
+
+async function load(): Promise<void> {
+  await TreeSitter.Parser.init({ locateFile: () => builtFile('web-tree-sitter.wasm') });
+  const bash = await TreeSitter.Language.load(builtFile('tree-sitter-bash.wasm'));
+  parser = new TreeSitter.Parser().setLanguage(bash);
+}
+
+export function loadShellParser(): Promise<void> {
+  loading ??= load();
+  return loading;
+}
+
+/** Counts work and not time, so that a busy machine reaches the same verdict as an idle one. */
+export function fullBudget(): Budget {
+  return { steps: MAX_STEPS };
+}
+
+export function unreadableScript(reason: string): Script {
+  return { commands: [], unreadable: reason, single: false };
+}
+
+/** The simple commands that the text itself spells out, those in substitutions included. */
+export function parseShell(source: string, budget = fullBudget()): Script {
+  if (parser === undefined) throw new Error('Await loadShellParser() before parsing a command.');
+  if (source.length > MAX_PARSED_CHARS) {
+    return unreadableScript(`it is longer than ${MAX_PARSED_CHARS / KIB} KiB`);
+  }
+  let isParsing = true;
+  const readChunk = (index: number): string => {
+    if (!isParsing) return source.slice(index);
+    const chunk = budget.steps < 0 ? '' : source.slice(index, index + CHUNK_CHARS);
+    budget.steps -= chunk.length / CHARS_READ_PER_STEP;
+    return chunk;
+  };
+  const shouldStop = (): boolean => {
+    budget.steps -= STEPS_PER_PROGRESS_REPORT;
+    return budget.steps < 0;
+  };
+  const tree = parser.parse(readChunk, null, { progressCallback: shouldStop });
+  isParsing = false;
+  try {
+    if (tree !== null && budget.steps >= 0) {
+      return new TreeReader(source, budget).read(tree.rootNode);
+    }
+    parser.reset();
+    return unreadableScript('it is too long or too deeply nested');
+  } finally {
+    tree?.delete();
+  }
+}
