@@ -15,7 +15,11 @@ export class RuleStore {
   insert(rules: readonly Rule[]): void {
     this.database.transaction(() => {
       for (const rule of rules) {
-        this.database.run('INSERT INTO rules (id, facts) VALUES (?, ?)', rule.id, JSON.stringify(rule));
+        this.database.run(
+          'INSERT INTO rules (id, facts) VALUES (?, ?)',
+          rule.id,
+          JSON.stringify(rule),
+        );
       }
     });
   }

@@ -23,8 +23,12 @@ function chosenTrees({ card }: Question, approval: Approval): Map<string, string
     if (folder === path) continue;
     const choices = offered.get(path) ?? [];
     if (!choices.includes(resolve(folder))) {
-      const advice = choices.length > 0 ? `Choose one of: ${choices.join(', ')}` : 'The card offers none';
-      throw new WatchdeckError('invalid_grant', `${folder} cannot be opened in place of ${path}. ${advice}.`);
+      const advice =
+        choices.length > 0 ? `Choose one of: ${choices.join(', ')}` : 'The card offers none';
+      throw new WatchdeckError(
+        'invalid_grant',
+        `${folder} cannot be opened in place of ${path}. ${advice}.`,
+      );
     }
     trees.set(path, resolve(folder));
   }
@@ -37,7 +41,10 @@ function widen(grants: Grants, trees: ReadonlyMap<string, string>, facts: Case):
     if (folder === undefined) return grant;
     const tree = facts.pathGrants.resolve(folder, grant.access);
     if (tree.path === folder && tree.scope === 'tree') return tree;
-    throw new WatchdeckError('invalid_grant', `${folder} has changed since the card was raised. Deny it, so that the agent asks again.`);
+    throw new WatchdeckError(
+      'invalid_grant',
+      `${folder} has changed since the card was raised. Deny it, so that the agent asks again.`,
+    );
   });
   return mergeGrants({ ...grants, paths });
 }
@@ -50,7 +57,10 @@ export function readApproval(
 ): { answer: Answer; rules: RuleDraft[] } {
   const { scope } = approval;
   const trees = chosenTrees(question, approval);
-  const authority = { ...question.authority, grants: widen(question.authority.grants, trees, facts) };
+  const authority = {
+    ...question.authority,
+    grants: widen(question.authority.grants, trees, facts),
+  };
   const decision = { ...decide('allow', 'operator', WORDING[scope], authority), scope };
   const answer: Answer = { action: 'allow', authority, decision };
   const offer = question.card.remember;

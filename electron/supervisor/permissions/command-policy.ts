@@ -32,7 +32,11 @@ function sideEffectOf(step: Step): string {
     : `It sets ${variable.slice(0, 200)}, which can change what a command does.`;
 }
 
-function byRules(steps: Step[], ruleFor: (step: Step) => CommandRule | undefined, explain: (step: Step) => string): Standing {
+function byRules(
+  steps: Step[],
+  ruleFor: (step: Step) => CommandRule | undefined,
+  explain: (step: Step) => string,
+): Standing {
   const rules = steps.map(ruleFor);
   const open = steps.filter((_, index) => rules[index] === undefined);
   const [first] = open;
@@ -57,7 +61,8 @@ export function standingWhenStrict(facts: Case, confined: boolean): Standing {
   const refuse = (reason: string): Standing => ({ objection: { reason }, rules: [] });
   const obscurity = facts.script.unreadable ?? facts.script.dynamic;
   if (obscurity) return refuse(`What it runs cannot be told in advance: ${obscurity}.`);
-  if (facts.subject.tty) return refuse('It asks for a terminal, and no rule judges what is typed there.');
+  if (facts.subject.tty)
+    return refuse('It asks for a terminal, and no rule judges what is typed there.');
   const affected = facts.steps.find(hasSideEffect);
   if (affected) return refuse(sideEffectOf(affected));
 
@@ -70,5 +75,9 @@ export function standingWhenStrict(facts: Case, confined: boolean): Standing {
       ? `${quoteStep(step)} is not proven read-only, and no rule allows it.`
       : `The tier is danger-full-access, and no rule allows ${quoteStep(step)}.`;
   };
-  return byRules(facts.steps.filter((step) => !isSettled(step, facts)), ruleFor, explain);
+  return byRules(
+    facts.steps.filter((step) => !isSettled(step, facts)),
+    ruleFor,
+    explain,
+  );
 }

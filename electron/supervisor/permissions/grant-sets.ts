@@ -22,7 +22,10 @@ export function mergeGrants(...sets: Grants[]): Grants {
     if (paths.some((kept) => pathIncludes(kept, grant))) continue;
     paths = [...paths.filter((kept) => !pathIncludes(grant, kept)), grant];
   }
-  return { network: sets.map((set) => set.network).reduce(mergeNetworks, NO_GRANTS.network), paths };
+  return {
+    network: sets.map((set) => set.network).reduce(mergeNetworks, NO_GRANTS.network),
+    paths,
+  };
 }
 
 function missingNetwork(wanted: Network, held: Network): Network {

@@ -36,10 +36,16 @@ function runsDirect({ mode, tier, tier_pinned }: Session): boolean {
 function checkRequest(requested: PermissionRequest | undefined): void {
   if (!requested?.bypass) return;
   if (!requested.justification?.trim()) {
-    throw new WatchdeckError('invalid_input', 'require_escalated needs a justification. Say why grants are not enough.');
+    throw new WatchdeckError(
+      'invalid_input',
+      'require_escalated needs a justification. Say why grants are not enough.',
+    );
   }
   if (requested.network !== false || requested.read.length + requested.write.length > 0) {
-    throw new WatchdeckError('invalid_input', 'A bypass cannot be mixed with grants. Ask for one or the other.');
+    throw new WatchdeckError(
+      'invalid_input',
+      'A bypass cannot be mixed with grants. Ask for one or the other.',
+    );
   }
 }
 
@@ -71,7 +77,8 @@ export class Judge {
       const reason = 'Live Eval always needs your approval.';
       return this.ask('live_eval', this.unconfined(), 'mode', reason);
     }
-    const mayScan = session.mode === 'full-access' || (session.mode === 'ask' && conditions.bestEffort);
+    const mayScan =
+      session.mode === 'full-access' || (session.mode === 'ask' && conditions.bestEffort);
     if (!conditions.health.available && !mayScan) return this.refuseUnconfined();
     return requested?.bypass ? this.judgeBypass() : this.judgeConfined();
   }
@@ -115,16 +122,26 @@ export class Judge {
     const isAskedEachTime = !this.conditions.health.available && this.session.mode === 'ask';
     if (isAskedEachTime) return this.ask('bypass', authority, 'sandbox', reason);
     const rule = rememberedBypass(this.facts);
-    if (rule === undefined) return this.ask('bypass', authority, 'mode', reason, offerBypass(this.facts));
+    if (rule === undefined)
+      return this.ask('bypass', authority, 'mode', reason, offerBypass(this.facts));
     this.facts.used.add(rule);
-    return allow(authority, 'profile', `This exact bypass is remembered for the session (${rule.id}).`);
+    return allow(
+      authority,
+      'profile',
+      `This exact bypass is remembered for the session (${rule.id}).`,
+    );
   }
 
   private judgeConfined(): Verdict {
     const { facts, session } = this;
     const reach = reachOf(facts);
     const confinement = this.conditions.health.available ? 'kernel' : 'scan';
-    const authority: Authority = { tier: session.tier, confinement, grants: reach.grants, bypass: false };
+    const authority: Authority = {
+      tier: session.tier,
+      confinement,
+      grants: reach.grants,
+      bypass: false,
+    };
     const needsGrants = !isEmpty(reach.missing);
     const kind = needsGrants ? 'grant' : 'command';
     const need = needsGrants ? `It needs to ${describeGrants(reach.missing).join(', and ')}.` : '';
@@ -165,11 +182,13 @@ export class Judge {
   private allowBy(authority: Authority, { rules }: Standing, { profiles }: Reach): Verdict {
     for (const rule of [...rules, ...profiles]) this.facts.used.add(rule);
     const { mode } = this.session;
-    const byMode = mode === 'ask' ? 'It is proven read-only.' : `The ${mode} mode runs it within its tier.`;
+    const byMode =
+      mode === 'ask' ? 'It is proven read-only.' : `The ${mode} mode runs it within its tier.`;
     const reasons = [
       rules.length > 0 ? `Allowed by ${rules.map(nameRule).join(' and ')}.` : byMode,
       ...profiles.map(
-        ({ id, name, patterns }) => `Granted by the profile \`${name ?? patterns.join(', ')}\` (${id}).`,
+        ({ id, name, patterns }) =>
+          `Granted by the profile \`${name ?? patterns.join(', ')}\` (${id}).`,
       ),
     ];
     const by = rules.length > 0 ? 'rule' : 'mode';
@@ -186,7 +205,10 @@ export class Judge {
     const { facts } = this;
     const { executionId, owner, command, cwd, tty, requested } = facts.subject;
     const { grants } = authority;
-    const trees = grants.paths.map((grant) => [grant.path, facts.pathGrants.containingTrees(grant)]);
+    const trees = grants.paths.map((grant) => [
+      grant.path,
+      facts.pathGrants.containingTrees(grant),
+    ]);
     return {
       action: 'ask',
       authority,

@@ -41,7 +41,11 @@ export class PathGrants {
     if (stats.isDirectory()) scope = 'tree';
     else if (stats.isFile()) scope = 'file';
     else if (stats.isSocket()) scope = 'socket';
-    else throw refusal(requested, 'is a device or a pipe. Only files, folders and sockets can be granted');
+    else
+      throw refusal(
+        requested,
+        'is a device or a pipe. Only files, folders and sockets can be granted',
+      );
     return { access, path: target, requested, scope, identity: identityOf(stats) };
   }
 
@@ -56,7 +60,8 @@ export class PathGrants {
   /** A remembered grant as it stands now. Undefined where its path has become something else. */
   refresh(grant: PathGrant): PathGrant | undefined {
     try {
-      const current = grant.scope === 'git' ? this.gitGrant() : this.resolve(grant.path, grant.access);
+      const current =
+        grant.scope === 'git' ? this.gitGrant() : this.resolve(grant.path, grant.access);
       return current?.path === grant.path && current.scope === grant.scope ? current : undefined;
     } catch {
       return undefined;
@@ -97,7 +102,12 @@ export class PathGrants {
   isCreatable(requested: string): boolean {
     if (!isAbsolute(requested) || requested.length > MAX_PATH_CHARS) return false;
     const target = realTarget(requested);
-    const workspace: PathGrant = { access: 'write', path: this.workspace, requested, scope: 'tree' };
+    const workspace: PathGrant = {
+      access: 'write',
+      path: this.workspace,
+      requested,
+      scope: 'tree',
+    };
     return this.treeOpens(workspace, { ...workspace, path: target }) && !existsSync(target);
   }
 

@@ -33,7 +33,10 @@ export function parsePattern(text: string): Pattern {
       throw invalid(text, 'may have * only as its whole last word, as in: git push *');
     }
     if (/[|&;<>()`$]/.test(bare)) {
-      throw invalid(text, 'holds shell syntax. Write one rule for each simple command, or quote it');
+      throw invalid(
+        text,
+        'holds shell syntax. Write one rule for each simple command, or quote it',
+      );
     }
     if (index === 0 && /^\w+=/.test(bare)) {
       throw invalid(text, 'starts with a variable. Start it with the name of the command');

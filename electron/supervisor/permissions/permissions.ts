@@ -68,7 +68,11 @@ export class Permissions implements Authorizer {
       const opinion =
         review.decision === 'allow' ? 'it cannot allow what runs with no sandbox' : review.reason;
       const warnings = [...question.card.warnings, `Automatic review left this to you: ${opinion}`];
-      card = this.askOperator(subject, { ...question, card: { ...question.card, warnings } }, onAnswer);
+      card = this.askOperator(
+        subject,
+        { ...question, card: { ...question.card, warnings } },
+        onAnswer,
+      );
     });
     return { withdraw: () => (card ? card.withdraw() : cancel()) };
   }
@@ -122,7 +126,11 @@ export class Permissions implements Authorizer {
     }).verdict();
   }
 
-  private askOperator(subject: Subject, question: Question, onAnswer: (answer: Answer) => void): OpenQuestion {
+  private askOperator(
+    subject: Subject,
+    question: Question,
+    onAnswer: (answer: Answer) => void,
+  ): OpenQuestion {
     return this.inbox.open(question.card, {
       prepareApproval: (approval) => {
         const { answer, rules } = readApproval(question, approval, this.caseOf(subject));

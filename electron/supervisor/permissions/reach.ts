@@ -67,7 +67,10 @@ function impliedGitGrant(facts: Case, hasNetwork: boolean): PathGrant[] {
 }
 
 function currentGrants({ grants }: Profile, facts: Case): Grants {
-  return { ...grants, paths: grants.paths.flatMap((grant) => facts.pathGrants.refresh(grant) ?? []) };
+  return {
+    ...grants,
+    paths: grants.paths.flatMap((grant) => facts.pathGrants.refresh(grant) ?? []),
+  };
 }
 
 /** Throws where the request is invalid. */
@@ -80,8 +83,13 @@ export function reachOf(facts: Case): Reach {
   const held = mergeGrants(...profiles.map((profile) => currentGrants(profile, facts)));
   const requested = requestedGrants(facts);
   const hasNetwork = requested.network !== false || held.network !== false;
-  const wanted = mergeGrants(requested, { network: false, paths: impliedGitGrant(facts, hasNetwork) });
-  const missing = missingGrants(wanted, held, (tree, grant) => facts.pathGrants.treeOpens(tree, grant));
+  const wanted = mergeGrants(requested, {
+    network: false,
+    paths: impliedGitGrant(facts, hasNetwork),
+  });
+  const missing = missingGrants(wanted, held, (tree, grant) =>
+    facts.pathGrants.treeOpens(tree, grant),
+  );
   return { wanted, missing, grants: mergeGrants(missing, held), profiles };
 }
 

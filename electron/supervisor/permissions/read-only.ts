@@ -77,14 +77,22 @@ const PROOFS = new Map<string, Proof>([
   ['awk', without('', '-F -v', awkOnlyPrints)],
   ['base64', without('-o --output')],
   ['command', (words) => /^-[vV]$/.test(words[0]?.text ?? '')],
-  ['date', without('-s --set', '-d -r -f --date', (found) => found.operands.every((word) => word.prefix.startsWith('+')))],
+  [
+    'date',
+    without('-s --set', '-d -r -f --date', (found) =>
+      found.operands.every((word) => word.prefix.startsWith('+')),
+    ),
+  ],
   ['env', (words) => words.length === 0],
   ['fd', without('-x -X --exec --exec-batch', '-e -t -E -d')],
   ['file', without('-C --compile -z -Z --uncompress')],
   ['find', findOnlyLists],
   ['hostname', (words) => words.length === 0],
   ['printf', ([format]) => /^[^-]/.test(format?.prefix ?? '')],
-  ['rg', without('--pre --hostname-bin -z --search-zip', '-e -g -t -T -A -B -C -m --regexp --glob')],
+  [
+    'rg',
+    without('--pre --hostname-bin -z --search-zip', '-e -g -t -T -A -B -C -m --regexp --glob'),
+  ],
   ['sed', without('-i -I --in-place -f --file', '-e -l --expression --line-length', sedOnlyPrints)],
   ['set', (words) => words.every((word) => /^([-+][euxo]+|pipefail)$/.test(word.text))],
   ['sort', without('-o --output --compress-program -T --temporary-directory', '-k -t')],
@@ -100,6 +108,7 @@ export function isReadOnly(command: SimpleCommand): boolean {
   if (program === undefined) return false;
   if (ALWAYS.has(program)) return true;
   const words = plainArguments(command);
-  if (VERSION_ONLY.has(program) && words.length === 1 && words[0]?.text === '--version') return true;
+  if (VERSION_ONLY.has(program) && words.length === 1 && words[0]?.text === '--version')
+    return true;
   return program === 'git' ? isReadOnlyGit(words) : (PROOFS.get(program)?.(words) ?? false);
 }

@@ -31,7 +31,10 @@ function isLocalGit(step: Step): boolean {
 }
 
 /** Undefined unless every step gets a pattern that is valid and matches it. */
-function proposeAll(steps: readonly Step[], isExact: (step: Step) => boolean): string[] | undefined {
+function proposeAll(
+  steps: readonly Step[],
+  isExact: (step: Step) => boolean,
+): string[] | undefined {
   const patterns = new Set<string>();
   for (const step of steps) {
     if (step.words.some(isComputed) && !isLocalGit(step)) return undefined;
@@ -64,7 +67,11 @@ export function offerRules(
   if (objection && !objection.steps) return undefined;
   const objected = objection?.steps ?? [];
   const isExact = (step: Step): boolean => objected.includes(step) && isDestructive(step, facts);
-  const offer = { editable: true, scopes: scopesFor(facts), allows_command: objection !== undefined };
+  const offer = {
+    editable: true,
+    scopes: scopesFor(facts),
+    allows_command: objection !== undefined,
+  };
   if (isEmpty(grants)) {
     const patterns = proposeAll(objected, isExact);
     return patterns && { ...offer, patterns, summary: 'Matching commands run with no card.' };
@@ -72,10 +79,14 @@ export function offerRules(
 
   let named = facts.steps.filter((step) => !isProvenReadOnly(step, facts));
   if (named.length === 0) named = facts.steps.filter((step) => !isGlue(step, facts));
-  const isGitOnly = grants.network === false && grants.paths.every((grant) => grant.scope === 'git');
+  const isGitOnly =
+    grants.network === false && grants.paths.every((grant) => grant.scope === 'git');
   // Under `ask` the patterns also become allow rules, so they name only what is being approved.
   const isBuiltIn = isGitOnly && named.some(isLocalGit) && objection === undefined;
-  const proposed = proposeAll(isBuiltIn ? named.filter((step) => !isLocalGit(step)) : named, isExact);
+  const proposed = proposeAll(
+    isBuiltIn ? named.filter((step) => !isLocalGit(step)) : named,
+    isExact,
+  );
   if (proposed === undefined) return undefined;
   const patterns = isBuiltIn ? [...LOCAL_GIT.patterns, ...proposed] : proposed;
   if (!profileFits(patterns.map(parsePattern), grants, facts)) return undefined;
@@ -85,7 +96,9 @@ export function offerRules(
     patterns,
     grants,
     profile: isBuiltIn && proposed.length === 0 ? LOCAL_GIT.name : undefined,
-    summary: objection ? `Matching commands run with no card, and ${may}.` : `Matching commands ${may}.`,
+    summary: objection
+      ? `Matching commands run with no card, and ${may}.`
+      : `Matching commands ${may}.`,
   };
 }
 
@@ -114,7 +127,8 @@ function checkEdit(offer: RememberOffer, patterns: readonly string[], facts: Cas
   const refuse = (cause: string): never => {
     throw new WatchdeckError('invalid_pattern', cause);
   };
-  if (!offer.editable) refuse('This card is remembered only as its exact command. Leave it unedited.');
+  if (!offer.editable)
+    refuse('This card is remembered only as its exact command. Leave it unedited.');
   if (patterns.length === 0 || patterns.length > MAX_PATTERNS) {
     refuse(`Give 1 to ${MAX_PATTERNS} patterns, or allow it once.`);
   }

@@ -89,7 +89,9 @@ export class Reviewer {
     let output = '';
     child.on('error', (error) => finish(failed(error.message)));
     child.on('close', (code, signal) =>
-      finish(code === 0 ? readReview(output) : failed(`it ended with ${signal ?? `status ${code}`}`)),
+      finish(
+        code === 0 ? readReview(output) : failed(`it ended with ${signal ?? `status ${code}`}`),
+      ),
     );
     child.stdout?.setEncoding('utf8').on('data', (text: string) => {
       output += text;

@@ -122,10 +122,16 @@ export class RuleBook {
     const fromFile = this.fromFiles.find(({ rule }) => rule.id === id);
     if (fromFile) {
       const file = SOURCE_LABELS[fromFile.rule.source];
-      throw new WatchdeckError('rule_in_file', `Rule ${id} comes from a file (${file}). Delete it there.`);
+      throw new WatchdeckError(
+        'rule_in_file',
+        `Rule ${id} comes from a file (${file}). Delete it there.`,
+      );
     }
     if (!this.stored.some(({ rule }) => rule.id === id)) {
-      throw new WatchdeckError('unknown_rule', `There is no rule ${id}. \`watchdeck rules list\` shows them all.`);
+      throw new WatchdeckError(
+        'unknown_rule',
+        `There is no rule ${id}. \`watchdeck rules list\` shows them all.`,
+      );
     }
     this.discard([id]);
   }
@@ -158,7 +164,9 @@ export class RuleBook {
       [...new Set(rules[action])].map((pattern) => fileRule('config', action, pattern)),
     );
     const listed = (['allow', 'deny'] as const).flatMap((action) =>
-      [...new Set(this.policy.current[action])].map((name) => fileRule('policy_file', action, `${name} *`)),
+      [...new Set(this.policy.current[action])].map((name) =>
+        fileRule('policy_file', action, `${name} *`),
+      ),
     );
     this.fromFiles = [...configured, ...listed].map(entryOf);
   }

@@ -25,11 +25,17 @@ export interface ScanScope {
 
 /** A glob stands for some file in its folder. Undefined where only the run decides. */
 function locate(target: Word, step: Step, scope: ScanScope): string | undefined {
-  const text = target.text.replace(TEMP_VARIABLE, () => scope.temp).replace(/^\$(PWD|\{PWD\})/, '.');
+  const text = target.text
+    .replace(TEMP_VARIABLE, () => scope.temp)
+    .replace(/^\$(PWD|\{PWD\})/, '.');
   const fixed = text.replace(/^\$(HOME|\{HOME\})/, '~');
   const isComputed = !target.literal && /[$`…]/.test(fixed);
   if (isComputed && target.prefix === '') return undefined;
-  const path = pathOf(literalWord(isComputed ? `${target.prefix}*` : fixed), step.folder, scope.home);
+  const path = pathOf(
+    literalWord(isComputed ? `${target.prefix}*` : fixed),
+    step.folder,
+    scope.home,
+  );
   if (path === undefined) return undefined;
   // Removing a link leaves its target alone.
   const isLinkItself = REMOVERS.includes(programOf(step) ?? '') && !target.text.endsWith('/');

@@ -24,14 +24,17 @@ const SCRIPT_VARIABLE = /^[a-z][a-z\d]*$/;
 
 export function unsafeVariable(step: Step): string | undefined {
   return step.assignments.find(
-    (name) => !HARMLESS_VARIABLES.has(name) && !(step.words.length === 0 && SCRIPT_VARIABLE.test(name)),
+    (name) =>
+      !HARMLESS_VARIABLES.has(name) && !(step.words.length === 0 && SCRIPT_VARIABLE.test(name)),
   );
 }
 
 /** It runs nothing, or nothing but another step, which is judged for itself. */
 export function isGlue(step: Step, facts: Case): boolean {
   if (step.words.length === 0) return true;
-  return step.transparent === true && standardProgram(step) !== undefined && !facts.isShadowed(step);
+  return (
+    step.transparent === true && standardProgram(step) !== undefined && !facts.isShadowed(step)
+  );
 }
 
 export function isProvenReadOnly(step: Step, facts: Case): boolean {

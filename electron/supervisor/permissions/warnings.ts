@@ -19,7 +19,10 @@ function networkWarnings(network: Network, health: SandboxHealth): string[] {
   if (network !== true) {
     return network
       .filter(isLocalService)
-      .map((service) => `${service} is opened for the whole session: all its commands can reach that service of this machine.`);
+      .map(
+        (service) =>
+          `${service} is opened for the whole session: all its commands can reach that service of this machine.`,
+      );
   }
   const warnings = [
     "This is the host's own network. It includes this machine's services, and leaves out the servers that this session runs.",
@@ -37,14 +40,17 @@ function pathWarnings(grant: PathGrant, facts: Case): string[] {
   if (scope === 'git') return ["The repository's hooks and configuration stay read-only."];
   const warnings: string[] = [];
   const { hidden, readOnly } = facts.pathGrants.protection;
-  if (requested.replace(/\/+$/, '') !== path) warnings.push(`${requested} leads to ${path}, which is what opens.`);
+  if (requested.replace(/\/+$/, '') !== path)
+    warnings.push(`${requested} leads to ${path}, which is what opens.`);
   if (hidden.some((store) => isInside(path, store))) {
     warnings.push(`${path} is a protected path that may hold credentials.`);
   } else if (access === 'write' && readOnly.some((guarded) => isInside(path, guarded))) {
     warnings.push(`${path} is protected: what is written there can later run outside the sandbox.`);
   }
   if (scope === 'socket') {
-    warnings.push(`The program behind the socket ${path} is outside the sandbox, and acts on what it is sent.`);
+    warnings.push(
+      `The program behind the socket ${path} is outside the sandbox, and acts on what it is sent.`,
+    );
   } else if (scope === 'tree') {
     const keepsSome = facts.pathGrants.closedInside(grant).length > 0;
     const exception = keepsSome ? ', but for the protected paths there' : '';
@@ -65,12 +71,19 @@ function runsWorkspaceCode(step: Step): boolean {
 function inheritanceWarnings(facts: Case, what: string): string[] {
   const shadowed = facts.steps.find((step) => facts.isShadowed(step));
   if (shadowed) {
-    return [`${programOf(shadowed)} is the workspace's own copy, which the agent can change, so ${what} is not remembered for it.`];
+    return [
+      `${programOf(shadowed)} is the workspace's own copy, which the agent can change, so ${what} is not remembered for it.`,
+    ];
   }
   const runner = facts.steps.find(runsWorkspaceCode);
-  if (runner) return [`Workspace scripts that ${programOf(runner) ?? 'it'} runs inherit ${what}, and the agent can change them.`];
+  if (runner)
+    return [
+      `Workspace scripts that ${programOf(runner) ?? 'it'} runs inherit ${what}, and the agent can change them.`,
+    ];
   const usesGit = facts.steps.some((step) => programOf(step) === 'git');
-  return usesGit ? [`Any hooks that git runs, and the workspace scripts that they call, inherit ${what}.`] : [];
+  return usesGit
+    ? [`Any hooks that git runs, and the workspace scripts that they call, inherit ${what}.`]
+    : [];
 }
 
 function boundaryWarning(authority: Authority, facts: Case): string | undefined {

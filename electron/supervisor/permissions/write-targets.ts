@@ -36,7 +36,10 @@ function editedInPlace(words: Word[]): Word[] {
 function deletedByFind(words: Word[]): Word[] {
   if (!words.some((word) => word.text === '-delete')) return [];
   const paths = words.filter((word) => !/^-[HLP]$/.test(word.text));
-  const roots = paths.slice(0, paths.findIndex((word) => /^[-(!]/.test(word.text)));
+  const roots = paths.slice(
+    0,
+    paths.findIndex((word) => /^[-(!]/.test(word.text)),
+  );
   return roots.length > 0 ? roots : [literalWord('.')];
 }
 

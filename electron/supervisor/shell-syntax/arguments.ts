@@ -44,8 +44,13 @@ export function readArguments(words: readonly Word[], syntax: Syntax = {}): Argu
     } else if (prefix.startsWith('--')) {
       const equals = prefix.indexOf('=');
       result.uncertain ||= equals < 0 && !word.literal;
-      if (equals >= 0) result.options.push({ name: prefix.slice(0, equals), value: tail(word, equals + 1) });
-      else result.options.push({ name: prefix, value: valued.includes(prefix) ? nextValue() : undefined });
+      if (equals >= 0)
+        result.options.push({ name: prefix.slice(0, equals), value: tail(word, equals + 1) });
+      else
+        result.options.push({
+          name: prefix,
+          value: valued.includes(prefix) ? nextValue() : undefined,
+        });
     } else {
       const letters = prefix.slice(1).split('');
       const valuedAt = letters.findIndex((letter) => valued.includes(`-${letter}`));

@@ -39,7 +39,6 @@ export class TreeReader {
 
   read(root: Node): Script {
     if (root.hasError) this.giveUp('it is not valid shell syntax');
-    // biome-ignore lint/suspicious/noControlCharactersInRegex: blanks to the grammar, not to bash
     if (/[\0\r\v\f]/.test(this.source)) this.giveUp('it holds control characters');
     this.visit(root);
     const statements = root.children.filter((node) => !['comment', ';'].includes(node.type));
@@ -273,7 +272,8 @@ export class TreeReader {
     if (hidesSubstitution(unparsed) || /\$[{[]/.test(unparsed)) {
       this.giveUp('its here-document runs commands');
     }
-    if (/[$`]/.test(body.text)) return { text: body.text, literal: false, prefix: '', splits: false };
+    if (/[$`]/.test(body.text))
+      return { text: body.text, literal: false, prefix: '', splits: false };
     return literalWord(withoutQuotedEscapes(body.text));
   }
 }

@@ -1,4 +1,11 @@
-import { type Arguments, findOptions, hasOption, nameSet, readArguments, valuesOf } from './arguments';
+import {
+  type Arguments,
+  findOptions,
+  hasOption,
+  nameSet,
+  readArguments,
+  valuesOf,
+} from './arguments';
 import { literalWord, programOf, type SimpleCommand, UNKNOWN_WORDS, type Word } from './script';
 import { subcommandOf } from './subcommand';
 
@@ -101,7 +108,9 @@ function unwrapShell(command: SimpleCommand): Wrapped | undefined {
   // A shell reads `+e` as it does `-e`.
   const rest = command.words
     .slice(1)
-    .map((word) => (/^\+[a-zA-Z]+$/.test(word.text) ? literalWord(`-${word.text.slice(1)}`) : word));
+    .map((word) =>
+      /^\+[a-zA-Z]+$/.test(word.text) ? literalWord(`-${word.text.slice(1)}`) : word,
+    );
   const found = readArguments(rest, { valued: '-o -O --rcfile --init-file', stopAtOperand: true });
   const transparent = hasOnly(found, '-c -e -u -x -o -l --noprofile --norc');
   if (hasOption(found, '-c')) return { scripts: found.operands.slice(0, 1), transparent };
@@ -150,7 +159,8 @@ function unwrapGit(command: SimpleCommand): Wrapped | undefined {
     const found = readArguments(git.words.slice(1), { valued: '-x -s -X --exec --onto' });
     return { scripts: valuesOf(found, '-x --exec'), transparent: false };
   }
-  if (git.name === 'bisect' && action?.text === 'run') return { commands: [rest], transparent: false };
+  if (git.name === 'bisect' && action?.text === 'run')
+    return { commands: [rest], transparent: false };
   if (git.name === 'submodule' && action?.text === 'foreach') {
     const { operands } = readArguments(rest, { stopAtOperand: true });
     return { scripts: [joined(operands)], transparent: false };
@@ -173,7 +183,10 @@ export function unwrap(command: SimpleCommand): Wrapped | undefined {
     case 'git':
       return unwrapGit(command);
     case 'eval':
-      return { scripts: [joined(rest[0]?.text === '--' ? rest.slice(1) : rest)], transparent: true };
+      return {
+        scripts: [joined(rest[0]?.text === '--' ? rest.slice(1) : rest)],
+        transparent: true,
+      };
     case 'trap':
       return { scripts: readArguments(rest).operands.slice(0, -1).slice(0, 1), transparent: false };
     case 'alias':

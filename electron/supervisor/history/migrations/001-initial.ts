@@ -43,6 +43,14 @@ CREATE TABLE decisions (
 ) STRICT;
 CREATE INDEX decisions_by_execution ON decisions (execution_id);
 
+CREATE TABLE rules (
+  position INTEGER PRIMARY KEY,
+  id TEXT NOT NULL UNIQUE,
+  facts TEXT NOT NULL
+) STRICT;
+-- Apart from the rules, because those of the configuration files are used too.
+CREATE TABLE rule_uses (rule_id TEXT PRIMARY KEY, at INTEGER NOT NULL) STRICT;
+
 CREATE TABLE transcript_events (
   id INTEGER PRIMARY KEY,
   session_id TEXT NOT NULL REFERENCES sessions (id),
