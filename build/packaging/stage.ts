@@ -32,7 +32,12 @@ function collectPackages(names: string[], from: string, found = new Set<string>(
 export function stageApp(stage: string): void {
   const manifest = readManifest(installationRoot);
   const { electron: _runtime, ...dependencies } = manifest.dependencies ?? {};
-  const staged = { ...manifest, dependencies, devDependencies: undefined, scripts: undefined };
+  const forNpmOnly = {
+    scripts: undefined,
+    devDependencies: undefined,
+    bundleDependencies: undefined,
+  };
+  const staged = { ...manifest, ...forNpmOnly, dependencies };
   writeFileSync(join(stage, 'package.json'), JSON.stringify(staged, null, 2));
   cpSync(join(installationRoot, 'LICENSE'), join(stage, 'LICENSE'));
   cpSync(builtFile(''), join(stage, 'out'), {

@@ -1,12 +1,12 @@
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { appArguments } from '../../electron/cli/electron-runtime';
-import { bundleScripts } from '../bundling/scripts';
 import { makePackages } from '../packaging/make-packages';
 import { runVisibly, say } from '../setup/programs';
 import { lint, typecheck } from './checks';
 import { asNode, hasDisplay, setUpAndBuild, withDisplay } from './environment';
 import { icons } from './icons';
+import { prepare } from './prepare';
 import { test } from './test';
 
 /** Takes the arguments that follow `--`, and resolves to whether it succeeded. */
@@ -47,12 +47,6 @@ async function packageApp(args: string[]): Promise<boolean> {
   const electron = await setUpAndBuild();
   const files = await makePackages({ electron, targets, outputFolder: resolve(values.out) });
   for (const file of files) say(`made ${file}`);
-  return true;
-}
-
-/** npm runs this before it packs a tarball, and when it installs from a git URL. */
-async function prepare(): Promise<boolean> {
-  await bundleScripts();
   return true;
 }
 
