@@ -1,5 +1,5 @@
 import { launch } from './launch';
-import type { LaunchSpec, ProcessEnd, RunningProcess } from './launch-spec';
+import type { Launcher, LaunchSpec, ProcessEnd, RunningProcess } from './launch-spec';
 
 export interface CollectedRun {
   process: RunningProcess;
@@ -9,13 +9,13 @@ export interface CollectedRun {
 }
 
 /** Launches a command whose output is small enough to keep in memory. */
-export function launchCollecting(spec: LaunchSpec): CollectedRun {
+export function launchCollecting(spec: LaunchSpec, launcher: Launcher = launch): CollectedRun {
   const chunks: Buffer[] = [];
   let settle: (end: ProcessEnd) => void;
   const ended = new Promise<ProcessEnd>((resolve) => {
     settle = resolve;
   });
-  const process = launch(spec, {
+  const process = launcher(spec, {
     started: () => {},
     output: (_stream, bytes) => chunks.push(Buffer.from(bytes)),
     ended: (end) => settle(end),

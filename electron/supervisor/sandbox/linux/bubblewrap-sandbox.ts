@@ -1,12 +1,13 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Authority, SandboxHealth, SandboxReport } from '@shared/boundary';
-import type { Execution, Hint } from '@shared/execution';
+import type { Hint } from '@shared/execution';
 import type { LoopbackAddress, Wrapper } from '../../process/launch-spec';
 import { builtFile } from '../../runtime/installation';
 import type { Services } from '../../runtime/services';
 import { directConfinement, directReport } from '../direct';
 import { confinedHints } from '../hints';
+import { quarantine } from '../quarantine';
 import { isWithin, realPathOf } from '../real-path';
 import type { Confinement, Sandbox, SandboxSession } from '../sandbox';
 import {
@@ -15,7 +16,6 @@ import {
   makeTempFolder,
   removeTempFolder,
 } from '../session-folders';
-import { checkTripwires, type Tripwire } from '../tripwires';
 import { type Bubblewrap, bwrapArguments } from './bwrap-arguments';
 import { listHostSockets } from './host-sockets';
 import { layOut } from './layout';
@@ -94,7 +94,7 @@ export class BubblewrapSandbox implements Sandbox {
       conclude: (execution, outputTail): Hint[] => {
         releaseMountPoints();
         return [
-          ...this.quarantine(execution, tripwires),
+          ...quarantine(this.services.alerts, execution, tripwires),
           ...confinedHints(execution, outputTail, {
             authority,
             paths,
@@ -141,17 +141,5 @@ export class BubblewrapSandbox implements Sandbox {
         !reachableSockets.some((reachable) => isWithin(socket, reachable)),
     );
     return { scopeAbstractSockets, maskedSockets };
-  }
-
-  private quarantine({ execution_id, session_id }: Execution, tripwires: Tripwire[]): Hint[] {
-    const findings = checkTripwires(tripwires).join(' ');
-    if (!findings) return [];
-    this.services.alerts.raise({
-      id: `protected-name:${execution_id}`,
-      severity: 'warning',
-      session_id,
-      text: `${findings} The command was ${execution_id}. Read what was moved before you move it back.`,
-    });
-    return [{ kind: 'protected_path', text: `${findings} The operator has been told.` }];
   }
 }

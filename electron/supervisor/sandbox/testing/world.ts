@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import type { Authority, Network, PathGrant, Tier } from '@shared/boundary';
 import type { Execution } from '@shared/execution';
 import { onTestFinished } from 'vitest';
+import { launch } from '../../process/launch';
 import { launchCollecting } from '../../process/launch-collecting';
 import type { LaunchSpec } from '../../process/launch-spec';
 import { createScratch } from '../../testing/scratch';
@@ -44,9 +45,13 @@ export function authorityOf(options: RunOptions): Authority {
 }
 
 /** The real sandbox and launcher in a scratch world, with no engine above them. */
-export async function createWorld(config: object = {}, scratch = createScratch()) {
+export async function createWorld(
+  config: object = {},
+  scratch = createScratch(),
+  backend = { createSandbox, launch },
+) {
   const services = testServices(config, scratch);
-  const sandbox = await createSandbox(services);
+  const sandbox = await backend.createSandbox(services);
   const running = new Set<ReturnType<typeof launchCollecting>>();
   onTestFinished(async () => {
     for (const run of running) run.process.stop();
@@ -63,7 +68,10 @@ export async function createWorld(config: object = {}, scratch = createScratch()
     });
     const { env, wrapper } = confinement;
     const stdio = options.stdio ?? 'merged';
-    const run = launchCollecting({ argv: ['bash', '-c', command], cwd, env, wrapper, stdio });
+    const run = launchCollecting(
+      { argv: ['bash', '-c', command], cwd, env, wrapper, stdio },
+      backend.launch,
+    );
     running.add(run);
     const result = run.ended.then((end) => {
       const code = end.kind === 'exited' ? end.code : undefined;
