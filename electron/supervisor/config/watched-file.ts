@@ -1,0 +1,53 @@
+import { unwatchFile, watchFile } from 'node:fs';
+import { messageOf } from '@shared/errors';
+import type { z } from 'zod';
+import type { Alerts } from '../runtime/alerts';
+import { Emitter } from '../runtime/emitter';
+import { parseYaml, readYamlText } from './yaml-file';
+
+/** Polling follows a file through editors' renames and dotfile managers' links, as events do not. */
+const POLL_INTERVAL_MS = 500;
+
+/** A YAML file that reloads on change. While it is invalid, its last good value stays in force. */
+export class WatchedFile<Schema extends z.ZodType> {
+  readonly changed = new Emitter();
+  current: z.output<Schema>;
+  /** False until the file has been valid once. */
+  trusted = false;
+  problem: string | undefined;
+  private text: string | undefined;
+
+  constructor(
+    readonly path: string,
+    private readonly schema: Schema,
+    private readonly alerts: Alerts,
+  ) {
+    this.current = schema.parse({});
+    watchFile(path, { interval: POLL_INTERVAL_MS, persistent: false }, this.reload);
+    this.reload();
+  }
+
+  readonly reload = (): void => {
+    try {
+      const text = readYamlText(this.path);
+      if (text === this.text && this.problem === undefined) return;
+      this.current = parseYaml(this.path, text, this.schema);
+      this.text = text;
+    } catch (error) {
+      this.problem = messageOf(error);
+      const effect = this.trusted
+        ? 'The last good version stays in force.'
+        : 'None of it is in force until it is mended.';
+      this.alerts.raise({ id: this.path, severity: 'error', text: `${this.problem}. ${effect}` });
+      return;
+    }
+    this.trusted = true;
+    this.problem = undefined;
+    this.alerts.clear(this.path);
+    this.changed.emit();
+  };
+
+  dispose(): void {
+    unwatchFile(this.path, this.reload);
+  }
+}

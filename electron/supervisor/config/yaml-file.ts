@@ -1,0 +1,69 @@
+import { readFileSync } from 'node:fs';
+import { messageOf, WatchdeckError } from '@shared/errors';
+import { describeIssue } from '@shared/validation';
+import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
+import type { z } from 'zod';
+
+/** Windows editors save UTF-16, or UTF-8 with a byte-order mark. The decoder drops the mark. */
+function decode(bytes: Buffer): string {
+  const mark = bytes.length < 2 ? 0 : bytes.readUInt16BE(0);
+  const encoding = mark === 0xfffe ? 'utf-16le' : mark === 0xfeff ? 'utf-16be' : 'utf-8';
+  return new TextDecoder(encoding).decode(bytes).replace(/\r\n?/g, '\n');
+}
+
+/** A missing file reads as an empty one. */
+export function readYamlText(path: string): string {
+  try {
+    return decode(readFileSync(path));
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return '';
+    throw new WatchdeckError('invalid_file', `${path} cannot be read: ${messageOf(error)}`);
+  }
+}
+
+/** A key with nothing after it, such as a list whose items are commented out, is not set. */
+function withoutEmptyKeys(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withoutEmptyKeys);
+  if (typeof value !== 'object' || value === null) return value;
+  const entries = Object.entries(value).filter(([, entry]) => entry !== null);
+  return Object.fromEntries(entries.map(([key, entry]) => [key, withoutEmptyKeys(entry)]));
+}
+
+/** Where the wrong key or value starts, or else the nearest thing that holds it. */
+function offsetOf(document: Document, issue: z.core.$ZodIssue): number {
+  for (let depth = issue.path.length; depth >= 0; depth -= 1) {
+    const node = document.getIn(issue.path.slice(0, depth), true);
+    if (issue.code === 'unrecognized_keys' && isMap(node)) {
+      const keys = node.items.map((pair) => pair.key).filter(isScalar);
+      const key = keys.find((candidate) => String(candidate.value) === issue.keys[0]);
+      if (key?.range) return key.range[0];
+    }
+    if (isNode(node) && node.range) return node.range[0];
+  }
+  return 0;
+}
+
+/** Parses `text`, or throws an error that names the file, the line and the cause. */
+export function parseYaml<Schema extends z.ZodType>(
+  path: string,
+  text: string,
+  schema: Schema,
+): z.output<Schema> {
+  const lineCounter = new LineCounter();
+  const invalid = (offset: number, cause: string): WatchdeckError =>
+    new WatchdeckError('invalid_file', `${path}, line ${lineCounter.linePos(offset).line}: ${cause}`);
+
+  const document = parseDocument(text, { lineCounter, prettyErrors: false });
+  const [syntaxError] = document.errors;
+  if (syntaxError) throw invalid(syntaxError.pos[0], syntaxError.message);
+  let data: unknown;
+  try {
+    data = withoutEmptyKeys(document.toJS() ?? {});
+  } catch (error) {
+    throw invalid(0, messageOf(error));
+  }
+  const parsed = schema.safeParse(data);
+  if (parsed.success) return parsed.data;
+  const issue = parsed.error.issues[0] as z.core.$ZodIssue;
+  throw invalid(offsetOf(document, issue), describeIssue(issue));
+}

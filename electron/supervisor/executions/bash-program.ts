@@ -1,0 +1,17 @@
+import { existsSync } from 'node:fs';
+import { KIB } from '@shared/limits';
+import type { Program } from './request';
+
+/** Linux refuses one argument of 128 KiB or more. */
+const MAX_ARGUMENT_BYTES = 120 * KIB;
+/** A fixed path where there is one, so that a workspace on PATH cannot stand in for the shell. */
+const BASH = ['/bin/bash', '/usr/bin/bash'].find((path) => existsSync(path)) ?? 'bash';
+
+export function bashProgram(command: string, shell = BASH): Program {
+  const start = [shell, '--noprofile', '--norc', '-c', '--'];
+  if (Buffer.byteLength(command) <= MAX_ARGUMENT_BYTES) {
+    return { dialect: 'posix', argv: [...start, command, 'bash'] };
+  }
+  const runPayload = 'eval "$(cat <&4)" 4<&-';
+  return { dialect: 'posix', argv: [...start, runPayload, 'bash'], payload: command };
+}

@@ -1,0 +1,63 @@
+import type { Notice } from '@shared/notice';
+import type { Caller } from '../sessions/caller';
+import type { Database } from './database';
+
+export interface NoticeDraft extends Omit<Notice, 'id'> {
+  /** Whether it wakes an idle agent, or only rides along on a later result. */
+  wakes: boolean;
+  /** Output that follows the text, unless a poll has shown it since. */
+  excerpt?: string;
+}
+
+export interface StoredNotice extends NoticeDraft {
+  id: number;
+}
+
+export class NoticeStore {
+  constructor(private readonly database: Database) {}
+
+  /** Gives the new id, or undefined where the session has seen `key` before. */
+  insert(to: Caller, draft: NoticeDraft, key: string | undefined): number | undefined {
+    const { wakes, ...facts } = draft;
+    const { changes, lastInsertRowid } = this.database.run(
+      `INSERT INTO notices (session_id, owner, execution_id, wakes, key, facts)
+       VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
+      to.sessionId,
+      to.owner,
+      draft.execution_id ?? null,
+      Number(wakes),
+      key ?? null,
+      JSON.stringify(facts),
+    );
+    return changes === 0 ? undefined : Number(lastInsertRowid);
+  }
+
+  /** Oldest first. */
+  unread(to: Caller): StoredNotice[] {
+    const rows = this.database.all<{ id: number; wakes: number; facts: string }>(
+      `SELECT id, wakes, facts FROM notices
+       WHERE session_id = ? AND owner = ? AND delivered_at IS NULL ORDER BY id`,
+      to.sessionId,
+      to.owner,
+    );
+    return rows.map((row) => ({
+      ...(JSON.parse(row.facts) as NoticeDraft),
+      id: row.id,
+      wakes: row.wakes === 1,
+    }));
+  }
+
+  markDelivered(id: number, at: number): void {
+    this.database.run('UPDATE notices SET delivered_at = ? WHERE id = ?', at, id);
+  }
+
+  quiet(to: Caller, executionId: string): void {
+    this.database.run(
+      `UPDATE notices SET wakes = 0, facts = json_remove(facts, '$.excerpt')
+       WHERE session_id = ? AND owner = ? AND delivered_at IS NULL AND execution_id = ?`,
+      to.sessionId,
+      to.owner,
+      executionId,
+    );
+  }
+}

@@ -1,0 +1,76 @@
+import type { Session } from '@shared/session';
+import type { Database } from './database';
+
+/** Enough to look back over, while the window's first load stays small. */
+const RECENTLY_CLOSED = 100;
+
+interface Row {
+  facts: string;
+}
+
+function toSession(row: Row): Session {
+  return { ...(JSON.parse(row.facts) as Session), connected: false };
+}
+
+export class SessionStore {
+  constructor(private readonly database: Database) {}
+
+  insert(session: Session): void {
+    this.database.run(
+      'INSERT INTO sessions (id, workspace, facts) VALUES (?, ?, ?)',
+      session.id,
+      session.workspace,
+      JSON.stringify(session),
+    );
+  }
+
+  update(session: Session): void {
+    this.database.run(
+      'UPDATE sessions SET closed_at = ?, facts = ? WHERE id = ?',
+      session.closed_at ?? null,
+      JSON.stringify(session),
+      session.id,
+    );
+  }
+
+  find(id: string): Session | undefined {
+    const row = this.database.get<Row>('SELECT facts FROM sessions WHERE id = ?', id);
+    return row && toSession(row);
+  }
+
+  all(): Session[] {
+    return this.database.all<Row>('SELECT facts FROM sessions ORDER BY rowid').map(toSession);
+  }
+
+  open(): Session[] {
+    const sql = 'SELECT facts FROM sessions WHERE closed_at IS NULL ORDER BY rowid';
+    return this.database.all<Row>(sql).map(toSession);
+  }
+
+  recentlyClosed(): Session[] {
+    const sql =
+      'SELECT facts FROM sessions WHERE closed_at IS NOT NULL ORDER BY closed_at DESC LIMIT ?';
+    return this.database.all<Row>(sql, RECENTLY_CLOSED).map(toSession);
+  }
+
+  setResumeKey(id: string, key: string): void {
+    this.database.run('UPDATE sessions SET resume_key = ? WHERE id = ?', key, id);
+  }
+
+  openIdByResumeKey(key: string): string | undefined {
+    const sql =
+      'SELECT id FROM sessions WHERE resume_key = ? AND closed_at IS NULL ORDER BY rowid DESC';
+    return this.database.get<{ id: string }>(sql, key)?.id;
+  }
+
+  setEnvironment(id: string, environment: Record<string, string> | undefined): void {
+    const stored = environment === undefined ? null : JSON.stringify(environment);
+    this.database.run('UPDATE sessions SET environment = ? WHERE id = ?', stored, id);
+  }
+
+  environment(id: string): Record<string, string> | undefined {
+    const sql = 'SELECT environment FROM sessions WHERE id = ?';
+    const stored = this.database.get<{ environment: string | null }>(sql, id)?.environment;
+    return stored ? (JSON.parse(stored) as Record<string, string>) : undefined;
+  }
+}

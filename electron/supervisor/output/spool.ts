@@ -1,0 +1,77 @@
+import { closeSync, mkdirSync, openSync, readSync, writeSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { messageOf } from '@shared/errors';
+import { MIB } from '@shared/limits';
+import { OutputTotals } from './line-count';
+
+/** Appends one execution's output to its file, up to a limit. */
+export class Spool {
+  readonly totals = new OutputTotals();
+  /** Why output is no longer kept. */
+  refusal: string | undefined;
+  private descriptor: number | undefined;
+
+  constructor(
+    readonly path: string,
+    private readonly limitBytes: number,
+  ) {}
+
+  /** Gives the part that was kept. The write is synchronous, so a crash loses none of it. */
+  append(bytes: Buffer): Buffer {
+    if (this.refusal !== undefined) return bytes.subarray(0, 0);
+    const room = Math.min(bytes.length, this.limitBytes - this.totals.bytes);
+    let written = 0;
+    try {
+      while (written < room) written += writeSync(this.open(), bytes, written, room - written);
+      if (room < bytes.length) {
+        this.refusal = `Its output passed the limit of ${this.limitBytes} bytes, and the rest was not kept.`;
+      }
+    } catch (error) {
+      this.refusal = `Its output could no longer be stored (${messageOf(error)}), and the rest was not kept.`;
+    }
+    const kept = bytes.subarray(0, written);
+    this.totals.add(kept);
+    return kept;
+  }
+
+  close(): void {
+    if (this.descriptor !== undefined) closeSync(this.descriptor);
+    this.descriptor = undefined;
+  }
+
+  /** A command that prints nothing costs no file. */
+  private open(): number {
+    if (this.descriptor === undefined) {
+      mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
+      this.descriptor = openSync(this.path, 'a', 0o600);
+    }
+    return this.descriptor;
+  }
+}
+
+/** Up to `length` bytes of a raw spool; none where it has no file. */
+export function readSpool(path: string, offset: number, length: number): Buffer {
+  if (length <= 0) return Buffer.alloc(0);
+  let descriptor: number;
+  try {
+    descriptor = openSync(path, 'r');
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return Buffer.alloc(0);
+    throw error;
+  }
+  try {
+    const buffer = Buffer.allocUnsafe(length);
+    return buffer.subarray(0, readSync(descriptor, buffer, 0, length, offset));
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** Counts what another process, or an earlier supervisor, has added to a spool. */
+export function catchUp(totals: OutputTotals, path: string): OutputTotals {
+  for (;;) {
+    const chunk = readSpool(path, totals.bytes, MIB);
+    totals.add(chunk);
+    if (chunk.length < MIB) return totals;
+  }
+}

@@ -1,0 +1,145 @@
+import { join } from 'node:path';
+import type { Snapshot } from '@shared/api/events';
+import type { Session } from '@shared/session';
+import { configSchema } from './config/schema';
+import { WatchedFile } from './config/watched-file';
+import { Executions } from './executions/executions';
+import { Ledger } from './executions/ledger';
+import { Observer } from './executions/observer';
+import { settleAbandoned } from './executions/recovery';
+import { Database } from './history/database';
+import { lockState } from './history/state-lock';
+import { Mailbox } from './mailbox/mailbox';
+import { OutputStore } from './output/output-store';
+import { Permissions } from './permissions/permissions';
+import { launch } from './process/launch';
+import { Alerts } from './runtime/alerts';
+import { type Clock, systemClock } from './runtime/clock';
+import { EventBus } from './runtime/event-bus';
+import type { Places } from './runtime/places';
+import { preparePlaces } from './runtime/private-folders';
+import type { Services } from './runtime/services';
+import { createSandbox } from './sandbox/create-sandbox';
+import type { Sandbox } from './sandbox/sandbox';
+import type { Environment } from './sessions/environment';
+import { captureLoginEnvironment } from './sessions/login-environment';
+import { Sessions } from './sessions/sessions';
+import { Transcript } from './sessions/transcript';
+import { loadShellParser } from './shell-syntax/parser';
+import { StatusBoard } from './status';
+
+export interface SupervisorOptions {
+  places: Places;
+  /** What the user's login shell starts from. */
+  env?: NodeJS.ProcessEnv;
+  clock?: Clock;
+}
+
+/** Undone in reverse order when the supervisor stops, or fails to start. */
+type Cleanups = (() => void | Promise<void>)[];
+
+async function runCleanups(cleanups: Cleanups): Promise<void> {
+  for (const cleanup of cleanups.splice(0).reverse()) await cleanup();
+}
+
+function openServices(options: SupervisorOptions, cleanups: Cleanups): Services {
+  const { places, clock = systemClock } = options;
+  preparePlaces(places);
+  const lock = lockState(places.state);
+  cleanups.push(() => lock.release());
+  const alerts = new Alerts();
+  const config = new WatchedFile(join(places.config, 'config.yml'), configSchema, alerts);
+  cleanups.push(() => config.dispose());
+  const database = Database.open(join(places.state, 'watchdeck.db'));
+  cleanups.push(() => database.close());
+  return { places, clock, alerts, config, database, bus: new EventBus() };
+}
+
+/** Owns one state folder, and joins the parts that work on it. It knows nothing of Electron. */
+export class Supervisor {
+  readonly sessions: Sessions;
+  readonly transcript: Transcript;
+  readonly mailbox: Mailbox;
+  readonly output: OutputStore;
+  readonly ledger: Ledger;
+  readonly observer: Observer;
+  readonly executions: Executions;
+  readonly status: StatusBoard;
+
+  private constructor(
+    readonly services: Services,
+    readonly sandbox: Sandbox,
+    readonly permissions: Permissions,
+    loginEnvironment: Environment,
+    private readonly cleanups: Cleanups,
+  ) {
+    const { clock, config } = services;
+    this.sessions = new Sessions(services, loginEnvironment);
+    this.transcript = new Transcript(services);
+    this.mailbox = new Mailbox(services, this.transcript);
+    this.output = new OutputStore(services);
+    this.ledger = new Ledger(services, this.transcript, this.mailbox, this.output);
+    this.observer = new Observer(this.ledger, this.mailbox, clock);
+    const { sessions, output, ledger, observer } = this;
+    const parts = { services, clock, sessions, output, ledger, observer, sandbox, launch };
+    this.executions = new Executions({ ...parts, authorizer: permissions });
+    this.status = new StatusBoard(services, this.executions, sandbox);
+
+    for (const record of ledger.store.unfinished()) settleAbandoned(record, parts);
+    // Deferred, so that the card whose answer changed the rules is settled by that answer.
+    const rejudge = (): void => queueMicrotask(() => this.executions.rejudge());
+    permissions.changed.on(rejudge);
+    config.changed.on(rejudge);
+
+    cleanups.push(
+      () => observer.dispose(),
+      () => this.status.dispose(),
+      () => this.executions.shutDown(),
+    );
+  }
+
+  static async start(options: SupervisorOptions): Promise<Supervisor> {
+    const cleanups: Cleanups = [];
+    try {
+      const services = openServices(options, cleanups);
+      const [sandbox, loginEnvironment] = await Promise.all([
+        createSandbox(services),
+        captureLoginEnvironment(options.env ?? process.env, options.places.home, services.alerts),
+        loadShellParser(),
+      ]);
+      cleanups.push(() => sandbox.dispose(new Set()));
+      const permissions = await Permissions.create(services, sandbox);
+      return new Supervisor(services, sandbox, permissions, loginEnvironment, cleanups);
+    } catch (error) {
+      await runCleanups(cleanups);
+      throw error;
+    }
+  }
+
+  snapshot(): Snapshot {
+    return {
+      sequence: this.services.bus.sequence,
+      status: this.status.current,
+      sessions: this.sessions.recent(),
+      executions: this.executions.allLive().map((live) => live.record),
+      cards: this.permissions.inbox.list(),
+    };
+  }
+
+  /** Answers once its processes are gone. Durable jobs go on, and keep its temp folder until they end. */
+  async closeSession(id: string): Promise<Session> {
+    const session = this.sessions.markClosed(id);
+    const all = this.executions.allLive(id);
+    const jobs = all.filter(({ record }) => record.durable && record.state === 'running');
+    const others = all.filter((live) => !jobs.includes(live));
+    await this.executions.stopAll(others, 'Its session was closed.');
+    this.permissions.forgetSession(id);
+    const released = Promise.all(jobs.map((job) => job.finished)).then(() => this.sandbox.release(id));
+    if (jobs.length === 0) await released;
+    return session;
+  }
+
+  stop(): Promise<void> {
+    return runCleanups(this.cleanups);
+  }
+}
