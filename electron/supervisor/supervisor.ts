@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Snapshot } from '@shared/api/events';
 import type { Session } from '@shared/session';
+import { configPath } from './config/config-path';
 import { configSchema } from './config/schema';
 import { WatchedFile } from './config/watched-file';
 import { Executions } from './executions/executions';
@@ -23,6 +24,7 @@ import { createSandbox } from './sandbox/create-sandbox';
 import type { Sandbox } from './sandbox/sandbox';
 import type { Environment } from './sessions/environment';
 import { captureLoginEnvironment } from './sessions/login-environment';
+import { Presence } from './sessions/presence';
 import { Sessions } from './sessions/sessions';
 import { Transcript } from './sessions/transcript';
 import { loadShellParser } from './shell-syntax/parser';
@@ -48,7 +50,7 @@ function openServices(options: SupervisorOptions, cleanups: Cleanups): Services 
   const lock = lockState(places.state);
   cleanups.push(() => lock.release());
   const alerts = new Alerts();
-  const config = new WatchedFile(join(places.config, 'config.yml'), configSchema, alerts);
+  const config = new WatchedFile(configPath(places), configSchema, alerts);
   cleanups.push(() => config.dispose());
   const database = Database.open(join(places.state, 'watchdeck.db'));
   cleanups.push(() => database.close());
@@ -64,6 +66,7 @@ export class Supervisor {
   readonly ledger: Ledger;
   readonly observer: Observer;
   readonly executions: Executions;
+  readonly presence: Presence;
   readonly status: StatusBoard;
 
   private constructor(
@@ -83,6 +86,7 @@ export class Supervisor {
     const { sessions, output, ledger, observer } = this;
     const parts = { services, clock, sessions, output, ledger, observer, sandbox, launch };
     this.executions = new Executions({ ...parts, authorizer: permissions });
+    this.presence = new Presence(sessions, this.executions, clock);
     this.status = new StatusBoard(services, this.executions, sandbox);
 
     for (const record of ledger.store.unfinished()) settleAbandoned(record, parts);
@@ -93,6 +97,7 @@ export class Supervisor {
 
     cleanups.push(
       () => observer.dispose(),
+      () => this.presence.dispose(),
       () => this.status.dispose(),
       () => this.executions.shutDown(),
     );
@@ -134,7 +139,9 @@ export class Supervisor {
     const others = all.filter((live) => !jobs.includes(live));
     await this.executions.stopAll(others, 'Its session was closed.');
     this.permissions.forgetSession(id);
-    const released = Promise.all(jobs.map((job) => job.finished)).then(() => this.sandbox.release(id));
+    const released = Promise.all(jobs.map((job) => job.finished)).then(() =>
+      this.sandbox.release(id),
+    );
     if (jobs.length === 0) await released;
     return session;
   }

@@ -51,7 +51,10 @@ export function parseYaml<Schema extends z.ZodType>(
 ): z.output<Schema> {
   const lineCounter = new LineCounter();
   const invalid = (offset: number, cause: string): WatchdeckError =>
-    new WatchdeckError('invalid_file', `${path}, line ${lineCounter.linePos(offset).line}: ${cause}`);
+    new WatchdeckError(
+      'invalid_file',
+      `${path}, line ${lineCounter.linePos(offset).line}: ${cause}`,
+    );
 
   const document = parseDocument(text, { lineCounter, prettyErrors: false });
   const [syntaxError] = document.errors;

@@ -78,7 +78,10 @@ export class Admission {
     try {
       return this.parts.authorizer.judge(this.subject());
     } catch (error) {
-      return { action: 'deny', decision: { verdict: 'deny', by: 'sandbox', reason: messageOf(error) } };
+      return {
+        action: 'deny',
+        decision: { verdict: 'deny', by: 'sandbox', reason: messageOf(error) },
+      };
     }
   }
 

@@ -75,7 +75,8 @@ export class Executions {
     const record = firstRecord(subject(), request, verdict, this.parts);
     services.database.transaction(() => {
       ledger.open(record, verdict.decision, request.parentEventId);
-      if (verdict.action === 'ask') ledger.store.setRetryKey(id, retryKey);
+      if (verdict.action === 'ask' && request.joinable !== false)
+        ledger.store.setRetryKey(id, retryKey);
     });
 
     const live = new LiveExecution(record, ledger, services);
@@ -183,7 +184,8 @@ export class Executions {
 
   private entriesOf(sessionId: string | undefined): Entry[] {
     return [...this.entries.values()].filter(
-      ({ live }) => !live.isFinished && (sessionId ?? live.record.session_id) === live.record.session_id,
+      ({ live }) =>
+        !live.isFinished && (sessionId ?? live.record.session_id) === live.record.session_id,
     );
   }
 
@@ -197,7 +199,8 @@ export class Executions {
       if (live.record.state === state) return;
       state = live.record.state;
       // Deferred, so that a judgement of many executions ends before any of them starts.
-      if (state === 'queued' || state === 'finished') queueMicrotask(() => this.startQueued(session_id));
+      if (state === 'queued' || state === 'finished')
+        queueMicrotask(() => this.startQueued(session_id));
       this.changed.emit();
     });
   }

@@ -20,7 +20,8 @@ export function firstRecord(
   { sandbox, clock }: { sandbox: Sandbox; clock: Clock },
 ): Execution {
   const { executionId, session, owner, kind, command, cwd, tty, requested } = subject;
-  const authority = verdict.action === 'deny' ? plainAuthority(subject, sandbox) : verdict.authority;
+  const authority =
+    verdict.action === 'deny' ? plainAuthority(subject, sandbox) : verdict.authority;
   return {
     execution_id: executionId,
     session_id: session.id,

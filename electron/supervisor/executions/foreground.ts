@@ -5,7 +5,11 @@ import type { LiveExecution } from './live-execution';
  * Holds an execution in a call's foreground: through its card, and then for `yieldMs`, but never
  * past the call's deadline. What is unfinished by then has yielded.
  */
-export async function attend(live: LiveExecution, yieldMs: number, call: WaitBounds): Promise<void> {
+export async function attend(
+  live: LiveExecution,
+  yieldMs: number,
+  call: WaitBounds,
+): Promise<void> {
   const isAsking = (): boolean => live.record.state === 'awaiting_approval';
   live.foregroundCalls += 1;
   if (isAsking()) await waitUntil(() => !isAsking(), live.changed, call);

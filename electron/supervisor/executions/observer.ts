@@ -38,7 +38,8 @@ export class Observer {
   observe(execution: Execution, maxBytes: number): Observation {
     const { execution_id, finished_at } = execution;
     const unread = this.ledger.unread(execution);
-    const isExpired = finished_at !== undefined && this.clock.now() - finished_at >= POLL_RETENTION_MS;
+    const isExpired =
+      finished_at !== undefined && this.clock.now() - finished_at >= POLL_RETENTION_MS;
     if (execution.state === 'finished' && execution.yielded) {
       this.mailbox.quiet(ownerOf(execution), execution_id);
     }

@@ -13,10 +13,17 @@ export function settleAbandoned(
 ): void {
   const totals = catchUp(new OutputTotals(), parts.output.rawPath(record));
   // A foreground call died with the supervisor, so its owner too can learn only by mail.
-  const facts = { ...record, yielded: true, output_bytes: totals.bytes, output_lines: totals.lines };
+  const facts = {
+    ...record,
+    yielded: true,
+    output_bytes: totals.bytes,
+    output_lines: totals.lines,
+  };
   const live = new LiveExecution(facts, parts.ledger, parts.services);
   // Nobody asked for this withdrawal, so an agent that waits for its card must be woken.
-  live.hooks = { settling: (_execution, notice) => ({ ...notice, kind: 'completion', wakes: true }) };
+  live.hooks = {
+    settling: (_execution, notice) => ({ ...notice, kind: 'completion', wakes: true }),
+  };
   if (record.state === 'running' || record.state === 'stopping') {
     live.settle({ ending: 'lost', diagnostic: 'Watchdeck ended unexpectedly while it ran.' });
   } else {

@@ -35,6 +35,8 @@ export interface ExecutionRequest {
   /** Counted from the start of the process. */
   timeoutMs?: number;
   durable?: boolean;
+  /** False where an identical request is never a retry of this one. */
+  joinable?: boolean;
   /** The `ToolCall` that it is part of. */
   parentEventId?: number;
   /** Called once, as soon as the execution exists. */

@@ -3,6 +3,7 @@ import { messageOf } from '@shared/errors';
 import type { Hint } from '@shared/execution';
 import { KIB } from '@shared/limits';
 import type { OutputStore } from '../output/output-store';
+import { plainText } from '../output/plain-text';
 import { Screen } from '../output/screen';
 import { readSpool, type Spool } from '../output/spool';
 import type { Launcher, OutputStream, ProcessEnd, RunningProcess } from '../process/launch-spec';
@@ -79,6 +80,8 @@ export class Run implements RunControls {
   stop(reason: StopReason): void {
     this.requests.stop = reason;
     this.process?.stop();
+    // Its output must drain before it can settle, whoever was holding it back.
+    this.process?.resume();
   }
 
   interrupt(): void {
@@ -146,7 +149,7 @@ export class Run implements RunControls {
     try {
       const { bytes } = this.spool.totals;
       const length = Math.min(bytes, DIAGNOSED_TAIL_BYTES);
-      const tail = readSpool(this.spool.path, bytes - length, length).toString();
+      const tail = plainText(readSpool(this.spool.path, bytes - length, length).toString());
       return this.confinement?.conclude(this.live.concluded(conclusion), tail) ?? [];
     } catch (error) {
       return [{ kind: 'check_failed', text: `The check after it failed: ${messageOf(error)}` }];

@@ -56,7 +56,9 @@ export function describeBoundary(report: SandboxReport): string {
     return bypass ? 'UNCONFINED, by an approved bypass' : 'UNCONFINED, with full access';
   }
   const reach = [
-    network === false ? 'network off' : `network ${network === true ? 'on' : `to ${network.join(' ')}`}`,
+    network === false
+      ? 'network off'
+      : `network ${network === true ? 'on' : `to ${network.join(' ')}`}`,
     ...grants.map((grant) => `${grant.access} ${grant.path}`),
   ];
   const strength = enforcement === 'full' ? 'confined' : 'only partly confined';

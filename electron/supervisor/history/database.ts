@@ -49,6 +49,17 @@ export class Database {
     return result;
   }
 
+  /** For a write that the work can go on without, as on a full disk. Says whether it was stored. */
+  attempt(work: () => unknown): boolean {
+    try {
+      this.transaction(work);
+      return true;
+    } catch (error) {
+      if (error instanceof Sqlite.SqliteError) return false;
+      throw error;
+    }
+  }
+
   /** Holds back an announcement until what it announces is stored. */
   afterCommit(announce: () => void): void {
     if (this.connection.inTransaction) this.committed.push(announce);

@@ -80,6 +80,11 @@ export class ExecutionStore {
     this.database.run('UPDATE executions SET retry_key = ? WHERE id = ?', key, id);
   }
 
+  hasRetryKey(id: string): boolean {
+    const sql = 'SELECT 1 FROM executions WHERE id = ? AND retry_key IS NOT NULL';
+    return this.database.get(sql, id) !== undefined;
+  }
+
   clearRetryKey(id: string): void {
     const sql = 'UPDATE executions SET retry_key = NULL WHERE id = ? AND retry_key IS NOT NULL';
     this.database.run(sql, id);

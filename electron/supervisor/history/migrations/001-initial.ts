@@ -9,7 +9,10 @@ CREATE TABLE sessions (
   facts TEXT NOT NULL,
   environment TEXT
 ) STRICT;
+CREATE INDEX sessions_by_closing ON sessions (closed_at);
 CREATE INDEX sessions_by_resume_key ON sessions (resume_key) WHERE resume_key IS NOT NULL;
+
+CREATE TABLE flags (name TEXT PRIMARY KEY) STRICT;
 
 CREATE TABLE executions (
   position INTEGER PRIMARY KEY,
@@ -23,10 +26,13 @@ CREATE TABLE executions (
   event_id INTEGER,
   -- How many bytes of the output its owner has been given.
   read_offset INTEGER NOT NULL DEFAULT 0,
+  -- What an identical retry joins it by, from its card until its result has been delivered.
+  retry_key TEXT,
   facts TEXT NOT NULL,
   command TEXT NOT NULL
 ) STRICT;
 CREATE INDEX executions_by_session ON executions (session_id);
+CREATE INDEX executions_by_retry_key ON executions (retry_key) WHERE retry_key IS NOT NULL;
 CREATE INDEX executions_unfinished ON executions (position) WHERE state != 'finished';
 
 CREATE VIRTUAL TABLE command_index USING fts5 (

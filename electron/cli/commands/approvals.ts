@@ -1,0 +1,81 @@
+import { type ApprovalScope, approvalScopeSchema, type Card } from '@shared/approval';
+import type { PathGrant } from '@shared/boundary';
+import { type Command, Option } from 'commander';
+import { asOperator } from '../connections';
+import { type JsonOption, jsonOption, printable, report, timeCell } from '../report';
+
+const SCOPE_WORDS: Record<PathGrant['scope'], string> = {
+  file: 'this file, in place only',
+  tree: 'and everything in it',
+  socket: 'this socket',
+  git: "the repository's data, less hooks and configuration",
+};
+
+/** Nothing is cut short: the operator approves exactly this. */
+function describeCard(card: Card): string {
+  const { network, paths } = card.grants;
+  const facts: (readonly [string, string | undefined | false])[] = [
+    ['From', `${card.owner} in session ${card.session_id}, at ${timeCell(card.created_at)}`],
+    ['Command', card.command],
+    ['Folder', card.cwd],
+    ['Asked as', card.reason],
+    ['Agent says', card.justification],
+    ['Network', network === true ? 'any host' : network !== false && network.join(', ')],
+    ...paths.map(
+      ({ access, path, scope }) =>
+        [access === 'read' ? 'Read' : 'Write', `${path} (${SCOPE_WORDS[scope]})`] as const,
+    ),
+    ['Boundary', card.confined ? 'otherwise confined' : 'NO SANDBOX'],
+    ...card.warnings.map((warning) => ['Warning', warning] as const),
+    ['Remember', card.remember?.patterns.join('; ')],
+  ];
+  const lines = facts.flatMap(([label, text]) =>
+    text ? `  ${label.padEnd(11)}${printable(text)}` : [],
+  );
+  return [`${card.id}  ${card.kind}`, ...lines].join('\n');
+}
+
+function describeCards(cards: Card[]): string {
+  return cards.map(describeCard).join('\n\n') || 'No card is open.';
+}
+
+interface ApproveOptions extends JsonOption {
+  for: ApprovalScope;
+  rule?: string[];
+}
+
+export function registerApprovals(program: Command): void {
+  program
+    .command('approvals')
+    .description('list the open cards, oldest first')
+    .addOption(jsonOption())
+    .action(async (options: JsonOption) => {
+      report(options, await asOperator((link) => link.call('approvals.list', {})), describeCards);
+    });
+  program
+    .command('approve')
+    .description('allow what a card asks')
+    .argument('<id>')
+    .addOption(
+      new Option('--for <scope>', 'how long to remember it')
+        .choices(approvalScopeSchema.options)
+        .default('once'),
+    )
+    .option('--rule <pattern...>', "what to remember, in place of the card's proposal")
+    .addOption(jsonOption())
+    .action(async (id: string, options: ApproveOptions) => {
+      const answer = { id, scope: options.for, patterns: options.rule };
+      await asOperator((link) => link.call('approvals.approve', answer));
+      report(options, { id, verdict: 'allow', scope: options.for }, () => `Allowed ${id}.`);
+    });
+  program
+    .command('deny')
+    .description('refuse what a card asks')
+    .argument('<id>')
+    .option('--note <text>', 'words for the agent')
+    .addOption(jsonOption())
+    .action(async (id: string, options: JsonOption & { note?: string }) => {
+      await asOperator((link) => link.call('approvals.deny', { id, note: options.note }));
+      report(options, { id, verdict: 'deny' }, () => `Denied ${id}.`);
+    });
+}

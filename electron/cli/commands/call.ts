@@ -1,0 +1,43 @@
+import { text as readText } from 'node:stream/consumers';
+import { messageOf, WatchdeckError } from '@shared/errors';
+import type { Command } from 'commander';
+import type { AgentClient } from '../../gateway/agent-client';
+import { asAgent, type SessionOption, sessionOption } from '../connections';
+import { type JsonOption, jsonOption, report } from '../report';
+
+async function parseInput(argument: string): Promise<unknown> {
+  const json = argument === '-' ? await readText(process.stdin) : argument;
+  try {
+    return JSON.parse(json);
+  } catch (error) {
+    const message = `The input is not JSON: ${messageOf(error)}. Pass an object, such as '{"command":"ls"}'.`;
+    throw new WatchdeckError('invalid_input', message);
+  }
+}
+
+/** Calls a tool and prints its result. The status is 1 only where the call was not carried out. */
+export async function printToolResult(
+  client: AgentClient,
+  call: { tool: string; input: unknown },
+  options: JsonOption,
+): Promise<Record<string, unknown>> {
+  const result = await client.request('agent.call', call);
+  report(options, result.facts, () => result.text);
+  await client.acknowledge(result.receipt, true);
+  if (result.is_error) process.exitCode = 1;
+  return result.facts;
+}
+
+export function registerCall(program: Command): void {
+  program
+    .command('call')
+    .description('call any tool, for an agent without MCP')
+    .argument('<tool>')
+    .argument('[json]', "the tool's input, or - to read it from stdin", '{}')
+    .addOption(sessionOption())
+    .addOption(jsonOption())
+    .action(async (tool: string, json: string, options: SessionOption & JsonOption) => {
+      const input = await parseInput(json);
+      await asAgent(options, (client) => printToolResult(client, { tool, input }, options));
+    });
+}

@@ -1,0 +1,17 @@
+import type { Command } from 'commander';
+import type { BridgeOptions } from '../bridge/bridge';
+import { sessionOption } from '../connections';
+import { wholeNumber } from '../report';
+
+export function registerMcp(program: Command): void {
+  program
+    .command('mcp')
+    .description("serve Watchdeck's tools to an agent over MCP on stdio")
+    .addOption(sessionOption())
+    .option('--budget-ms <ms>', 'how long a call may block (default: 45000)', wholeNumber)
+    .action(async (options: BridgeOptions) => {
+      // Loaded here, so that other commands do not pay for the MCP library.
+      const { serveBridge } = await import('../bridge/bridge');
+      serveBridge(options);
+    });
+}

@@ -1,0 +1,64 @@
+import { runOutputSchema } from '@shared/api/agent-api';
+import type { Execution } from '@shared/execution';
+import type { Command } from 'commander';
+import type { AgentClient } from '../../gateway/agent-client';
+import { NOTIFICATIONS } from '../../gateway/rpc/protocol';
+import { describeState } from '../../supervisor/executions/wording';
+import { asAgent, type SessionOption, sessionOption } from '../connections';
+import { signalStatus } from '../hand-over';
+import { printable } from '../report';
+
+/** As `timeout` and `env` use them: Watchdeck's own failure, and a command that may not run. */
+const STATUS = { failed: 125, denied: 126 };
+
+function quote(word: string): string {
+  return /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
+/** One word is a line for the shell; several are a program and its exact arguments. */
+export function commandLineOf(words: string[]): string {
+  return words.length === 1 ? words.join('') : words.map(quote).join(' ');
+}
+
+function statusOf({ ending, exit_code, signal }: Execution): number {
+  if (exit_code !== undefined) return exit_code;
+  if (signal !== undefined) return signalStatus(signal);
+  return ending === 'denied' ? STATUS.denied : STATUS.failed;
+}
+
+function tell(text: string): void {
+  console.error(`watchdeck: ${printable(text)}`);
+}
+
+async function run(client: AgentClient, command: string): Promise<void> {
+  client.channel.onNotification(NOTIFICATIONS.runOutput, (payload) => {
+    const { stream, base64 } = runOutputSchema.parse(payload);
+    process[stream].write(Buffer.from(base64, 'base64'));
+  });
+  client.channel.onNotification(NOTIFICATIONS.runState, (payload) => {
+    const { state } = payload as Pick<Execution, 'state'>;
+    if (state === 'awaiting_approval') tell("Waiting for the operator's approval.");
+    if (state === 'queued') tell('Queued, as the session is paused or full.');
+  });
+  // A second Ctrl-C ends this process, and the supervisor then stops the command.
+  process.once('SIGINT', () => void client.request('agent.interruptRun', {}).catch(() => {}));
+
+  const execution = await client.request('agent.run', { command });
+  const { ending, diagnostic = '', hints } = execution;
+  if (ending !== 'exited') tell(`The command ${describeState(execution)}. ${diagnostic}`.trim());
+  for (const hint of hints) tell(hint.text);
+  process.exitCode = statusOf(execution);
+}
+
+export function registerRun(program: Command): void {
+  program
+    .command('run')
+    .description('run one command confined, stream its output and pass on its status')
+    .argument('<command...>')
+    .addOption(sessionOption())
+    .passThroughOptions()
+    .action((words: string[], options: SessionOption) => {
+      process.exitCode = STATUS.failed;
+      return asAgent(options, (client) => run(client, commandLineOf(words)));
+    });
+}

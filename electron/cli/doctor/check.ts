@@ -1,0 +1,7 @@
+/** One finding of `watchdeck doctor`. */
+export interface Check {
+  name: string;
+  status: 'ok' | 'warning' | 'error';
+  detail: string;
+  fix?: string;
+}

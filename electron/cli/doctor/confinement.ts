@@ -1,0 +1,50 @@
+import type { SandboxHealth } from '@shared/boundary';
+import type { Check } from './check';
+
+/** What is lost where the machine lacks a feature. */
+const GAPS: Record<keyof SandboxHealth['features'], Omit<Check, 'status'>> = {
+  unix_socket_rules: {
+    name: 'Unix sockets',
+    detail:
+      "The usual folders of the host's sockets are hidden, but a socket elsewhere can be reached.",
+    fix: 'Use a kernel whose Landlock governs Unix sockets.',
+  },
+  abstract_socket_scope: {
+    name: 'abstract sockets',
+    detail: 'A command with the whole network can reach abstract sockets, such as X11.',
+    fix: 'Use Linux 6.12 or later with Landlock on, or grant named hosts only.',
+  },
+  session_loopback: {
+    name: 'session loopback',
+    detail: "A session's commands cannot reach each other's servers.",
+    fix: 'Allow unprivileged user and network namespaces.',
+  },
+  overlays: {
+    name: 'rehearsal',
+    detail: 'Cards cannot be rehearsed, as throwaway overlays are unavailable.',
+    fix: 'Install bubblewrap 0.11 or later.',
+  },
+  process_limit: {
+    name: 'process limit',
+    detail: 'limits.processes cannot be enforced here.',
+    fix: 'Run Watchdeck as an ordinary user.',
+  },
+  memory_limit: {
+    name: 'memory limit',
+    detail: 'limits.memory_mb cannot be enforced here.',
+  },
+};
+
+export function confinementChecks(health: SandboxHealth): Check[] {
+  const name = 'confinement';
+  if (!health.available) {
+    const { cause = 'It is unavailable.', fix } = health.problem ?? {};
+    return [{ name, status: 'error', detail: cause, fix }];
+  }
+  const features = Object.keys(GAPS) as (keyof typeof GAPS)[];
+  const missing = features.filter((feature) => !health.features[feature]);
+  return [
+    { name, status: 'ok', detail: `${health.backend} ${health.version ?? ''}`.trim() },
+    ...missing.map((feature): Check => ({ ...GAPS[feature], status: 'warning' })),
+  ];
+}

@@ -1,0 +1,65 @@
+import { statfsSync } from 'node:fs';
+import type { SandboxHealth } from '@shared/boundary';
+import { messageOf } from '@shared/errors';
+import { GIB } from '@shared/limits';
+import { configPath } from '../../supervisor/config/config-path';
+import { configSchema } from '../../supervisor/config/schema';
+import { parseYaml, readYamlText } from '../../supervisor/config/yaml-file';
+import type { Places } from '../../supervisor/runtime/places';
+import { preparePlaces } from '../../supervisor/runtime/private-folders';
+import { findElectron } from '../electron-runtime';
+import type { Check } from './check';
+import { confinementChecks } from './confinement';
+import { probeSandbox } from './sandbox-probe';
+
+export interface Findings {
+  /** The runtime's path. */
+  electron: string | undefined;
+  sandbox: SandboxHealth | undefined;
+  places: Places;
+  checks: Check[];
+}
+
+function storageCheck(places: Places): Check {
+  preparePlaces(places);
+  const { bavail, bsize } = statfsSync(places.state);
+  const freeGib = (bavail * bsize) / GIB;
+  const detail = `${places.state}, with ${freeGib.toFixed(1)} GiB free`;
+  if (freeGib >= 1) return { name: 'storage', status: 'ok', detail };
+  return {
+    name: 'storage',
+    status: 'warning',
+    detail,
+    fix: 'Free space with "watchdeck cleanup".',
+  };
+}
+
+function configurationCheck(places: Places): Check {
+  const path = configPath(places);
+  parseYaml(path, readYamlText(path), configSchema);
+  return { name: 'configuration', status: 'ok', detail: path };
+}
+
+/** Runs every check, whatever the others find. It starts nothing that stays. */
+export async function examineInstallation(places: Places): Promise<Findings> {
+  const findings: Findings = { electron: undefined, sandbox: undefined, places, checks: [] };
+  const examine = async (name: string, check: () => Check | Promise<Check[]>): Promise<void> => {
+    try {
+      findings.checks.push(...[await check()].flat());
+    } catch (error) {
+      findings.checks.push({ name, status: 'error', detail: messageOf(error) });
+    }
+  };
+  await examine('Electron', () => {
+    findings.electron = findElectron();
+    return { name: 'Electron', status: 'ok', detail: findings.electron };
+  });
+  await examine('configuration', () => configurationCheck(places));
+  await examine('storage', () => storageCheck(places));
+  await examine('confinement', async () => {
+    const { health, checks } = await probeSandbox(places);
+    findings.sandbox = health;
+    return [...confinementChecks(health), ...checks];
+  });
+  return findings;
+}

@@ -1,0 +1,42 @@
+import { Command } from 'commander';
+import { productVersion } from '../supervisor/runtime/installation';
+import { registerApprovals } from './commands/approvals';
+import { registerCall } from './commands/call';
+import { registerDoctor } from './commands/doctor';
+import { registerHistory } from './commands/history';
+import { registerMcp } from './commands/mcp';
+import { registerOpen } from './commands/open';
+import { registerOutput } from './commands/output';
+import { registerProcesses } from './commands/processes';
+import { registerRun } from './commands/run';
+import { registerSend } from './commands/send';
+import { registerServe } from './commands/serve';
+import { registerSession } from './commands/session';
+
+/** In the order that the help lists them. */
+const COMMANDS = [
+  registerServe,
+  registerMcp,
+  registerRun,
+  registerCall,
+  registerSession,
+  registerApprovals,
+  registerProcesses,
+  registerHistory,
+  registerOutput,
+  registerSend,
+  registerDoctor,
+  registerOpen,
+];
+
+export function createProgram(): Command {
+  const program = new Command('watchdeck')
+    .description(
+      'Confines, shows and records the shell commands of your coding agents.\nWith no command, opens the window.',
+    )
+    .version(productVersion())
+    .enablePositionalOptions()
+    .showHelpAfterError('Add --help for usage.');
+  for (const register of COMMANDS) register(program);
+  return program;
+}

@@ -1,0 +1,106 @@
+import { agentApi, type ToolResult } from '@shared/api/agent-api';
+import { WatchdeckError } from '@shared/errors';
+import { DEFAULT_CALL_BUDGET_MS, RESULT_OUTPUT_BYTES } from '@shared/limits';
+import { ROOT_OWNER, type Session } from '@shared/session';
+import type { z } from 'zod';
+import type { Caller } from '../supervisor/sessions/caller';
+import type { Supervisor } from '../supervisor/supervisor';
+import { callTool } from '../tools/call-tool';
+import { type Delivery, deliver } from '../tools/delivery';
+import { dispatcher } from './rpc/api';
+import type { Channel } from './rpc/channel';
+import { checkProtocol } from './rpc/protocol';
+import { StreamedRun } from './streamed-run';
+
+type Input<Name extends keyof typeof agentApi> = z.output<(typeof agentApi)[Name]['input']>;
+
+/** One connection to the agent socket. */
+class AgentConnection {
+  private sessionId: string | undefined;
+  private budgetMs = DEFAULT_CALL_BUDGET_MS;
+  private readonly unacknowledged = new Map<number, Delivery>();
+  private lastReceipt = 0;
+
+  constructor(
+    private readonly channel: Channel,
+    private readonly supervisor: Supervisor,
+  ) {
+    channel.closed.on(() => {
+      for (const receipt of [...this.unacknowledged.keys()]) this.acknowledge(receipt, false);
+    });
+  }
+
+  attach(input: Input<'agent.attach'>): Session {
+    checkProtocol(input.protocol);
+    if (this.sessionId !== undefined) {
+      const message = 'This connection is bound to its session. Open another for another session.';
+      throw new WatchdeckError('already_attached', message);
+    }
+    const { sessions, presence } = this.supervisor;
+    const { id } = this.findSession(input);
+    this.sessionId = id;
+    this.budgetMs = input.budget_ms ?? DEFAULT_CALL_BUDGET_MS;
+    if (input.client !== undefined) this.channel.closed.on(presence.arrive(id, input.client));
+    return sessions.get(id);
+  }
+
+  caller(owner: string): Caller {
+    if (this.sessionId !== undefined) return { sessionId: this.sessionId, owner };
+    throw new WatchdeckError('not_attached', 'This connection has no session. Call agent.attach.');
+  }
+
+  async call(
+    { tool, input, owner }: Input<'agent.call'>,
+    signal: AbortSignal,
+  ): Promise<ToolResult> {
+    const { supervisor } = this;
+    const { clock } = supervisor.services;
+    const context = {
+      supervisor,
+      caller: this.caller(owner),
+      call: { clock, deadline: clock.now() + this.budgetMs, signal },
+      outputBytes: RESULT_OUTPUT_BYTES,
+    };
+    const reply = await callTool(tool, input, context);
+    // Nobody reads the answer to a cancelled call, so no mail rides on it.
+    if (signal.aborted) {
+      return { text: reply.text, is_error: reply.isError === true, facts: reply.facts };
+    }
+    const delivery = deliver(reply, context);
+    if (delivery.settle === undefined) return delivery.result;
+    this.lastReceipt += 1;
+    this.unacknowledged.set(this.lastReceipt, delivery);
+    return { ...delivery.result, receipt: this.lastReceipt };
+  }
+
+  acknowledge(receipt: number, delivered: boolean): null {
+    this.unacknowledged.get(receipt)?.settle?.(delivered);
+    this.unacknowledged.delete(receipt);
+    return null;
+  }
+
+  private findSession(input: Input<'agent.attach'>): Session {
+    const { sessions } = this.supervisor;
+    const { session_id, resume_key: resumeKey, workspace, environment } = input;
+    if (session_id !== undefined) return sessions.getOpen(session_id);
+    const earlier = resumeKey === undefined ? undefined : sessions.findByResumeKey(resumeKey);
+    const session = earlier ?? sessions.create({ workspace, resumeKey });
+    if (environment !== undefined) sessions.setEnvironment(session.id, environment);
+    return session;
+  }
+}
+
+export function serveAgent(channel: Channel, supervisor: Supervisor): void {
+  const connection = new AgentConnection(channel, supervisor);
+  const run = new StreamedRun(channel, supervisor);
+  channel.serve(
+    dispatcher(agentApi, {
+      'agent.attach': (input) => connection.attach(input),
+      'agent.call': (input, signal) => connection.call(input, signal),
+      'agent.acknowledge': ({ receipt, delivered }) => connection.acknowledge(receipt, delivered),
+      'agent.run': ({ command }, signal) =>
+        run.start(connection.caller(ROOT_OWNER), command, signal),
+      'agent.interruptRun': () => run.interrupt(),
+    }),
+  );
+}

@@ -1,0 +1,21 @@
+import type { operatorApi } from '@shared/api/operator-api';
+import type { Supervisor } from '../../supervisor/supervisor';
+import type { Handlers } from '../rpc/api';
+import { approvalHandlers } from './approvals';
+import { executionHandlers } from './executions';
+import { historyHandlers } from './history';
+import { sessionHandlers } from './sessions';
+import { systemHandlers } from './system';
+
+export function operatorHandlers(
+  supervisor: Supervisor,
+  hasWindow: boolean,
+): Handlers<typeof operatorApi> {
+  return {
+    ...approvalHandlers(supervisor),
+    ...executionHandlers(supervisor),
+    ...historyHandlers(supervisor),
+    ...sessionHandlers(supervisor),
+    ...systemHandlers(supervisor, hasWindow),
+  };
+}

@@ -1,0 +1,21 @@
+import { PROTOCOL_VERSION } from '@shared/api/system';
+import { WatchdeckError } from '@shared/errors';
+import { MIB } from '@shared/limits';
+
+/** A page of history can hold many long commands, so answers may be larger than requests. */
+export const MAX_ANSWER_BYTES = 256 * MIB;
+
+export const NOTIFICATIONS = {
+  subscribe: 'events.subscribe',
+  events: 'events',
+  runOutput: 'run.output',
+  runState: 'run.state',
+} as const;
+
+export function checkProtocol(other: unknown): void {
+  if (other === PROTOCOL_VERSION) return;
+  throw new WatchdeckError(
+    'version_mismatch',
+    `The two ends are different versions of Watchdeck: one speaks protocol ${PROTOCOL_VERSION} and the other ${String(other)}. Upgrade the older one and restart it.`,
+  );
+}

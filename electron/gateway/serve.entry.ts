@@ -1,0 +1,32 @@
+import { messageOf } from '@shared/errors';
+import { resolvePlaces } from '../supervisor/runtime/places';
+import { startService } from './service';
+
+/** The supervisor with no window, on Electron's Node. */
+async function serve(): Promise<void> {
+  // Listening first lets a signal that comes during start-up end it cleanly too.
+  const told = new Promise((resolve) => {
+    for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, resolve);
+  });
+  // To its caller, `watchdeck serve` is the supervisor, so killing that must leave none behind.
+  process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));
+  // Whoever started us may have stopped reading.
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+
+  const places = resolvePlaces();
+  const service = await startService({ places, hasWindow: false });
+  const { alerts, sandbox } = service.supervisor.status.current;
+  for (const alert of alerts) console.error(`watchdeck: ${alert.text}`);
+  if (sandbox.problem) console.error(`watchdeck: ${sandbox.problem.cause} ${sandbox.problem.fix}`);
+  console.log(`Watchdeck is ready (process ${process.pid}, state in ${places.state}).`);
+  await told;
+  await service.stop('signal');
+}
+
+serve().then(
+  () => process.exit(0),
+  (error: unknown) => {
+    console.error(`watchdeck: ${messageOf(error)}`);
+    process.exit(1);
+  },
+);

@@ -1,0 +1,26 @@
+import { YIELD_MS } from '@shared/limits';
+import { clampYield } from '@shared/tools/fields';
+import { permissionRequestOf } from '@shared/tools/permission-fields';
+import { bashProgram } from '../supervisor/executions/bash-program';
+import type { ExecutionRequest } from '../supervisor/executions/request';
+import { startReply } from './execution-reply';
+import { runInForeground } from './run-in-foreground';
+import type { Tool } from './tool';
+
+export const bash: Tool<'Bash'> = async (input, context) => {
+  const request: ExecutionRequest = {
+    kind: 'bash',
+    command: input.command,
+    program: bashProgram(input.command),
+    stdio: input.tty ? 'pty' : 'merged',
+    description: input.description,
+    workdir: input.workdir,
+    requested: permissionRequestOf(input),
+  };
+  const id = await runInForeground(
+    request,
+    clampYield(input.yield_time_ms, YIELD_MS.bash),
+    context,
+  );
+  return startReply(id, context);
+};

@@ -1,0 +1,36 @@
+import { toFailure } from '@shared/errors';
+import type { Execution } from '@shared/execution';
+import type { TranscriptDetail } from '@shared/transcript-event';
+import { errorReply } from './error-reply';
+import { executionReply } from './execution-reply';
+import type { ToolContext, ToolReply } from './tool';
+
+type Control = Omit<Extract<TranscriptDetail, { kind: 'control' }>, 'kind' | 'by' | 'error'>;
+
+/**
+ * Acts on one of the caller's executions, records the act or its failure in the transcript, and
+ * replies once the promise that `act` gives has settled.
+ */
+export async function controlCall(
+  control: Control,
+  context: ToolContext,
+  act: (execution: Execution) => Promise<unknown>,
+): Promise<ToolReply> {
+  const { supervisor, caller, parentEventId } = context;
+  const detail = { kind: 'control', by: 'agent', ...control } as const;
+  let execution: Execution | undefined;
+  let acted: Promise<unknown>;
+  try {
+    execution = supervisor.executions.getOwn(caller, control.execution_id);
+    acted = act(execution);
+  } catch (cause) {
+    supervisor.transcript.append(caller, { ...detail, error: toFailure(cause) }, parentEventId);
+    const reply = errorReply(cause);
+    const executionId = execution?.execution_id;
+    const facts = { ...reply.facts, execution_id: executionId, state: execution?.state };
+    return { ...reply, facts, executionId, transcribed: true };
+  }
+  supervisor.transcript.append(caller, detail, parentEventId);
+  await acted;
+  return executionReply(control.execution_id, context);
+}

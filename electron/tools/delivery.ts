@@ -1,0 +1,55 @@
+import type { ToolResult } from '@shared/api/agent-api';
+import { MAX_RESULT_BYTES } from '@shared/limits';
+import type { Notice } from '@shared/notice';
+import { tellsOfEnding } from '../supervisor/executions/ending-notice';
+import { clipText } from '../supervisor/output/text-boundaries';
+import type { ToolContext, ToolReply } from './tool';
+
+/** A result on its way to an agent. */
+export interface Delivery {
+  result: ToolResult;
+  /** Absent where it makes no difference whether the result arrives. */
+  settle?(delivered: boolean): void;
+}
+
+const MAX_TEXT_BYTES = MAX_RESULT_BYTES - 1;
+
+function noticeText({ id, kind, text }: Notice): string {
+  return `\n\n[Notice ${id}: ${kind}] ${text}`;
+}
+
+/** Adds as much of the caller's unread mail as the result has room for. */
+export function deliver(reply: ToolReply, { supervisor, caller }: ToolContext): Delivery {
+  const { mailbox, ledger, services } = supervisor;
+  const { concluded = [] } = reply;
+  const text = clipText(reply.text, MAX_TEXT_BYTES);
+  let room = MAX_TEXT_BYTES - Buffer.byteLength(text);
+  const lease = mailbox.lease(caller, {
+    // This result tells of that ending itself, so its notice comes with the next one.
+    holdBack: ({ kind, execution_id = '' }) =>
+      tellsOfEnding(kind) && concluded.includes(execution_id),
+    fits: (notice) => {
+      room -= Buffer.byteLength(noticeText(notice));
+      return room >= 0;
+    },
+  });
+  const { notices } = lease;
+  const result = {
+    text: text + notices.map(noticeText).join(''),
+    is_error: reply.isError === true,
+    facts: { ...reply.facts, notices },
+  };
+  const retried = concluded.filter((id) => ledger.store.hasRetryKey(id));
+  if (notices.length + retried.length === 0) return { result };
+
+  const acknowledge = (): void => {
+    lease.acknowledge();
+    for (const id of retried) ledger.store.clearRetryKey(id);
+  };
+  return {
+    result,
+    settle: (delivered) => {
+      if (!delivered || !services.database.attempt(acknowledge)) lease.release();
+    },
+  };
+}

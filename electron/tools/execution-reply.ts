@@ -1,0 +1,99 @@
+import type { Failure } from '@shared/errors';
+import type { Execution, ExecutionState } from '@shared/execution';
+import { KIB } from '@shared/limits';
+import type { Observation } from '../supervisor/executions/observer';
+import { describeBoundary, describeState } from '../supervisor/executions/wording';
+import { clipText } from '../supervisor/output/text-boundaries';
+import type { ToolContext, ToolReply } from './tool';
+
+/** With the output, this leaves room for the largest notice. */
+const MAX_PREAMBLE_BYTES = 3 * KIB;
+
+const NEXT_STEPS: Partial<Record<ExecutionState, string>> = {
+  awaiting_approval:
+    'This is no denial. Once allowed it runs once, and its result comes as a notice. Do other work meanwhile, or poll with WriteStdin.',
+  queued: 'It starts by itself when the session has room and is not paused.',
+  running:
+    'Its completion comes as a notice, so there is no need to poll. WriteStdin gives its output so far, and StopExecution ends it.',
+};
+
+/** The result fields of an execution, less its output. */
+export function executionFacts(execution: Execution, now: number): Record<string, unknown> {
+  const { execution_id, state, ending, exit_code, signal, outcome, diagnostic } = execution;
+  const { output_bytes, output_lines, artifact, sandbox, hints, hosts } = execution;
+  const { started_at, expires_at, event_count } = execution;
+  const wall_ms = state === 'finished' ? execution.wall_ms : started_at && now - started_at;
+  return {
+    ...{ execution_id, state, ending, exit_code, signal, outcome, diagnostic },
+    ...{ output_bytes, output_lines, wall_ms: wall_ms ?? 0, artifact, sandbox, hints, hosts },
+    ...{ expires_at, event_count },
+  };
+}
+
+function describeDuration(ms: number): string {
+  return ms < 1000 ? `${ms} ms` : `${(ms / 1000).toFixed(1)} s`;
+}
+
+function preambleOf({ execution, omittedBytes }: Observation): string {
+  const { execution_id, state, started_at, wall_ms, artifact, output_bytes } = execution;
+  const duration = wall_ms === undefined ? '' : ` after ${describeDuration(wall_ms)}`;
+  const lines = [
+    `Execution ${execution_id} ${describeState(execution)}${duration}.`,
+    NEXT_STEPS[state],
+    (started_at !== undefined || state === 'running') &&
+      `Boundary: ${describeBoundary(execution.sandbox)}.`,
+    omittedBytes > 0 &&
+      `${omittedBytes} bytes are not shown. ReadOutput and SearchOutput reach all ${output_bytes} at ${artifact}.`,
+    execution.diagnostic,
+    ...execution.hints.map((hint) => `Hint: ${hint.text}`),
+  ];
+  return clipText(lines.filter(Boolean).join('\n'), MAX_PREAMBLE_BYTES);
+}
+
+/** An execution's state and unread output. A cancelled call reads none, as nobody would get it. */
+export function executionReply(executionId: string, context: ToolContext): ToolReply {
+  const { executions, observer, services } = context.supervisor;
+  const execution = executions.get(executionId);
+  const isCancelled = context.call.signal?.aborted === true;
+  const seen = isCancelled
+    ? { execution, output: '', omittedBytes: 0 }
+    : observer.observe(execution, context.outputBytes);
+  const hasRun = execution.started_at !== undefined;
+  const silence = execution.output_bytes === 0 ? '\nNo output.' : '\nNo new output.';
+  const body = seen.output === '' ? (hasRun ? silence : '') : `\nOutput:\n${seen.output}`;
+  return {
+    text: preambleOf(seen) + body,
+    facts: {
+      ...executionFacts(execution, services.clock.now()),
+      output: seen.output,
+      omitted_bytes: seen.omittedBytes,
+    },
+    executionId,
+    concluded: execution.state === 'finished' ? [executionId] : [],
+    transcribed: true,
+  };
+}
+
+/** Why a requested execution was not carried out. A command's own status is never such a failure. */
+export function startFailure({ ending, diagnostic = '' }: Execution): Failure | undefined {
+  if (ending === 'denied') {
+    const advice = 'Do not work around it: do something else, or ask the operator.';
+    return { code: 'denied', message: `${diagnostic} ${advice}` };
+  }
+  if (ending === 'launch_failed') {
+    return { code: 'launch_failed', message: `${diagnostic} Mend the cause and call again.` };
+  }
+  if (ending === 'cancelled') {
+    return { code: 'cancelled', message: `${diagnostic} Call again if you still need it.`.trim() };
+  }
+  return undefined;
+}
+
+/** The reply to the call that requested an execution. */
+export function startReply(executionId: string, context: ToolContext): ToolReply {
+  const reply = executionReply(executionId, context);
+  const error = startFailure(context.supervisor.executions.get(executionId));
+  return error === undefined
+    ? reply
+    : { ...reply, facts: { ...reply.facts, error }, isError: true };
+}

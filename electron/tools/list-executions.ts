@@ -1,0 +1,27 @@
+import { describeState, labelOf } from '../supervisor/executions/wording';
+import { clipText } from '../supervisor/output/text-boundaries';
+import { executionFacts } from './execution-reply';
+import type { Tool } from './tool';
+
+/** Enough to recognize a command; a thousand whole ones would not fit a result. */
+const MAX_LISTED_COMMAND_BYTES = 1000;
+
+export const listExecutions: Tool<'ListExecutions'> = (_input, context) => {
+  const { supervisor, caller, call, outputBytes } = context;
+  const own = supervisor.executions
+    .allLive(caller.sessionId)
+    .map((live) => live.record)
+    .filter((execution) => execution.owner === caller.owner);
+  const lines = own.map(
+    (execution) => `${execution.execution_id} "${labelOf(execution)}" ${describeState(execution)}.`,
+  );
+  const executions = own.map((execution) => ({
+    ...executionFacts(execution, call.clock.now()),
+    kind: execution.kind,
+    command: clipText(execution.command, MAX_LISTED_COMMAND_BYTES),
+    description: execution.description,
+    tty: execution.tty,
+  }));
+  const text = own.length === 0 ? 'You have no live executions.' : lines.join('\n');
+  return { text: clipText(text, outputBytes), facts: { executions } };
+};

@@ -1,0 +1,27 @@
+import { YIELD_MS } from '@shared/limits';
+import { clampYield } from '@shared/tools/fields';
+import { CTRL_C, interrupt, type } from '../supervisor/executions/controls';
+import { waitUntil } from '../supervisor/runtime/wait-until';
+import { controlCall } from './control-call';
+import type { Tool, ToolContext } from './tool';
+
+async function waitForEnding(id: string, yieldMs: number, context: ToolContext): Promise<void> {
+  const { supervisor, call } = context;
+  const live = supervisor.executions.live(id);
+  if (live === undefined) return;
+  const deadline = Math.min(call.deadline, call.clock.now() + yieldMs);
+  await waitUntil(() => live.isFinished, live.changed, { ...call, deadline });
+}
+
+export const writeStdin: Tool<'WriteStdin'> = (input, context) => {
+  const { execution_id, chars = '' } = input;
+  const { executions } = context.supervisor;
+  const action = chars === '' ? 'poll' : chars === CTRL_C ? 'interrupt' : 'input';
+  const defaultMs = action === 'poll' ? YIELD_MS.poll : YIELD_MS.input;
+  const control = { action, execution_id, chars: action === 'input' ? chars : undefined } as const;
+  return controlCall(control, context, (execution) => {
+    if (action === 'interrupt') interrupt(executions, execution);
+    if (action === 'input') type(executions, execution, chars);
+    return waitForEnding(execution_id, clampYield(input.yield_time_ms, defaultMs), context);
+  });
+};

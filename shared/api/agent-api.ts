@@ -1,0 +1,55 @@
+import { z } from 'zod';
+import { executionSchema } from '../execution';
+import { clientSchema, ownerSchema, ROOT_OWNER, sessionSchema } from '../session';
+import { commandField, pathField } from '../tools/fields';
+import { id, method, nothing } from './method';
+
+/** Where an MCP result carries its facts. */
+export const RESULT_META_KEY = 'watchdeck/result';
+
+export const toolResultSchema = z.object({
+  /** Written for a model. */
+  text: z.string(),
+  is_error: z.boolean(),
+  /** The same facts, for a program. */
+  facts: z.record(z.string(), z.unknown()),
+  /** To acknowledge once the result has been passed on; absent where nothing depends on that. */
+  receipt: z.number().optional(),
+});
+export type ToolResult = z.infer<typeof toolResultSchema>;
+
+export const runOutputSchema = z.object({
+  stream: z.enum(['stdout', 'stderr']),
+  base64: z.string(),
+});
+
+/** What a bridge or the command line can ask on an agent's behalf. It holds no operator's power. */
+export const agentApi = {
+  /** Binds the connection to one session for good: by id, else by resume key, else a new one. */
+  'agent.attach': method(
+    {
+      protocol: z.number(),
+      session_id: id.optional(),
+      workspace: pathField,
+      resume_key: z.string().max(5000).optional(),
+      /** Replaces the environment of a session that is not named by id. */
+      environment: z.record(z.string(), z.string()).optional(),
+      /** Given by a bridge, which stays for as long as its agent does. */
+      client: clientSchema.optional(),
+      budget_ms: z.number().min(250).optional(),
+    },
+    sessionSchema,
+  ),
+  'agent.call': method(
+    {
+      tool: z.string().max(200),
+      input: z.unknown().optional(),
+      owner: ownerSchema.default(ROOT_OWNER),
+    },
+    toolResultSchema,
+  ),
+  'agent.acknowledge': method({ receipt: z.number(), delivered: z.boolean() }, nothing),
+  /** Runs one command to its end, with `run.output` and `run.state` notifications on the way. */
+  'agent.run': method({ command: commandField }, executionSchema),
+  'agent.interruptRun': method({}, nothing),
+};

@@ -1,0 +1,14 @@
+import type { z } from 'zod';
+import { executionTools } from './execution-tools';
+
+/** Every tool that an agent can call: what it reads about each, and what each accepts. */
+export const toolCatalog = {
+  ...executionTools,
+};
+
+export type ToolName = keyof typeof toolCatalog;
+export type ToolInput<Name extends ToolName> = z.output<(typeof toolCatalog)[Name]['input']>;
+
+export function isToolName(name: string): name is ToolName {
+  return Object.hasOwn(toolCatalog, name);
+}
