@@ -39,3 +39,7 @@ export function useShortPath(host: string): (path: string) => string {
   const home = useHosts(({ states }) => states.get(host)?.status.home);
   return (path) => shortenPath(path, home);
 }
+
+export function useIsAnyHostPaused(): boolean {
+  return useHosts(({ states }) => [...states.values()].some(({ status }) => status.paused));
+}

@@ -1,0 +1,141 @@
+import type { ApprovalScope, Card } from '@shared/approval';
+import { MAX_LABEL_CHARS } from '@shared/limits';
+import {
+  type KeyboardEvent,
+  type MouseEvent,
+  type ReactElement,
+  type ReactNode,
+  useEffect,
+  useRef,
+  useState,
+} from 'react';
+import { useIsConnected } from '../../stores/hosts';
+import { showToast } from '../../stores/toasts';
+import { Button, type ButtonProps } from '../../ui/button';
+import { TextInput } from '../../ui/fields';
+import { describeChord, isChord } from '../../ui/keys';
+import { SHORTCUTS, useShortcut } from '../shortcuts/shortcuts';
+import styles from './inbox.module.css';
+
+/** A card that has only just opened cannot have been read, so a press then was not meant for it. */
+const ARMING_MS = 400;
+const PRESS_CHORD = 'Mod+Enter';
+
+function useIsArmed(): boolean {
+  const [armed, setArmed] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setArmed(true), ARMING_MS);
+    return () => clearTimeout(timer);
+  }, []);
+  return armed;
+}
+
+/** Enter or Space alone never approves: either could be meant for something else. */
+function requireChord(event: KeyboardEvent<HTMLButtonElement>): void {
+  if (event.key !== 'Enter' && event.key !== ' ') return;
+  event.preventDefault();
+  if (event.repeat || isChord(event, SHORTCUTS.allow.chord)) return;
+  if (isChord(event, PRESS_CHORD)) event.currentTarget.click();
+  else showToast('info', `To approve with the keyboard, press ${describeChord(PRESS_CHORD)}.`);
+}
+
+interface CardActionsProps {
+  host: string;
+  card: Card;
+  onAllow(scope: ApprovalScope): Promise<boolean>;
+  onDeny(note?: string): Promise<boolean>;
+  onKeyboardAnswer(): void;
+  /** Further buttons, at the end of the last row. */
+  children?: ReactNode;
+}
+
+export function CardActions(props: CardActionsProps): ReactElement {
+  const { host, card, onAllow, onDeny, onKeyboardAnswer, children } = props;
+  const connected = useIsConnected(host);
+  const ready = useIsArmed() && connected;
+  const answered = useRef(false);
+  const [note, setNote] = useState<string>();
+
+  async function answer(send: () => Promise<boolean>): Promise<void> {
+    if (!ready || answered.current) return;
+    answered.current = true;
+    answered.current = await send();
+  }
+
+  function answerByChord(send: () => Promise<boolean>): void {
+    // Another dialog or a half-written note means that the operator's mind is elsewhere.
+    if (note !== undefined || document.querySelector('[role=dialog]')) return;
+    onKeyboardAnswer();
+    void answer(send);
+  }
+  useShortcut(SHORTCUTS.allow, () => answerByChord(() => onAllow('once')));
+  useShortcut(SHORTCUTS.deny, () => answerByChord(() => onDeny()));
+
+  function answerProps(send: () => Promise<boolean>): ButtonProps {
+    return {
+      'aria-disabled': !ready,
+      disabled: !connected,
+      // The second click of a double click was aimed at whatever was there for the first.
+      onClick: (event: MouseEvent) => event.detail <= 1 && void answer(send),
+    };
+  }
+
+  if (note !== undefined) {
+    return (
+      <form
+        className={styles.actions}
+        onSubmit={(event) => {
+          event.preventDefault();
+          void answer(() => onDeny(note.trim() || undefined));
+        }}
+      >
+        <TextInput
+          autoFocus
+          aria-label="Note to the agent"
+          placeholder="Tell the agent why, or what to do instead"
+          maxLength={MAX_LABEL_CHARS}
+          value={note}
+          onChange={(event) => setNote(event.target.value)}
+          onKeyDown={(event) => event.key === 'Escape' && setNote(undefined)}
+        />
+        <div className="cluster">
+          <Button type="submit" disabled={!connected}>
+            Deny and send
+          </Button>
+          <Button variant="quiet" onClick={() => setNote(undefined)}>
+            Back
+          </Button>
+        </div>
+      </form>
+    );
+  }
+  const lasting = card.remember?.scopes.filter((scope) => scope !== 'once') ?? [];
+  return (
+    <div className={styles.actions}>
+      <div className="cluster">
+        <Button
+          variant={card.confined ? 'primary' : 'danger'}
+          title={describeChord(SHORTCUTS.allow.chord)}
+          onKeyDown={requireChord}
+          {...answerProps(() => onAllow('once'))}
+        >
+          Allow once
+        </Button>
+        {lasting.map((scope) => (
+          <Button key={scope} onKeyDown={requireChord} {...answerProps(() => onAllow(scope))}>
+            For {scope}
+          </Button>
+        ))}
+      </div>
+      <div className="cluster">
+        <Button title={describeChord(SHORTCUTS.deny.chord)} {...answerProps(() => onDeny())}>
+          Deny
+        </Button>
+        <Button disabled={!connected} onClick={() => setNote('')}>
+          Deny with a note…
+        </Button>
+        {children}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,130 @@
+import type { Card } from '@shared/approval';
+import type { PathGrant } from '@shared/boundary';
+import { containingFolders } from '@shared/display/paths';
+import { formatClock } from '@shared/display/quantities';
+import { ChevronDown } from 'lucide-react';
+import type { ReactElement, ReactNode } from 'react';
+import { useShortPath } from '../../stores/hosts';
+import { AgentText } from '../../ui/agent-text';
+import { Fact, Facts } from '../../ui/facts';
+import { Menu, MenuChoices } from '../../ui/menu';
+import styles from './inbox.module.css';
+import { describeScope } from './wording';
+
+interface CardReachProps {
+  host: string;
+  card: Card;
+  /** From a granted path to the containing folder that the operator chose in its place. */
+  trees: Record<string, string>;
+  onChooseTrees(trees: Record<string, string>): void;
+  /** Further facts. */
+  children: ReactNode;
+}
+
+/** Exactly what an approval would open. */
+export function CardReach(props: CardReachProps): ReactElement {
+  const { host, card, trees, onChooseTrees, children } = props;
+  const { network, paths } = card.grants;
+  const opensSomething = network !== false || paths.length > 0;
+
+  function chooseTree(path: string, tree: string): void {
+    const { [path]: _replaced, ...others } = trees;
+    onChooseTrees(tree === path ? others : { ...others, [path]: tree });
+  }
+
+  return (
+    <Facts>
+      <Fact name="Folder">
+        <Path host={host} path={card.cwd} />
+      </Fact>
+      {card.confined && network === true && <Fact name="Network">any host</Fact>}
+      {card.confined && Array.isArray(network) && (
+        <Fact name="Network">
+          <code>
+            <AgentText text={network.join(', ')} />
+          </code>{' '}
+          only
+        </Fact>
+      )}
+      {paths.map((grant) => (
+        <Fact key={grant.access + grant.path} name={grant.access === 'write' ? 'Write' : 'Read'}>
+          <GrantedPath
+            host={host}
+            grant={grant}
+            tree={trees[grant.path]}
+            onChoose={(tree) => chooseTree(grant.path, tree)}
+          />
+        </Fact>
+      ))}
+      {card.confined ? (
+        <Fact name={opensSomething ? 'Otherwise' : 'Sandbox'}>stays confined</Fact>
+      ) : (
+        <Fact name="Opens">
+          <strong className="toned">all that you can reach:</strong> files, network and processes
+        </Fact>
+      )}
+      <Fact name="Why ask">
+        <AgentText text={card.reason} />
+      </Fact>
+      {card.expires_at !== undefined && (
+        <Fact name="Expires">at {formatClock(card.expires_at)}</Fact>
+      )}
+      {children}
+    </Facts>
+  );
+}
+
+function Path({ host, path }: { host: string; path: string }): ReactElement {
+  const shorten = useShortPath(host);
+  return (
+    <code>
+      <AgentText text={shorten(path)} />
+    </code>
+  );
+}
+
+interface GrantedPathProps {
+  host: string;
+  grant: PathGrant;
+  tree: string | undefined;
+  onChoose(tree: string): void;
+}
+
+function GrantedPath({ host, grant, tree, onChoose }: GrantedPathProps): ReactElement {
+  const scope = describeScope(tree ? { ...grant, scope: 'tree' } : grant);
+  const canWiden = grant.scope === 'file' || grant.scope === 'tree';
+  const choices = [grant.path, ...containingFolders(grant.path)].map((path) => ({
+    value: path,
+    label: <Path host={host} path={path} />,
+    description: describeScope(path === grant.path ? grant : { ...grant, scope: 'tree' }),
+  }));
+  return (
+    <>
+      <Path host={host} path={tree ?? grant.path} />{' '}
+      {canWiden ? (
+        <Menu
+          trigger={
+            <button type="button" className={styles.scope} title="Choose a containing folder">
+              {scope}
+              <ChevronDown aria-hidden />
+            </button>
+          }
+        >
+          <MenuChoices
+            label="What to open"
+            value={tree ?? grant.path}
+            choices={choices}
+            onChoose={onChoose}
+          />
+        </Menu>
+      ) : (
+        <span className="toned">{scope}</span>
+      )}
+      {grant.requested !== grant.path && grant.scope !== 'git' && (
+        <p className={styles.aside}>
+          asked for as <Path host={host} path={grant.requested} />
+        </p>
+      )}
+    </>
+  );
+}

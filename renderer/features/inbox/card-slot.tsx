@@ -1,0 +1,95 @@
+import type { Card } from '@shared/approval';
+import { ShieldOff } from 'lucide-react';
+import { type ReactElement, useEffect, useRef, useState } from 'react';
+import { useIsConnected } from '../../stores/hosts';
+import { Age } from '../../ui/age';
+import { CommandLine } from '../../ui/agent-text';
+import { SessionName } from '../sessions/session-name';
+import styles from './inbox.module.css';
+import { cardElementId, goToCard } from './inbox-store';
+import { OpenCard } from './open-card';
+import type { Slot } from './slots';
+import { questionOf } from './wording';
+
+interface CardSlotProps {
+  slot: Slot;
+  open: boolean;
+  /** The keyboard does not need the place held, so the next card may move up. */
+  onKeyboardAnswer(): void;
+}
+
+export function CardSlot({ slot, open, onKeyboardAnswer }: CardSlotProps): ReactElement {
+  const { key, host, item: card, closed } = slot;
+  const element = useRef<HTMLLIElement>(null);
+  const height = useRef(0);
+  const [answer, setAnswer] = useState('Closed');
+  useEffect(() => {
+    const item = element.current;
+    if (!item || closed) return undefined;
+    const observer = new ResizeObserver(() => {
+      height.current = item.getBoundingClientRect().height;
+    });
+    observer.observe(item);
+    return () => observer.disconnect();
+  }, [closed]);
+
+  if (closed) {
+    return (
+      <li className={styles.closed} style={{ height: height.current }}>
+        <strong>{answer}</strong>
+        <CommandLine command={card.command} />
+      </li>
+    );
+  }
+  return (
+    <li ref={element}>
+      <article
+        id={cardElementId(key)}
+        className={styles.card}
+        aria-label={questionOf(card)}
+        data-tone={card.confined ? 'warning' : 'danger'}
+        data-open={open}
+        tabIndex={-1}
+      >
+        {open ? (
+          <OpenCard
+            host={host}
+            card={card}
+            heading={<Heading host={host} card={card} />}
+            onAnswer={setAnswer}
+            onKeyboardAnswer={onKeyboardAnswer}
+          />
+        ) : (
+          <button
+            type="button"
+            className={styles.summary}
+            aria-expanded={false}
+            onClick={() => goToCard(key)}
+          >
+            <Heading host={host} card={card} />
+            <CommandLine command={card.command} />
+          </button>
+        )}
+      </article>
+    </li>
+  );
+}
+
+function Heading({ host, card }: { host: string; card: Card }): ReactElement {
+  const connected = useIsConnected(host);
+  return (
+    <span className={styles.heading}>
+      <strong className={styles.question}>
+        {!card.confined && <ShieldOff aria-hidden />}
+        {questionOf(card)}
+      </strong>
+      <span className="muted">
+        <SessionName host={host} sessionId={card.session_id} /> · {card.owner} ·{' '}
+        <span className={styles.age}>
+          <Age since={card.created_at} /> ago
+        </span>
+        {!connected && ' · out of reach'}
+      </span>
+    </span>
+  );
+}

@@ -1,0 +1,18 @@
+import { create } from 'zustand';
+
+interface InboxStore {
+  /** The card that the operator chose to open, as `HOST ID`. Without one, the oldest is open. */
+  chosen: string | undefined;
+}
+
+export const useInbox = create<InboxStore>(() => ({ chosen: undefined }));
+
+export function cardElementId(key: string): string {
+  return `card:${key.replace(' ', ':')}`;
+}
+
+/** Opens a card and takes the keyboard to it. Only the operator's own act may call this. */
+export function goToCard(key: string): void {
+  useInbox.setState({ chosen: key });
+  requestAnimationFrame(() => document.getElementById(cardElementId(key))?.focus());
+}

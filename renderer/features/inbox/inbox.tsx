@@ -1,0 +1,56 @@
+import { CheckCheck } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { useAllCards } from '../../stores/across-hosts';
+import { EmptyState } from '../../ui/screen';
+import { CardSlot } from './card-slot';
+import styles from './inbox.module.css';
+import { useInbox } from './inbox-store';
+import { arrangeSlots, type Slot } from './slots';
+
+function useSlots(held: boolean): Slot[] {
+  const cards = useAllCards();
+  const [layout, setLayout] = useState({ cards, held, slots: arrangeSlots([], cards, held) });
+  if (layout.cards !== cards || layout.held !== held) {
+    setLayout({ cards, held, slots: arrangeSlots(layout.slots, cards, held) });
+  }
+  return layout.slots;
+}
+
+export function Inbox(): ReactElement {
+  const [pointerInside, setPointerInside] = useState(false);
+  const slots = useSlots(pointerInside);
+  const chosen = useInbox((store) => store.chosen);
+  const waiting = slots.filter((slot) => !slot.closed);
+  const open = waiting.find((slot) => slot.key === chosen) ?? waiting[0];
+
+  return (
+    <aside
+      className={styles.inbox}
+      aria-label="Inbox"
+      data-region
+      tabIndex={-1}
+      onPointerMove={() => setPointerInside(true)}
+      onPointerLeave={() => setPointerInside(false)}
+    >
+      <h2 className="eyebrow" aria-live="polite">
+        Needs you{waiting.length > 0 && ` · ${waiting.length}`}
+      </h2>
+      {slots.length === 0 ? (
+        <EmptyState icon={CheckCheck} title="Nothing needs you">
+          When a command asks for more reach, its card appears here.
+        </EmptyState>
+      ) : (
+        <ol className={styles.cards}>
+          {slots.map((slot) => (
+            <CardSlot
+              key={slot.key}
+              slot={slot}
+              open={slot === open}
+              onKeyboardAnswer={() => setPointerInside(false)}
+            />
+          ))}
+        </ol>
+      )}
+    </aside>
+  );
+}

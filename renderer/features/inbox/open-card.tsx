@@ -1,0 +1,91 @@
+import type { ApprovalScope, Card } from '@shared/approval';
+import { hasHiddenCharacters } from '@shared/display/hidden-characters';
+import { formatCount } from '@shared/display/quantities';
+import { type ReactElement, type ReactNode, useState } from 'react';
+import { attempt, call } from '../../stores/api';
+import { AgentText, CodeBlock } from '../../ui/agent-text';
+import { Callout } from '../../ui/callout';
+import { CardActions } from './card-actions';
+import { CardReach } from './card-reach';
+import styles from './inbox.module.css';
+import { RememberRule } from './remember-rule';
+
+/** Past this, a command may run on below its box, so the card says how long it is. */
+const LONG_COMMAND = { lines: 5, characters: 200 };
+
+interface OpenCardProps {
+  host: string;
+  card: Card;
+  heading: ReactNode;
+  /** Hears what the answer was, in a word or two. */
+  onAnswer(answer: string): void;
+  onKeyboardAnswer(): void;
+}
+
+export function OpenCard(props: OpenCardProps): ReactElement {
+  const { host, card, heading, onAnswer, onKeyboardAnswer } = props;
+  const [trees, setTrees] = useState<Record<string, string>>({});
+  const [editedRules, setEditedRules] = useState<string>();
+  const { id, command, justification } = card;
+  const lines = command.split('\n').length;
+
+  async function send(answer: string, sending: Promise<unknown>): Promise<boolean> {
+    onAnswer(answer);
+    const sent = await attempt(sending);
+    if (!sent) onAnswer('Closed');
+    return sent;
+  }
+
+  function allow(scope: ApprovalScope): Promise<boolean> {
+    const patterns = editedRules
+      ?.split('\n')
+      .map((rule) => rule.trim())
+      .filter(Boolean);
+    return send(
+      scope === 'once' ? 'Allowed once' : `Allowed for the ${scope}`,
+      call(host, 'approvals.approve', {
+        id,
+        scope,
+        patterns: scope === 'once' ? undefined : patterns,
+        trees: Object.keys(trees).length > 0 ? trees : undefined,
+      }),
+    );
+  }
+
+  return (
+    <>
+      {heading}
+      <div className={styles.body}>
+        <CodeBlock label="Command" text={command} className={styles.command} />
+        {(lines > LONG_COMMAND.lines || command.length > LONG_COMMAND.characters) && (
+          <p className={styles.aside}>
+            {formatCount(lines, 'line')}, {formatCount(command.length, 'character')} in all
+          </p>
+        )}
+        {hasHiddenCharacters(command) && (
+          <Callout tone="danger">It holds hidden characters, shown in boxes.</Callout>
+        )}
+        {justification && (
+          <p className={styles.justification}>
+            <span className="muted">The agent says:</span> “<AgentText text={justification} />”
+          </p>
+        )}
+        <CardReach host={host} card={card} trees={trees} onChooseTrees={setTrees}>
+          <RememberRule remember={card.remember} edited={editedRules} onEdit={setEditedRules} />
+        </CardReach>
+        {card.warnings.map((warning) => (
+          <Callout key={warning} tone={card.confined ? 'warning' : 'danger'}>
+            <AgentText text={warning} />
+          </Callout>
+        ))}
+      </div>
+      <CardActions
+        host={host}
+        card={card}
+        onAllow={allow}
+        onDeny={(note) => send('Denied', call(host, 'approvals.deny', { id, note }))}
+        onKeyboardAnswer={onKeyboardAnswer}
+      />
+    </>
+  );
+}

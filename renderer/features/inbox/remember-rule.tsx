@@ -1,0 +1,45 @@
+import type { Card } from '@shared/approval';
+import type { ReactElement } from 'react';
+import { AgentText } from '../../ui/agent-text';
+import { Button } from '../../ui/button';
+import { Fact } from '../../ui/facts';
+import { TextArea } from '../../ui/fields';
+import styles from './inbox.module.css';
+
+interface RememberRuleProps {
+  remember: Card['remember'];
+  /** The operator's version, one rule a line, once they have begun to edit. */
+  edited: string | undefined;
+  onEdit(rules: string): void;
+}
+
+/** The exact rules that "For session" and "For workspace" would store. */
+export function RememberRule({ remember, edited, onEdit }: RememberRuleProps): ReactElement {
+  if (!remember) return <Fact name="Remember">never: this call only</Fact>;
+  const rules = remember.patterns.join('\n');
+  return (
+    <Fact name="Remember">
+      {edited === undefined ? (
+        <>
+          <code className={styles.rules}>
+            <AgentText text={rules} />
+          </code>{' '}
+          {remember.editable && (
+            <Button variant="link" aria-label="Edit the rule" onClick={() => onEdit(rules)}>
+              edit
+            </Button>
+          )}
+        </>
+      ) : (
+        <TextArea
+          code
+          autoFocus
+          className={styles.ruleEditor}
+          aria-label="Rules to remember, one a line"
+          value={edited}
+          onChange={(event) => onEdit(event.target.value)}
+        />
+      )}
+    </Fact>
+  );
+}

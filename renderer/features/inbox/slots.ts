@@ -1,0 +1,24 @@
+import type { Card } from '@shared/approval';
+import type { Hosted } from '../../stores/across-hosts';
+
+/** A place in the inbox. */
+export interface Slot extends Hosted<Card> {
+  /** Its card is gone, and it only holds the place so that nothing moves under the pointer. */
+  closed: boolean;
+}
+
+/**
+ * Lays out the cards, which come oldest first. While the pointer is over the inbox (`held`), no
+ * slot moves: a card that closes leaves its slot, and a new one goes last, whatever its age.
+ */
+export function arrangeSlots(
+  previous: readonly Slot[],
+  cards: readonly Hosted<Card>[],
+  held: boolean,
+): Slot[] {
+  const open = new Map(cards.map((card) => [card.key, { ...card, closed: false }]));
+  if (!held) return [...open.values()];
+  const kept = previous.map((slot) => open.get(slot.key) ?? { ...slot, closed: true });
+  for (const slot of previous) open.delete(slot.key);
+  return [...kept, ...open.values()];
+}

@@ -1,0 +1,43 @@
+import type { Card } from '@shared/approval';
+import type { Grants, PathGrant } from '@shared/boundary';
+
+const PATH_NOUNS: Record<PathGrant['scope'], string> = {
+  file: 'one file',
+  tree: 'one folder',
+  socket: 'one socket',
+  git: 'local git',
+};
+
+function describeGrants({ network, paths }: Grants): string {
+  const parts: string[] = [];
+  if (network === true) parts.push('network');
+  else if (network) parts.push(network.length === 1 ? 'one host' : `${network.length} hosts`);
+  const [first] = paths;
+  if (first) {
+    const single = paths.length === 1 || paths.every(({ scope }) => scope === 'git');
+    parts.push(single ? PATH_NOUNS[first.scope] : `${paths.length} paths`);
+  }
+  return parts.join(' and ') || 'this command';
+}
+
+/** The question that a card asks. */
+export function questionOf(card: Card): string {
+  if (card.kind === 'live_eval') return 'Run code inside Watchdeck?';
+  if (card.kind === 'host') return 'Let it reach this host?';
+  if (card.kind === 'bypass' || !card.confined) return 'Run with no sandbox?';
+  return card.kind === 'grant' ? `Allow ${describeGrants(card.grants)}?` : 'Run this command?';
+}
+
+/** How far a path grant reaches, in words that follow the path. */
+export function describeScope({ scope, access }: PathGrant): string {
+  switch (scope) {
+    case 'tree':
+      return 'and everything in it';
+    case 'file':
+      return access === 'write' ? 'this file, in place only' : 'this file only';
+    case 'socket':
+      return 'this socket only';
+    case 'git':
+      return 'but not its hooks or config';
+  }
+}

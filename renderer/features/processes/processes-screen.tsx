@@ -1,0 +1,40 @@
+import { Activity, OctagonX, Pause, Play } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { useAllLive } from '../../stores/across-hosts';
+import { setPaused } from '../../stores/controls';
+import { openDialog } from '../../stores/dialogs';
+import { useIsAnyHostPaused } from '../../stores/hosts';
+import { Button } from '../../ui/button';
+import { EmptyState, Screen } from '../../ui/screen';
+import { ProcessTable } from './process-table';
+
+export function ProcessesScreen(): ReactElement {
+  const processes = useAllLive();
+  const paused = useIsAnyHostPaused();
+  const actions = (
+    <>
+      <Button icon={paused ? Play : Pause} onClick={() => void setPaused(!paused)}>
+        {paused ? 'Resume all' : 'Pause all'}
+      </Button>
+      <Button
+        variant="danger"
+        icon={OctagonX}
+        disabled={processes.length === 0}
+        onClick={() => openDialog({ type: 'stop_all' })}
+      >
+        Stop all…
+      </Button>
+    </>
+  );
+  return (
+    <Screen title="Processes" subtitle="Every session and owner" actions={actions}>
+      {processes.length > 0 ? (
+        <ProcessTable label="Processes" processes={processes} showSession />
+      ) : (
+        <EmptyState icon={Activity} title="Nothing is running">
+          Commands, monitors and jobs are listed here until they end.
+        </EmptyState>
+      )}
+    </Screen>
+  );
+}

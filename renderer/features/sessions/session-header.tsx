@@ -1,0 +1,96 @@
+import type { Session } from '@shared/session';
+import { ChevronDown, GitBranch, Pin } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { updateSession } from '../../stores/controls';
+import { useShortPath } from '../../stores/hosts';
+import type { Selection } from '../../stores/navigation';
+import { AgentText } from '../../ui/agent-text';
+import { Badge } from '../../ui/badge';
+import { Button } from '../../ui/button';
+import { Menu, MenuChoices } from '../../ui/menu';
+import { MODE_CHOICES, TIER_CHOICES } from './policy-choices';
+import { SessionAbout } from './session-about';
+import { SessionMenu } from './session-menu';
+import { SessionName } from './session-name';
+import styles from './sessions.module.css';
+
+interface SessionHeaderProps {
+  selection: Selection;
+  session: Session;
+}
+
+export function SessionHeader({ selection, session }: SessionHeaderProps): ReactElement {
+  const shorten = useShortPath(selection.host);
+  const { mode, tier, tier_pinned, branch, workspace } = session;
+  const modeLabel = MODE_CHOICES.find((choice) => choice.value === mode)?.label;
+  const direct = tier === 'danger-full-access' || (mode === 'full-access' && !tier_pinned);
+  return (
+    <div className={styles.header}>
+      <div className={styles.identity}>
+        <h1 className="truncate">
+          <SessionName host={selection.host} sessionId={session.id} />
+        </h1>
+        {selection.owner && <Badge tone="info">{selection.owner}</Badge>}
+        {session.demo && <Badge>demo</Badge>}
+        {session.archived && <Badge>archived</Badge>}
+        <code className={styles.workspace} title={workspace}>
+          <AgentText text={shorten(workspace)} />
+        </code>
+        {branch && (
+          <span className={styles.branch}>
+            <GitBranch role="img" aria-label="Branch" />
+            <span className="truncate">
+              <AgentText text={branch} />
+            </span>
+          </span>
+        )}
+      </div>
+      <div className={styles.controls}>
+        <Menu
+          trigger={
+            <Button
+              variant="chip"
+              aria-label={`Mode: ${modeLabel}`}
+              data-tone={mode === 'full-access' ? 'danger' : undefined}
+            >
+              {modeLabel} <ChevronDown aria-hidden />
+            </Button>
+          }
+        >
+          <MenuChoices
+            label="When you are asked"
+            value={mode}
+            choices={MODE_CHOICES}
+            onChoose={(chosen) => void updateSession(selection, { mode: chosen })}
+          />
+        </Menu>
+        <Menu
+          trigger={
+            <Button
+              variant="chip"
+              icon={tier_pinned ? Pin : undefined}
+              aria-label={`Tier: ${tier}${tier_pinned ? ', pinned' : ''}`}
+              data-tone={tier === 'danger-full-access' ? 'danger' : undefined}
+            >
+              {tier} <ChevronDown aria-hidden />
+            </Button>
+          }
+        >
+          <MenuChoices
+            label="What commands can touch"
+            value={tier}
+            choices={TIER_CHOICES}
+            onChoose={(chosen) => void updateSession(selection, { tier: chosen })}
+          />
+        </Menu>
+        <span className={styles.reach}>
+          <Badge tone={direct ? 'danger' : 'neutral'}>{direct ? 'no sandbox' : 'network off'}</Badge>
+        </span>
+        <span className={styles.icons}>
+          <SessionAbout host={selection.host} session={session} />
+          <SessionMenu selection={selection} session={session} />
+        </span>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,36 @@
+import { useHosts } from '../../stores/hosts';
+import { type SessionRef, selectSession, useNavigation } from '../../stores/navigation';
+import { inSidebarOrder } from './activity';
+
+/** Every session that is not archived, as the sidebar lists them. */
+export function listedSessions(): SessionRef[] {
+  const { hosts, states } = useHosts.getState();
+  return hosts.flatMap(({ name: host }) =>
+    inSidebarOrder(states.get(host)?.sessions.values() ?? [])
+      .filter((session) => !session.archived)
+      .map((session) => ({ host, sessionId: session.id })),
+  );
+}
+
+export function stepSession(step: 1 | -1): void {
+  const sessions = listedSessions();
+  const { selection } = useNavigation.getState();
+  const index = sessions.findIndex(
+    ({ host, sessionId }) => host === selection?.host && sessionId === selection.sessionId,
+  );
+  const next = sessions.at((index + step) % sessions.length);
+  if (next) selectSession(next);
+}
+
+/** Selects the first session whenever the selected one does not exist. */
+export function keepASessionSelected(): void {
+  useHosts.subscribe(({ hosts, states }) => {
+    const { selection } = useNavigation.getState();
+    if (selection && hosts.some(({ name }) => name === selection.host)) {
+      // A host that has not answered yet may still have it.
+      if (states.get(selection.host)?.sessions.has(selection.sessionId) !== false) return;
+    }
+    const [first] = listedSessions();
+    if (first || selection) useNavigation.setState({ selection: first });
+  });
+}

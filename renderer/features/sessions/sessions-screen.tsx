@@ -1,0 +1,42 @@
+import type { ReactElement } from 'react';
+import { setPaused } from '../../stores/controls';
+import { useHosts } from '../../stores/hosts';
+import { useNavigation } from '../../stores/navigation';
+import { Button } from '../../ui/button';
+import { Callout } from '../../ui/callout';
+import { FirstRun } from '../onboarding/first-run';
+import { ProcessDock } from '../processes/process-dock';
+import { Transcript } from '../transcript/transcript';
+import { SessionHeader } from './session-header';
+import styles from './sessions.module.css';
+
+export function SessionsScreen(): ReactElement | null {
+  const selection = useNavigation((store) => store.selection);
+  const terminalIsOpen = useNavigation((store) => store.terminal !== undefined);
+  const loaded = useHosts(({ states }) => states.size > 0);
+  const session = useHosts(
+    ({ states }) => selection && states.get(selection.host)?.sessions.get(selection.sessionId),
+  );
+  if (!selection || !session) return loaded ? <FirstRun /> : null;
+  const resume = (
+    <Button variant="link" onClick={() => void setPaused(false, selection)}>
+      Resume
+    </Button>
+  );
+  return (
+    <>
+      <SessionHeader selection={selection} session={session} />
+      {session.paused && (
+        <div className={styles.banner}>
+          <Callout tone="warning" title="This session is paused" role="status" action={resume}>
+            Its new commands wait in the queue.
+          </Callout>
+        </div>
+      )}
+      <div className={styles.transcript}>
+        <Transcript selection={selection} />
+      </div>
+      {!terminalIsOpen && <ProcessDock host={selection.host} sessionId={selection.sessionId} />}
+    </>
+  );
+}

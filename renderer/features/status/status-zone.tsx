@@ -1,0 +1,93 @@
+import { LOCAL_HOST } from '@shared/api/desktop-bridge';
+import { formatCount } from '@shared/display/quantities';
+import type { Execution } from '@shared/execution';
+import { eventCountOf, expiryOf, titleOf } from '@shared/transcript/status';
+import { Diamond, ShieldCheck, ShieldOff } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { type Hosted, useAllCards, useAllLive } from '../../stores/across-hosts';
+import { useHostStatus } from '../../stores/hosts';
+import { showScreen } from '../../stores/navigation';
+import { showResult } from '../../stores/show-result';
+import { AgentText } from '../../ui/agent-text';
+import { classes } from '../../ui/classes';
+import { chooseHost } from '../hosts/host-picker';
+import { goToCard } from '../inbox/inbox-store';
+import { Alerts } from './alerts';
+import styles from './status.module.css';
+
+export function StatusZone(): ReactElement {
+  const cards = useAllCards();
+  const live = useAllLive();
+  const status = useHostStatus(LOCAL_HOST);
+  const started = live.filter(({ item }) => item.started_at !== undefined);
+  const monitors = started.filter(({ item }) => item.kind === 'monitor');
+  const running = started.length - monitors.length;
+  const queued = live.filter(({ item }) => item.state === 'queued').length;
+  const [oldestCard] = cards;
+
+  function showSandbox(): void {
+    chooseHost(LOCAL_HOST);
+    showScreen('sandbox');
+  }
+
+  return (
+    <footer className={styles.zone}>
+      {oldestCard && (
+        <button
+          type="button"
+          className={styles.item}
+          data-tone="warning"
+          onClick={() => goToCard(oldestCard.key)}
+        >
+          <Diamond aria-hidden fill="currentColor" />
+          {formatCount(cards.length, 'approval')}
+        </button>
+      )}
+      <button type="button" className={styles.item} onClick={() => showScreen('processes')}>
+        {running === 0 ? 'nothing' : running} running{queued > 0 && ` · ${queued} queued`}
+      </button>
+      <div className={styles.monitors}>
+        <Monitors monitors={monitors} />
+      </div>
+      <Alerts />
+      {status?.keep_awake && <span className={styles.item}>keeping awake</span>}
+      {status && (
+        <button
+          type="button"
+          className={styles.item}
+          data-tone={status.sandbox.available ? 'success' : 'danger'}
+          onClick={showSandbox}
+        >
+          {status.sandbox.available ? <ShieldCheck aria-hidden /> : <ShieldOff aria-hidden />}
+          sandbox: {status.sandbox.available ? status.sandbox.backend : 'unavailable'}
+        </button>
+      )}
+    </footer>
+  );
+}
+
+/** The newest monitor, with a fixed expiry and a count. Nothing here ticks. */
+function Monitors({ monitors }: { monitors: Hosted<Execution>[] }): ReactElement | null {
+  const newest = monitors.at(-1);
+  if (!newest) return null;
+  const { host, item } = newest;
+  return (
+    <>
+      <button
+        type="button"
+        className={classes(styles.item, styles.monitor)}
+        onClick={() => void showResult({ host, executionId: item.execution_id })}
+      >
+        <span className="truncate">
+          <AgentText text={titleOf(item)} />
+        </span>{' '}
+        {['', expiryOf(item), eventCountOf(item)].filter((part) => part !== undefined).join(' · ')}
+      </button>
+      {monitors.length > 1 && (
+        <button type="button" className={styles.item} onClick={() => showScreen('processes')}>
+          +{formatCount(monitors.length - 1, 'monitor')}
+        </button>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,79 @@
+import '@xterm/xterm/css/xterm.css';
+import { messageOf } from '@shared/errors';
+import { statusOf } from '@shared/transcript/status';
+import { Maximize2, Minimize2, X } from 'lucide-react';
+import { type ReactElement, useEffect, useRef, useState } from 'react';
+import { stopExecution } from '../../stores/controls';
+import { useHosts } from '../../stores/hosts';
+import { closeTerminal, type ExecutionRef, useNavigation } from '../../stores/navigation';
+import { useQuery } from '../../stores/query';
+import { CommandLine } from '../../ui/agent-text';
+import { Button, IconButton } from '../../ui/button';
+import { Callout } from '../../ui/callout';
+import { StatusIcon, StatusText } from '../../ui/execution-status';
+import { SessionName } from '../sessions/session-name';
+import { attachTerminal } from './attach';
+import styles from './terminal.module.css';
+import { useDraggedHeight } from './use-dragged-height';
+
+export function TerminalPanel(): ReactElement | null {
+  const target = useNavigation((store) => store.terminal);
+  return target ? <OpenTerminal key={`${target.host} ${target.executionId}`} {...target} /> : null;
+}
+
+function OpenTerminal({ host, executionId }: ExecutionRef): ReactElement {
+  const element = useRef<HTMLDivElement>(null);
+  const [problem, setProblem] = useState<unknown>();
+  const { height, isLargest, toggleLargest, handle } = useDraggedHeight();
+  const state = useHosts(({ states }) => states.get(host)?.live.get(executionId)?.state);
+  const execution = useQuery(host, 'executions.get', { execution_id: executionId }, { version: state })
+    .data?.execution;
+
+  useEffect(() => {
+    const closing = new AbortController();
+    if (element.current) {
+      const target = { host, executionId };
+      attachTerminal(element.current, { target, signal: closing.signal, onProblem: setProblem });
+    }
+    return () => closing.abort();
+  }, [host, executionId]);
+
+  return (
+    <section className={styles.panel} style={{ height }} aria-label="Terminal" data-region tabIndex={-1}>
+      <hr className={styles.handle} aria-label="Terminal height" {...handle} />
+      <div className={styles.bar}>
+        {execution && (
+          <>
+            <StatusIcon tone={statusOf(execution).tone} />
+            <CommandLine command={execution.command} />
+            <span className={styles.about}>
+              <SessionName host={host} sessionId={execution.session_id} /> ·{' '}
+              {execution.state === 'finished' && 'ended · '}
+              <StatusText execution={execution} />
+            </span>
+          </>
+        )}
+        <span className={styles.buttons}>
+          {state && (
+            <Button variant="quiet" onClick={() => stopExecution({ host, executionId })}>
+              Stop
+            </Button>
+          )}
+          <IconButton
+            icon={isLargest ? Minimize2 : Maximize2}
+            label={isLargest ? 'Shrink the terminal' : 'Enlarge the terminal'}
+            onClick={toggleLargest}
+          />
+          <IconButton icon={X} label="Close the terminal" onClick={closeTerminal} />
+        </span>
+      </div>
+      {problem !== undefined && <Callout tone="warning">{messageOf(problem)}</Callout>}
+      <div className={styles.padding}>
+        <div ref={element} className={styles.screen} />
+      </div>
+      <p className={styles.note}>
+        The agent sees what is echoed here, and never what you type at a password prompt. F6 leaves.
+      </p>
+    </section>
+  );
+}

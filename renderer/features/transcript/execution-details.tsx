@@ -1,0 +1,83 @@
+import { formatBytes, formatCount } from '@shared/display/quantities';
+import type { Execution } from '@shared/execution';
+import { evidenceMarks, hintMarks, type Mark, sandboxMark } from '@shared/transcript/marks';
+import { diagnosticHeading } from '@shared/transcript/status';
+import { Copy } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { copyText } from '../../stores/api';
+import { openFullOutput } from '../../stores/navigation';
+import { useQuery } from '../../stores/query';
+import { AgentText } from '../../ui/agent-text';
+import { Button, IconButton } from '../../ui/button';
+import { Callout } from '../../ui/callout';
+import { ExecutionControls } from '../processes/execution-controls';
+import styles from './details.module.css';
+import { ExecutionFacts } from './execution-facts';
+import { ExecutionHistory } from './execution-history';
+import { OutputTail } from './output-tail';
+
+interface ExecutionDetailsProps {
+  host: string;
+  execution: Execution;
+  /** Evidence, in place of a row that is gone: it offers no control. */
+  readOnly?: boolean;
+}
+
+function capitalize(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+export function ExecutionDetails({
+  host,
+  execution,
+  readOnly,
+}: ExecutionDetailsProps): ReactElement {
+  const { execution_id, output_bytes, output_lines, output_removed, state, diagnostic } = execution;
+  const preview = useQuery(
+    host,
+    'output.preview',
+    { execution_id },
+    { version: `${state} ${output_bytes} ${output_removed}` },
+  );
+  const marks: (Mark | undefined)[] = preview.data
+    ? evidenceMarks(execution, preview.data)
+    : [sandboxMark(execution)];
+  const warnings = [...marks, ...hintMarks(execution)].filter((mark) => mark !== undefined);
+  const failedToStart = execution.ending === 'launch_failed';
+
+  return (
+    <div className={styles.details}>
+      <OutputTail execution={execution} preview={preview} />
+      {(diagnostic || warnings.length > 0) && (
+        <div className={styles.section}>
+          {diagnostic && (
+            <Callout tone={failedToStart ? 'danger' : 'neutral'} title={diagnosticHeading(execution)}>
+              <AgentText text={diagnostic} />
+            </Callout>
+          )}
+          {warnings.map(({ label, tone, detail }) => (
+            <Callout key={label + detail} tone={tone} title={capitalize(label)}>
+              <AgentText text={detail} />
+            </Callout>
+          ))}
+        </div>
+      )}
+      <div className={styles.section}>
+        <ExecutionFacts host={host} execution={execution} />
+        <ExecutionHistory host={host} execution={execution} />
+      </div>
+      <div className={styles.footer}>
+        <span className={styles.counts}>
+          {execution_id} · {formatCount(output_lines, 'line')} · {formatBytes(output_bytes)}
+        </span>
+        {output_bytes > 0 && preview.data?.retained_bytes !== null && (
+          <Button variant="link" onClick={() => openFullOutput({ host, executionId: execution_id })}>
+            Full output
+          </Button>
+        )}
+        {!readOnly && <ExecutionControls host={host} execution={execution} />}
+        <IconButton icon={Copy} label="Copy command" onClick={() => copyText(execution.command)} />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,44 @@
+import type { Card } from '@shared/approval';
+import type { Execution } from '@shared/execution';
+import type { Session } from '@shared/session';
+import { useMemo } from 'react';
+import { useShallow } from 'zustand/shallow';
+import type { HostState } from './host-state';
+import { useHosts } from './hosts';
+
+/** Something of one host, in a list of every host's. */
+export interface Hosted<Item> {
+  key: string;
+  host: string;
+  item: Item;
+}
+
+type Pick<Item> = (state: HostState) => ReadonlyMap<string, Item>;
+
+/** Oldest first. The list keeps its identity until one of its items changes. */
+function useAcrossHosts<Item extends { created_at: number }>(pick: Pick<Item>): Hosted<Item>[] {
+  const byHost = useHosts(
+    useShallow(({ states }) => new Map([...states].map(([host, state]) => [host, pick(state)]))),
+  );
+  return useMemo(
+    () =>
+      [...byHost]
+        .flatMap(([host, items]) =>
+          [...items].map(([id, item]) => ({ key: `${host} ${id}`, host, item })),
+        )
+        .sort((a, b) => a.item.created_at - b.item.created_at),
+    [byHost],
+  );
+}
+
+export function useAllCards(): Hosted<Card>[] {
+  return useAcrossHosts((state) => state.cards);
+}
+
+export function useAllLive(): Hosted<Execution>[] {
+  return useAcrossHosts((state) => state.live);
+}
+
+export function useAllSessions(): Hosted<Session>[] {
+  return useAcrossHosts((state) => state.sessions);
+}

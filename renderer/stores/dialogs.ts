@@ -1,0 +1,27 @@
+import type { Execution } from '@shared/execution';
+import { create } from 'zustand';
+import type { ExecutionRef, Selection, SessionRef } from './navigation';
+
+export type DialogRequest =
+  | { type: 'palette' }
+  | { type: 'shortcuts' }
+  | { type: 'add_host' }
+  | { type: 'remove_host'; host: string }
+  | { type: 'attach' }
+  | { type: 'rename'; session: SessionRef }
+  | { type: 'message'; to: Selection }
+  | { type: 'stop_all'; session?: SessionRef }
+  | { type: 'older_authority'; host: string; executions: Execution[] }
+  | { type: 'evidence'; execution: ExecutionRef };
+
+export const useDialog = create<{ dialog: DialogRequest | undefined }>(() => ({
+  dialog: undefined,
+}));
+
+export function openDialog(dialog: DialogRequest): void {
+  useDialog.setState({ dialog });
+}
+
+export function closeDialog(): void {
+  useDialog.setState({ dialog: undefined });
+}

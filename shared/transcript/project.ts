@@ -1,0 +1,99 @@
+import type { Execution } from '../execution';
+import type { Notice } from '../notice';
+import type { TranscriptDetail, TranscriptEvent } from '../transcript-event';
+import { breadcrumbOf } from './breadcrumb';
+import { type Entry, type EventRow, executionRowKey, type RowBase } from './rows';
+
+type Control = Extract<TranscriptDetail, { kind: 'control' }>;
+
+const CONTROL_WORDS: Record<Control['action'], { done: string; failed: string }> = {
+  poll: { done: 'polled', failed: 'could not poll' },
+  input: { done: 'sent input to', failed: 'could not send input to' },
+  interrupt: { done: 'sent an interrupt to', failed: 'could not interrupt' },
+  stop: { done: 'stopped', failed: 'could not stop' },
+};
+
+function controlRow(base: RowBase, control: Control): EventRow | undefined {
+  const { action, by, chars, error, execution_id } = control;
+  const isPoll = action === 'poll' || (action === 'input' && chars === '');
+  if (isPoll && error === undefined) return undefined;
+  const words = CONTROL_WORDS[action][error === undefined ? 'done' : 'failed'];
+  return {
+    ...base,
+    kind: 'control',
+    label: `${by === 'operator' ? 'You' : 'The agent'} ${words} ${execution_id}`,
+    executionId: execution_id,
+    input: action === 'input' ? chars : undefined,
+    error,
+  };
+}
+
+/** Mail about the owner's own execution makes no row, as that execution's row already says it. */
+function noticeLabel({ kind, forwarded_from }: Notice): string | undefined {
+  if (forwarded_from !== undefined) return `Completion forwarded from ${forwarded_from}`;
+  if (kind === 'message') return 'Message to the agent';
+  if (kind === 'reminder') return 'Reminder';
+  return kind === 'flood' ? 'Monitor stopped for flooding' : undefined;
+}
+
+/** `shown` holds the executions that earlier events have given a row or a breadcrumb. */
+function rowOf(
+  { id, owner, at, detail }: TranscriptEvent,
+  executions: ReadonlyMap<string, Execution>,
+  shown: Set<string>,
+): EventRow | undefined {
+  const base: RowBase = { key: `event:${id}`, eventId: id, owner, at, depth: 0 };
+  switch (detail.kind) {
+    case 'execution':
+    case 'completion': {
+      const execution = executions.get(detail.execution_id);
+      if (execution === undefined || shown.has(detail.execution_id)) return undefined;
+      shown.add(detail.execution_id);
+      const breadcrumb = breadcrumbOf(execution);
+      if (detail.kind === 'execution') {
+        const key = executionRowKey(detail.execution_id);
+        return { ...base, key, kind: 'execution', execution, breadcrumb };
+      }
+      return breadcrumb ? { ...base, kind: 'breadcrumb', execution, breadcrumb } : undefined;
+    }
+    case 'control':
+      return controlRow(base, detail);
+    case 'batch':
+      return { ...base, kind: 'batch', count: detail.count };
+    case 'call':
+      return { ...base, kind: 'call', tool: detail.tool, error: detail.error };
+    case 'notice': {
+      const label = noticeLabel(detail.notice);
+      return label ? { ...base, kind: 'notice', label, notice: detail.notice } : undefined;
+    }
+  }
+}
+
+/** Turns a session's events, oldest first, into its entries. */
+export function projectEntries(
+  events: readonly TranscriptEvent[],
+  executions: ReadonlyMap<string, Execution>,
+): Entry[] {
+  const entries: Entry[] = [];
+  const batches = new Map<number, Entry>();
+  const shown = new Set<string>();
+  for (const event of events) {
+    const row = rowOf(event, executions, shown);
+    if (row === undefined) continue;
+    const parent = event.parent_id === undefined ? undefined : batches.get(event.parent_id);
+    if (parent) {
+      parent.push({ ...row, depth: 1 });
+      continue;
+    }
+    const entry: Entry = [row];
+    entries.push(entry);
+    if (row.kind === 'batch') batches.set(event.id, entry);
+  }
+  // A `ToolCall` of nothing but empty polls has nothing to show.
+  return entries.filter((entry) => entry[0].kind !== 'batch' || entry.length > 1);
+}
+
+/** The execution that an event names, whose record must be at hand to draw it. */
+export function executionIdOf({ detail }: TranscriptEvent): string | undefined {
+  return 'execution_id' in detail ? detail.execution_id : undefined;
+}
