@@ -5,8 +5,16 @@ import './ui/tokens.css';
 import './ui/base.css';
 import { createRoot } from 'react-dom/client';
 import { App } from './app/app';
+import { keepASessionSelected } from './features/sessions/session-list';
 import { connectToHosts } from './stores/connect';
+import { followProgress } from './stores/progress';
+import { followTranscript } from './stores/transcript';
+import { followViewRequests } from './stores/view-requests';
 
+keepASessionSelected();
+followTranscript();
+followProgress();
+followViewRequests();
 connectToHosts();
 
 const root = document.getElementById('root');

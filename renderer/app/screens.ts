@@ -1,4 +1,7 @@
 import type { ComponentType } from 'react';
+import { ProcessesScreen } from '../features/processes/processes-screen';
+import { SandboxScreen } from '../features/sandbox/sandbox-screen';
+import { SessionsScreen } from '../features/sessions/sessions-screen';
 import type { ScreenId } from '../stores/navigation';
 
 export interface ScreenEntry {
@@ -9,4 +12,8 @@ export interface ScreenEntry {
   tab: boolean;
 }
 
-export const SCREENS: readonly ScreenEntry[] = [];
+export const SCREENS: readonly ScreenEntry[] = [
+  { id: 'sessions', title: 'Sessions', component: SessionsScreen, tab: true },
+  { id: 'processes', title: 'Processes', component: ProcessesScreen, tab: true },
+  { id: 'sandbox', title: 'Sandbox', component: SandboxScreen, tab: false },
+];

@@ -1,12 +1,17 @@
+import { Keyboard, Search, Settings } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { SHORTCUTS } from '../features/shortcuts/shortcuts';
+import { openDialog } from '../stores/dialogs';
 import { showScreen, useNavigation } from '../stores/navigation';
+import { IconButton } from '../ui/button';
+import { Keys } from '../ui/keys';
 import styles from './app.module.css';
 import { SCREENS } from './screens';
 
 export function TopBar(): ReactElement {
   const current = useNavigation((store) => store.screen);
   return (
-    <header className={styles.topBar}>
+    <header className={styles.topBar} data-region tabIndex={-1}>
       <span className={styles.brand}>Watchdeck</span>
       <nav className={styles.tabs} aria-label="Screens">
         {SCREENS.filter((screen) => screen.tab).map(({ id, title }) => (
@@ -21,6 +26,21 @@ export function TopBar(): ReactElement {
           </button>
         ))}
       </nav>
+      <button
+        type="button"
+        className={styles.search}
+        onClick={() => openDialog({ type: 'palette' })}
+      >
+        <Search aria-hidden />
+        <span className="truncate">Search, or type /ps, /stop</span>
+        <Keys chord={SHORTCUTS.palette.chord} />
+      </button>
+      <IconButton
+        icon={Keyboard}
+        label="Keyboard shortcuts"
+        onClick={() => openDialog({ type: 'shortcuts' })}
+      />
+      <IconButton icon={Settings} label="Settings" onClick={() => showScreen('settings')} />
     </header>
   );
 }

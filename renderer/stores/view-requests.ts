@@ -36,7 +36,9 @@ async function restore({ screen, selection, position, focus }: SavedView): Promi
   if (selection) noteReadingPosition(selection, position);
   useNavigation.setState({ screen, selection });
   if (position) await loadBackTo(position.eventId);
-  useJump.setState({ jump: screen === 'sessions' ? { to: position, purpose: 'return' } : undefined });
+  useJump.setState({
+    jump: screen === 'sessions' ? { to: position, purpose: 'return' } : undefined,
+  });
   if (focus) restoreFocus(focus);
 }
 

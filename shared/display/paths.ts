@@ -4,11 +4,3 @@ export function shortenPath(path: string, home: string | undefined): string {
   const rest = path.slice(home.length);
   return rest === '' || /^[/\\]/.test(rest) ? `~${rest}` : path;
 }
-
-/** The folders that contain a path, nearest first, without the root. */
-export function containingFolders(path: string): string[] {
-  return [...path.matchAll(/[/\\](?=.)/g)]
-    .map((separator) => path.slice(0, separator.index))
-    .filter((folder) => /[/\\]/.test(folder))
-    .reverse();
-}

@@ -4,8 +4,15 @@ import { eventCountOf, statusOf } from './status';
 const MAX_NAME_CHARS = 60;
 
 function nameOf({ description, command }: Execution): string {
-  const name = [...(description || command).slice(0, 4 * MAX_NAME_CHARS).replace(/\s+/g, ' ').trim()];
-  return name.length > MAX_NAME_CHARS ? `${name.slice(0, MAX_NAME_CHARS).join('')}…` : name.join('');
+  const name = [
+    ...(description || command)
+      .slice(0, 4 * MAX_NAME_CHARS)
+      .replace(/\s+/g, ' ')
+      .trim(),
+  ];
+  return name.length > MAX_NAME_CHARS
+    ? `${name.slice(0, MAX_NAME_CHARS).join('')}…`
+    : name.join('');
 }
 
 function endingOf(execution: Execution): string {

@@ -1,6 +1,5 @@
 import type { Card } from '@shared/approval';
 import type { PathGrant } from '@shared/boundary';
-import { containingFolders } from '@shared/display/paths';
 import { formatClock } from '@shared/display/quantities';
 import { ChevronDown } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
@@ -51,6 +50,7 @@ export function CardReach(props: CardReachProps): ReactElement {
           <GrantedPath
             host={host}
             grant={grant}
+            containing={card.containing_trees?.[grant.path] ?? []}
             tree={trees[grant.path]}
             onChoose={(tree) => chooseTree(grant.path, tree)}
           />
@@ -86,14 +86,14 @@ function Path({ host, path }: { host: string; path: string }): ReactElement {
 interface GrantedPathProps {
   host: string;
   grant: PathGrant;
+  containing: string[];
   tree: string | undefined;
   onChoose(tree: string): void;
 }
 
-function GrantedPath({ host, grant, tree, onChoose }: GrantedPathProps): ReactElement {
+function GrantedPath({ host, grant, containing, tree, onChoose }: GrantedPathProps): ReactElement {
   const scope = describeScope(tree ? { ...grant, scope: 'tree' } : grant);
-  const canWiden = grant.scope === 'file' || grant.scope === 'tree';
-  const choices = [grant.path, ...containingFolders(grant.path)].map((path) => ({
+  const choices = [grant.path, ...containing].map((path) => ({
     value: path,
     label: <Path host={host} path={path} />,
     description: describeScope(path === grant.path ? grant : { ...grant, scope: 'tree' }),
@@ -101,7 +101,7 @@ function GrantedPath({ host, grant, tree, onChoose }: GrantedPathProps): ReactEl
   return (
     <>
       <Path host={host} path={tree ?? grant.path} />{' '}
-      {canWiden ? (
+      {containing.length > 0 ? (
         <Menu
           trigger={
             <button type="button" className={styles.scope} title="Choose a containing folder">
@@ -119,11 +119,6 @@ function GrantedPath({ host, grant, tree, onChoose }: GrantedPathProps): ReactEl
         </Menu>
       ) : (
         <span className="toned">{scope}</span>
-      )}
-      {grant.requested !== grant.path && grant.scope !== 'git' && (
-        <p className={styles.aside}>
-          asked for as <Path host={host} path={grant.requested} />
-        </p>
       )}
     </>
   );

@@ -16,3 +16,10 @@ export function goToCard(key: string): void {
   useInbox.setState({ chosen: key });
   requestAnimationFrame(() => document.getElementById(cardElementId(key))?.focus());
 }
+
+export function goToOldestCard(): void {
+  useInbox.setState({ chosen: undefined });
+  requestAnimationFrame(() =>
+    document.querySelector<HTMLElement>('article[data-open=true]')?.focus(),
+  );
+}

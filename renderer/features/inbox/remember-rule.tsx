@@ -21,8 +21,9 @@ export function RememberRule({ remember, edited, onEdit }: RememberRuleProps): R
     <Fact name="Remember">
       {edited === undefined ? (
         <>
+          {remember.profile && <strong>{remember.profile}: </strong>}
           <code className={styles.rules}>
-            <AgentText text={rules} />
+            <AgentText text={remember.profile ? remember.patterns.join(', ') : rules} />
           </code>{' '}
           {remember.editable && (
             <Button variant="link" aria-label="Edit the rule" onClick={() => onEdit(rules)}>
@@ -39,6 +40,11 @@ export function RememberRule({ remember, edited, onEdit }: RememberRuleProps): R
           value={edited}
           onChange={(event) => onEdit(event.target.value)}
         />
+      )}
+      {remember.summary && (
+        <p className={styles.aside}>
+          <AgentText text={remember.summary} />
+        </p>
       )}
     </Fact>
   );

@@ -58,9 +58,19 @@ export function sessionItems(sessions: Hosted<Session>[]): PaletteItem[] {
 export function commandItems(): PaletteItem[] {
   return inGroup('Commands', [
     { icon: Activity, label: 'List processes', command: '/ps', run: () => showScreen('processes') },
-    { icon: History, label: 'Browse history', command: '/history', run: () => showScreen('history') },
+    {
+      icon: History,
+      label: 'Browse history',
+      command: '/history',
+      run: () => showScreen('history'),
+    },
     { icon: Pause, label: 'Pause all sessions', command: '/pause all', run: () => setPaused(true) },
-    { icon: Play, label: 'Resume all sessions', command: '/resume all', run: () => setPaused(false) },
+    {
+      icon: Play,
+      label: 'Resume all sessions',
+      command: '/resume all',
+      run: () => setPaused(false),
+    },
     {
       icon: OctagonX,
       label: 'Stop all…',
@@ -121,7 +131,11 @@ export function selectedSessionItems(selection: Selection, session: Session): Pa
 
 export function placeItems(screens: readonly { id: ScreenId; title: string }[]): PaletteItem[] {
   return inGroup('Go to', [
-    ...screens.map(({ id, title }) => ({ icon: AppWindow, label: title, run: () => showScreen(id) })),
+    ...screens.map(({ id, title }) => ({
+      icon: AppWindow,
+      label: title,
+      run: () => showScreen(id),
+    })),
     { icon: Keyboard, label: 'Keyboard shortcuts', run: () => openDialog({ type: 'shortcuts' }) },
     { icon: Plus, label: 'Attach an agent…', run: () => openDialog({ type: 'attach' }) },
     { icon: Server, label: 'Add a host…', run: () => openDialog({ type: 'add_host' }) },

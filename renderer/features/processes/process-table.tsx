@@ -2,7 +2,7 @@ import { formatBytes, formatCount } from '@shared/display/quantities';
 import type { Execution } from '@shared/execution';
 import { boundaryOf } from '@shared/transcript/marks';
 import { eventCountOf, expiryOf, statusOf } from '@shared/transcript/status';
-import { memo, type ReactElement, useState } from 'react';
+import { memo, type ReactElement, type ReactNode, useState } from 'react';
 import type { Hosted } from '../../stores/across-hosts';
 import { useWithProgress } from '../../stores/progress';
 import { showResult } from '../../stores/show-result';
@@ -53,12 +53,11 @@ export function ProcessTable({ label, processes, showSession }: ProcessTableProp
   );
 }
 
-function Time({ execution }: { execution: Execution }): ReactElement {
+function Time({ execution }: { execution: Execution }): ReactNode {
   const { state, started_at, kind } = execution;
-  if (state === 'awaiting_approval') return <>waiting</>;
-  if (state === 'finished') return <>ended</>;
-  if (started_at === undefined) return <>queued</>;
-  return kind === 'monitor' ? <>{expiryOf(execution)}</> : <Age since={started_at} />;
+  if (state === 'awaiting_approval') return 'waiting';
+  if (started_at === undefined) return 'queued';
+  return kind === 'monitor' ? expiryOf(execution) : <Age since={started_at} />;
 }
 
 interface ProcessRowProps {

@@ -8,7 +8,8 @@ import { FormDialog } from '../../ui/dialog';
 
 export function StopAllDialog({ session }: { session: SessionRef | undefined }): ReactElement {
   const affected = useAllLive().filter(
-    ({ host, item }) => !session || (host === session.host && item.session_id === session.sessionId),
+    ({ host, item }) =>
+      !session || (host === session.host && item.session_id === session.sessionId),
   );
   return (
     <FormDialog
@@ -20,8 +21,8 @@ export function StopAllDialog({ session }: { session: SessionRef | undefined }):
     >
       <p>
         This ends {formatCount(affected.length, 'live execution')}, monitors and durable jobs
-        included, and withdraws open cards. Their output is kept. To hold back new commands too,
-        use Pause.
+        included, and withdraws open cards. Their output is kept. To hold back new commands too, use
+        Pause.
       </p>
     </FormDialog>
   );

@@ -21,7 +21,11 @@ export function activityOf(
   const running = [...live].filter(
     (execution) => execution.session_id === session.id && execution.started_at !== undefined,
   );
-  return { presence: presenceOf(session, waiting, running), cards: waiting, running: running.length };
+  return {
+    presence: presenceOf(session, waiting, running),
+    cards: waiting,
+    running: running.length,
+  };
 }
 
 function presenceOf(session: Session, cards: number, running: Execution[]): Presence {

@@ -102,7 +102,12 @@ export function OlderAuthorityDialog({ host, executions }: OlderAuthorityProps):
     </>
   );
   return (
-    <Dialog title="These hold the older authority" size="large" footer={footer} onClose={closeDialog}>
+    <Dialog
+      title="These hold the older authority"
+      size="large"
+      footer={footer}
+      onClose={closeDialog}
+    >
       <div className="stack">
         <p className="muted">
           New and queued commands follow the new settings. A running command keeps the reach that it

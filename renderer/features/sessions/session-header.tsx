@@ -84,7 +84,9 @@ export function SessionHeader({ selection, session }: SessionHeaderProps): React
           />
         </Menu>
         <span className={styles.reach}>
-          <Badge tone={direct ? 'danger' : 'neutral'}>{direct ? 'no sandbox' : 'network off'}</Badge>
+          <Badge tone={direct ? 'danger' : 'neutral'}>
+            {direct ? 'no sandbox' : 'network off'}
+          </Badge>
         </span>
         <span className={styles.icons}>
           <SessionAbout host={selection.host} session={session} />

@@ -76,7 +76,11 @@ export const SessionItem = memo(function SessionItem({
           )}
           <span>
             {origin && '\u00a0· '}
-            {presence === 'idle' ? <Idle since={session.last_active_at} /> : PRESENCE_WORDS[presence]}
+            {presence === 'idle' ? (
+              <Idle since={session.last_active_at} />
+            ) : (
+              PRESENCE_WORDS[presence]
+            )}
           </span>
         </span>
       </button>

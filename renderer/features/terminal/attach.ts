@@ -62,7 +62,8 @@ function isForProgram(terminal: Terminal, event: KeyboardEvent): boolean {
 export function attachTerminal(element: HTMLElement, attachment: Attachment): void {
   const { target, signal } = attachment;
   const { host, executionId: execution_id } = target;
-  const isLive = (): boolean => useHosts.getState().states.get(host)?.live.has(execution_id) === true;
+  const isLive = (): boolean =>
+    useHosts.getState().states.get(host)?.live.has(execution_id) === true;
   const terminal = createScreen();
   const fit = new FitAddon();
   terminal.loadAddon(fit);

@@ -26,8 +26,12 @@ function OpenTerminal({ host, executionId }: ExecutionRef): ReactElement {
   const [problem, setProblem] = useState<unknown>();
   const { height, isLargest, toggleLargest, handle } = useDraggedHeight();
   const state = useHosts(({ states }) => states.get(host)?.live.get(executionId)?.state);
-  const execution = useQuery(host, 'executions.get', { execution_id: executionId }, { version: state })
-    .data?.execution;
+  const execution = useQuery(
+    host,
+    'executions.get',
+    { execution_id: executionId },
+    { version: state },
+  ).data?.execution;
 
   useEffect(() => {
     const closing = new AbortController();
@@ -39,7 +43,13 @@ function OpenTerminal({ host, executionId }: ExecutionRef): ReactElement {
   }, [host, executionId]);
 
   return (
-    <section className={styles.panel} style={{ height }} aria-label="Terminal" data-region tabIndex={-1}>
+    <section
+      className={styles.panel}
+      style={{ height }}
+      aria-label="Terminal"
+      data-region
+      tabIndex={-1}
+    >
       <hr className={styles.handle} aria-label="Terminal height" {...handle} />
       <div className={styles.bar}>
         {execution && (

@@ -51,7 +51,10 @@ export function ExecutionDetails({
       {(diagnostic || warnings.length > 0) && (
         <div className={styles.section}>
           {diagnostic && (
-            <Callout tone={failedToStart ? 'danger' : 'neutral'} title={diagnosticHeading(execution)}>
+            <Callout
+              tone={failedToStart ? 'danger' : 'neutral'}
+              title={diagnosticHeading(execution)}
+            >
               <AgentText text={diagnostic} />
             </Callout>
           )}
@@ -71,7 +74,10 @@ export function ExecutionDetails({
           {execution_id} · {formatCount(output_lines, 'line')} · {formatBytes(output_bytes)}
         </span>
         {output_bytes > 0 && preview.data?.retained_bytes !== null && (
-          <Button variant="link" onClick={() => openFullOutput({ host, executionId: execution_id })}>
+          <Button
+            variant="link"
+            onClick={() => openFullOutput({ host, executionId: execution_id })}
+          >
             Full output
           </Button>
         )}

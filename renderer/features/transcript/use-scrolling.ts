@@ -23,7 +23,12 @@ export function isAtEnd(scroller: Element): boolean {
 
 function indexOf(rows: readonly Row[], { rowKey, eventId }: ReadingPosition): number {
   const exact = rows.findIndex((row) => row.key === rowKey);
-  return exact >= 0 ? exact : Math.max(0, rows.findLastIndex((row) => row.eventId <= eventId));
+  return exact >= 0
+    ? exact
+    : Math.max(
+        0,
+        rows.findLastIndex((row) => row.eventId <= eventId),
+      );
 }
 
 interface Scrolling {
