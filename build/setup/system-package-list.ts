@@ -44,6 +44,7 @@ export const SYSTEM_PACKAGES: Record<Purpose, SystemPackage[]> = {
   test: [
     program('xvfb-run', 'xvfb', 'xorg-x11-server-Xvfb', 'xorg-server-xvfb'),
     program('xauth', 'xauth', 'xorg-x11-xauth', 'xorg-xauth'),
+    program('xwininfo', 'x11-utils', 'xwininfo', 'xorg-xwininfo'),
     program('rg', 'ripgrep'),
     program('git'),
     program('curl'),
