@@ -1,0 +1,34 @@
+import AxeBuilder from '@axe-core/playwright';
+import { expect, type Page, test } from '@playwright/test';
+
+export const THEMES = ['light', 'dark'] as const;
+
+/** Fails on anything that axe calls serious or critical, in either theme. */
+export async function expectAccessible(page: Page) {
+  for (const theme of THEMES) {
+    await useTheme(page, theme);
+    // The default mode opens a second page, which Electron does not offer.
+    const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+    const serious = violations
+      .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+      .flatMap(({ id, nodes }) =>
+        nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`),
+      );
+    expect(serious, `axe in the ${theme} theme`).toEqual([]);
+  }
+}
+
+/** Waits for the colours to settle, as a transition under way has neither theme's contrast. */
+export async function useTheme(page: Page, theme: (typeof THEMES)[number]) {
+  await page.emulateMedia({ colorScheme: theme });
+  await page.waitForFunction(() =>
+    document.getAnimations().every((animation) => !(animation instanceof CSSTransition)),
+  );
+}
+
+/** Saves test-results/screenshots/NAME.png, and gives its path. */
+export async function screenshot(page: Page, name: string) {
+  const path = `${test.info().project.outputDir}/screenshots/${name}.png`;
+  await page.screenshot({ path, animations: 'disabled' });
+  return path;
+}

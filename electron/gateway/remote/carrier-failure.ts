@@ -1,0 +1,63 @@
+import { stripVTControlCharacters } from 'node:util';
+import { WatchdeckError } from '@shared/errors';
+import type { RemoteHost } from './host-book';
+
+const MAX_QUOTED_CHARS = 300;
+const SHELL_NOT_FOUND = 127;
+
+export interface CarrierEnd {
+  status: number | null;
+  stderr: string;
+}
+
+/** The last thing that the carrier said, as one harmless line. */
+function lastWords(stderr: string): string {
+  const lines = stripVTControlCharacters(stderr)
+    .trim()
+    .split(/[\r\n]+/);
+  const last = lines.at(-1) ?? '';
+  return last.replace(/[\p{Cc}\p{Cf}]/gu, ' ').slice(-MAX_QUOTED_CHARS);
+}
+
+/** Says why a carrier ended before Watchdeck answered, and what to do about it. */
+export function explainCarrierEnd(host: RemoteHost, end: CarrierEnd): WatchdeckError {
+  const target = host.destination ?? host.name;
+  const byHand = host.command ?? `ssh ${target}`;
+  const words = lastWords(end.stderr);
+  const quote = words === '' ? '' : ` (${words})`;
+
+  if (end.stderr.includes('REMOTE HOST IDENTIFICATION HAS CHANGED')) {
+    return new WatchdeckError(
+      'host_key_changed',
+      `The host key of ${target} has changed, so ssh refused it. Someone may be intercepting the connection. Run \`${byHand}\` in a terminal for the details.`,
+    );
+  }
+  if (end.stderr.includes('Host key verification failed')) {
+    return new WatchdeckError(
+      'host_key_unknown',
+      `The host key of ${target} is not known yet. Run \`${byHand}\` in a terminal once, check the fingerprint and accept it.`,
+    );
+  }
+  if (/Permission denied \(|Too many authentication failures/.test(end.stderr)) {
+    return new WatchdeckError(
+      'host_login_refused',
+      `${target} refused the login${quote}. Watchdeck cannot type a password: load a key with \`ssh-add\`, so that \`${byHand}\` asks nothing.`,
+    );
+  }
+  if (end.status === SHELL_NOT_FOUND || end.stderr.includes('executable file not found')) {
+    return new WatchdeckError(
+      'host_program_missing',
+      `A command was not found${quote}. Install Watchdeck on ${target}, or add the host again with \`--program /path/to/watchdeck\`.`,
+    );
+  }
+  if (/unknown command '(host|relay)'/.test(end.stderr)) {
+    return new WatchdeckError(
+      'version_mismatch',
+      `Watchdeck on ${target} is too old to attach to. Install the same version on both machines.`,
+    );
+  }
+  return new WatchdeckError(
+    'host_unreachable',
+    `Could not reach Watchdeck on ${target}${quote}. Check that \`${byHand}\` works in a terminal.`,
+  );
+}

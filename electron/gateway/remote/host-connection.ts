@@ -1,0 +1,140 @@
+import type { Host } from '@shared/api/desktop-bridge';
+import type { EventBatch } from '@shared/api/events';
+import type { InputOf, MethodName, OperatorLink, OutputOf } from '@shared/api/operator-api';
+import { messageOf, WatchdeckError } from '@shared/errors';
+import type { Clock, Timer } from '../../supervisor/runtime/clock';
+import { Emitter } from '../../supervisor/runtime/emitter';
+import { LiveState } from './live-state';
+
+/** Makes a new link to one supervisor. The signal fires when the attempt is no longer wanted. */
+export type Dial = (signal: AbortSignal) => Promise<OperatorLink>;
+
+export const HEARTBEAT_MS = 5000;
+/** Counted in beats and not in time, so that a stall of this process is no silence of the host. */
+export const MAX_SILENT_BEATS = 3;
+export const RETRY_MS = { first: 250, longest: 30_000 } as const;
+
+/** Keeps one supervisor in reach: dials, listens for silence, and dials again. */
+export class HostConnection {
+  /** What `host` says has changed. */
+  readonly changed = new Emitter();
+  readonly batches = new Emitter<EventBatch>();
+  /** `live` has changed. */
+  readonly updated = new Emitter();
+  host: Host;
+  /** The last that was known, which outlasts a dropped link. */
+  live: LiveState | undefined;
+
+  private link: OperatorLink | undefined;
+  private attempt = new AbortController();
+  private timer: Timer | undefined;
+  private retryMs: number = RETRY_MS.first;
+  private silentBeats = 0;
+  /** Batches that arrived while a snapshot is on its way. */
+  private held: EventBatch[] | undefined;
+
+  constructor(
+    name: string,
+    private readonly dial: Dial,
+    private readonly clock: Clock,
+  ) {
+    this.host = { name, state: 'connecting', generation: 0 };
+  }
+
+  /** Settles when this attempt has; a failed one is retried until `close`. */
+  async connect(): Promise<void> {
+    this.close();
+    this.attempt = new AbortController();
+    const { signal } = this.attempt;
+    try {
+      const link = await this.dial(signal);
+      if (signal.aborted) return link.close();
+      this.adopt(link, signal);
+      await this.catchUp(link, signal);
+      if (signal.aborted) return;
+      this.report({ state: 'connected', generation: this.host.generation + 1 });
+    } catch (error) {
+      if (!signal.aborted) this.drop(messageOf(error));
+    }
+  }
+
+  async call<Name extends MethodName>(name: Name, input: InputOf<Name>): Promise<OutputOf<Name>> {
+    if (this.link === undefined) {
+      const cause = this.host.problem ?? 'Try again in a moment.';
+      throw new WatchdeckError('host_unreachable', `${this.host.name} is not connected. ${cause}`);
+    }
+    const output = await this.link.call(name, input);
+    this.silentBeats = 0;
+    return output;
+  }
+
+  close(): void {
+    this.attempt.abort();
+    this.timer?.cancel();
+    this.link?.close();
+    this.link = undefined;
+  }
+
+  private adopt(link: OperatorLink, signal: AbortSignal): void {
+    this.link = link;
+    this.silentBeats = 0;
+    link.onClose(() => {
+      if (!signal.aborted) this.drop('The link dropped. Reconnecting.');
+    });
+    link.onEvents((batch) => {
+      if (signal.aborted) return;
+      this.silentBeats = 0;
+      this.batches.emit(batch);
+      this.follow(batch, link, signal);
+    });
+    this.timer = this.clock.after(HEARTBEAT_MS, () => this.beat());
+  }
+
+  private async catchUp(link: OperatorLink, signal: AbortSignal): Promise<void> {
+    const held: EventBatch[] = [];
+    this.held = held;
+    const snapshot = await link.call('system.snapshot', {});
+    if (signal.aborted) return;
+    this.held = undefined;
+    this.live = new LiveState(snapshot);
+    for (const batch of held) this.follow(batch, link, signal);
+    this.updated.emit();
+  }
+
+  private follow(batch: EventBatch, link: OperatorLink, signal: AbortSignal): void {
+    if (this.held !== undefined) {
+      this.held.push(batch);
+    } else if (this.live?.apply(batch) === 'applied') {
+      this.updated.emit();
+    } else {
+      this.catchUp(link, signal).catch((error: unknown) => {
+        if (!signal.aborted) this.drop(messageOf(error));
+      });
+    }
+  }
+
+  private beat(): void {
+    if (this.silentBeats >= MAX_SILENT_BEATS) {
+      this.drop('It has stopped answering. Reconnecting.');
+      return;
+    }
+    // Only a link that has lasted resets the wait, or one that drops at once would be hammered.
+    this.retryMs = RETRY_MS.first;
+    this.silentBeats += 1;
+    // A failed beat counts as silence.
+    this.call('system.hello', {}).catch(() => undefined);
+    this.timer = this.clock.after(HEARTBEAT_MS, () => this.beat());
+  }
+
+  private drop(problem: string): void {
+    this.close();
+    this.timer = this.clock.after(this.retryMs, () => void this.connect());
+    this.retryMs = Math.min(this.retryMs * 2, RETRY_MS.longest);
+    this.report({ state: 'stale', problem, generation: this.host.generation });
+  }
+
+  private report(facts: Omit<Host, 'name'>): void {
+    this.host = { name: this.host.name, ...facts };
+    this.changed.emit();
+  }
+}

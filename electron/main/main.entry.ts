@@ -1,0 +1,41 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { messageOf } from '@shared/errors';
+import { app, dialog } from 'electron';
+import { resolvePlaces } from '../supervisor/runtime/places';
+import { startDesktopApp } from './desktop-app';
+import { declarePageScheme } from './page-server';
+
+/** Starts in the tray with no window, as when an agent needs a supervisor. */
+const BACKGROUND_FLAG = '--background';
+
+async function main(): Promise<void> {
+  const places = resolvePlaces();
+  // Under the state folder, commands cannot read it, and each state folder has its own instance.
+  const userData = join(places.state, 'window');
+  mkdirSync(userData, { recursive: true, mode: 0o700 });
+  app.setPath('userData', userData);
+  if (!app.requestSingleInstanceLock()) {
+    app.exit(0);
+    return;
+  }
+
+  declarePageScheme();
+  const started = app.whenReady().then(() => startDesktopApp(places));
+  const showUnlessBackground = async (argv: string[]): Promise<void> => {
+    const window = await started;
+    if (!argv.includes(BACKGROUND_FLAG)) window.show();
+  };
+  app.on('second-instance', (_event, argv) => void showUnlessBackground(argv));
+  await showUnlessBackground(process.argv);
+}
+
+// Electron's own handler opens a dialog that blocks this thread, and with it every command.
+process.on('uncaughtException', (error) => console.error(error));
+// The terminal that started the app may be gone, and reporting that would fail the same way.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
+
+main().catch((error: unknown) => {
+  dialog.showErrorBox('Watchdeck could not start', messageOf(error));
+  app.exit(1);
+});

@@ -1,0 +1,47 @@
+import { LOCAL_HOST } from '@shared/api/desktop-bridge';
+import type { Card } from '@shared/approval';
+import type { HostConnection } from '../gateway/remote/host-connection';
+
+export interface WaitingCard {
+  host: string;
+  sessionName: string;
+  card: Card;
+}
+
+/** What the desktop shows of all hosts outside the window. */
+export interface Overview {
+  /** Oldest first. A stale host's cards stay, as its agents still wait. */
+  waiting: WaitingCard[];
+  running: number;
+  paused: boolean;
+  /** Only work on this machine keeps this machine awake. */
+  keepAwake: boolean;
+}
+
+export function overviewOf(connections: Pick<HostConnection, 'host' | 'live'>[]): Overview {
+  const overview: Overview = { waiting: [], running: 0, paused: false, keepAwake: false };
+  for (const { host, live } of connections) {
+    if (live === undefined) continue;
+    for (const card of live.cards.values()) {
+      const sessionName = live.sessionNames.get(card.session_id) ?? card.session_id;
+      overview.waiting.push({ host: host.name, sessionName, card });
+    }
+    if (host.state !== 'connected') continue;
+    for (const { state } of live.executions.values()) {
+      if (state === 'running' || state === 'stopping') overview.running += 1;
+    }
+    overview.paused ||= live.status.paused;
+    if (host.name === LOCAL_HOST) overview.keepAwake = live.status.keep_awake;
+  }
+  overview.waiting.sort((a, b) => a.card.created_at - b.card.created_at);
+  return overview;
+}
+
+export function describeOverview({ waiting, running, paused }: Overview): string {
+  const parts = [
+    waiting.length > 0 && `${waiting.length} waiting for you`,
+    running > 0 && `${running} running`,
+    paused && 'paused',
+  ];
+  return parts.filter(Boolean).join(', ') || 'Nothing is running';
+}
