@@ -2,8 +2,10 @@ import { Command } from 'commander';
 import { productVersion } from '../supervisor/runtime/installation';
 import { registerApprovals } from './commands/approvals';
 import { registerCall } from './commands/call';
+import { registerDemo } from './commands/demo';
 import { registerDoctor } from './commands/doctor';
 import { registerHistory } from './commands/history';
+import { registerHost } from './commands/host';
 import { registerMcp } from './commands/mcp';
 import { registerOpen } from './commands/open';
 import { registerOutput } from './commands/output';
@@ -25,7 +27,9 @@ const COMMANDS = [
   registerHistory,
   registerOutput,
   registerSend,
+  registerHost,
   registerDoctor,
+  registerDemo,
   registerOpen,
 ];
 
