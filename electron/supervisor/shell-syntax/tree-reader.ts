@@ -41,6 +41,7 @@ export class TreeReader {
     if (root.hasError) this.giveUp('it is not valid shell syntax');
     if (/[\0\r\v\f]/.test(this.source)) this.giveUp('it holds control characters');
     this.visit(root);
+    this.checkEscapedBlanks(root);
     const statements = root.children.filter((node) => !['comment', ';'].includes(node.type));
     const [first] = statements;
     const body = first?.type === 'redirected_statement' ? first.childForFieldName('body') : first;
@@ -51,6 +52,17 @@ export class TreeReader {
 
   private giveUp(reason: string): void {
     this.script.unreadable ??= reason;
+  }
+
+  /** The grammar skips an escaped blank between tokens, where bash makes a word of it. */
+  private checkEscapedBlanks(root: Node): void {
+    for (const { index } of this.source.matchAll(/\\[ \t]/g)) {
+      const node = root.descendantForIndex(index, index + 2);
+      const isText = node?.childCount === 0 || /^(string|heredoc_body)$/.test(node?.type ?? '');
+      this.budget.steps -= 1;
+      if (!isText || node?.id === root.id || this.budget.steps < 0) this.giveUp(AMBIGUOUS);
+      if (this.script.unreadable) return;
+    }
   }
 
   private visit(node: Node): void {
@@ -168,7 +180,9 @@ export class TreeReader {
   }
 
   private readAssignment(node: Node, command: SimpleCommand): void {
-    command.assignments.push(node.childForFieldName('name')?.text ?? node.text);
+    const name = node.childForFieldName('name')?.text ?? '';
+    if (!/^[A-Za-z_]\w*(\[|$)/.test(name)) this.giveUp(AMBIGUOUS);
+    command.assignments.push(name);
     this.visitChildren(node);
   }
 
