@@ -1,12 +1,13 @@
 import { delimiter, isAbsolute, resolve } from 'node:path';
 import type { Rule } from '@shared/rule';
 import type { Services } from '../runtime/services';
+import { protectedPaths } from '../sandbox/protected-paths';
+import { entryAt, isWithin, realPathOf } from '../sandbox/real-path';
+import { tempFolderOf } from '../sandbox/session-folders';
 import { analyze } from '../shell-syntax/analyze';
 import { unreadableScript } from '../shell-syntax/parser';
 import type { Script } from '../shell-syntax/script';
 import { PathGrants } from './path-grants';
-import { isInside, kindOf, realTarget } from './paths';
-import { protectionOf } from './protection';
 import type { Entry } from './rule-book';
 import { type Step, stepsOf } from './steps';
 import type { Subject } from './verdict';
@@ -36,15 +37,16 @@ export class Case {
 
   get pathGrants(): PathGrants {
     if (this.grantResolver === undefined) {
-      const workspace = realTarget(this.subject.session.workspace);
-      this.grantResolver = new PathGrants(workspace, protectionOf(this.services, workspace));
+      const workspace = realPathOf(this.subject.session.workspace);
+      const protection = protectedPaths(this.services, workspace, this.subject.env);
+      this.grantResolver = new PathGrants(workspace, protection);
     }
     return this.grantResolver;
   }
 
   /** The session's private temp folder. */
   get temp(): string {
-    return resolve(this.services.places.cache, 'tmp', this.subject.session.id);
+    return tempFolderOf(this.services.places, this.subject.session.id);
   }
 
   rules<Action extends Rule['action']>(action: Action): Entry<Rule & { action: Action }>[] {
@@ -68,9 +70,9 @@ export class Case {
     for (const folder of (this.subject.env.PATH ?? '').split(delimiter)) {
       if (!isAbsolute(folder) && cwd === undefined) return true;
       const file = resolve(cwd ?? '/', folder, name);
-      if (kindOf(file) !== 'file') continue;
-      const spellings = [file, realTarget(file)];
-      const isWritable = writable.some((root) => spellings.some((path) => isInside(path, root)));
+      if (entryAt(file)?.isDirectory() !== false) continue;
+      const spellings = [file, realPathOf(file)];
+      const isWritable = writable.some((root) => spellings.some((path) => isWithin(path, root)));
       return isWritable || !isAbsolute(folder);
     }
     return false;

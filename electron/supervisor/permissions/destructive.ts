@@ -1,8 +1,8 @@
 import { join } from 'node:path';
+import { entryAt, isWithin } from '../sandbox/real-path';
 import { hasOption, readArguments } from '../shell-syntax/arguments';
 import { literalWord, programOf } from '../shell-syntax/script';
 import { gitFolder, gitOf } from './git-commands';
-import { isInside, kindOf } from './paths';
 import { pathOf, type Step } from './steps';
 
 function gitDiscards(step: Step, home: string): boolean {
@@ -24,7 +24,7 @@ function gitDiscards(step: Step, home: string): boolean {
       const folder = gitFolder(step, home);
       const namesFile = found.operands.some((word) => {
         const path = pathOf(word, folder, home);
-        return path === undefined ? word.text.includes('*') : kindOf(path) !== undefined;
+        return path === undefined ? word.text.includes('*') : entryAt(path) !== undefined;
       });
       const hasPaths = rest.slice(0, -1).some((word) => word.text === '--');
       return hasOption(found, '-f --force') || hasPaths || namesFile;
@@ -47,7 +47,7 @@ function removesWorkspace(step: Step, workspace: string, home: string): boolean 
   return found.operands.some((word) => {
     const text = word.text.replace(/^\$(PWD|\{PWD\}|\(pwd\))/, '.').replace(/(^|\/)\*$/, '$1.');
     const path = pathOf(literalWord(text), step.folder, home);
-    return path !== undefined && (isInside(workspace, path) || path === join(workspace, '.git'));
+    return path !== undefined && (isWithin(workspace, path) || path === join(workspace, '.git'));
   });
 }
 

@@ -35,14 +35,14 @@ function missingNetwork(wanted: Network, held: Network): Network {
   return hosts.length > 0 && hosts;
 }
 
-/** What `wanted` opens beyond `held`. `isWithin` says that a held tree opens a path inside it. */
+/** What `wanted` opens beyond `held`. `opens` says that a held tree opens a path inside it. */
 export function missingGrants(
   wanted: Grants,
   held: Grants,
-  isWithin: (tree: PathGrant, grant: PathGrant) => boolean,
+  opens: (tree: PathGrant, grant: PathGrant) => boolean,
 ): Grants {
   const isHeld = (grant: PathGrant): boolean =>
-    held.paths.some((granted) => pathIncludes(granted, grant) || isWithin(granted, grant));
+    held.paths.some((granted) => pathIncludes(granted, grant) || opens(granted, grant));
   return {
     network: missingNetwork(wanted.network, held.network),
     paths: wanted.paths.filter((grant) => !isHeld(grant)),

@@ -5,10 +5,10 @@ import { WatchdeckError } from '@shared/errors';
 import type { PermissionRequest } from '@shared/execution';
 import { describeGrants } from '@shared/rule';
 import type { Session } from '@shared/session';
+import { realPathOf } from '../sandbox/real-path';
 import type { Case } from './case';
 import { type Standing, standingInEdits, standingWhenStrict } from './command-policy';
 import { isEmpty } from './grant-sets';
-import { realTarget } from './paths';
 import type { Policy } from './policy-file';
 import { type Reach, reachOf, rememberedBypass } from './reach';
 import { offerBypass, offerRules } from './remembering';
@@ -171,10 +171,10 @@ export class Judge {
     return scanRefusal(facts.steps, {
       tier,
       grants,
-      workspace: realTarget(this.session.workspace),
+      workspace: realPathOf(this.session.workspace),
       home: facts.home,
-      temp: realTarget(facts.temp),
-      scratch: [tmpdir(), '/tmp'].map(realTarget),
+      temp: realPathOf(facts.temp),
+      scratch: [tmpdir(), '/tmp'].map(realPathOf),
       protection: facts.pathGrants.protection,
     });
   }

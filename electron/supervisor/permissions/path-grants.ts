@@ -1,28 +1,22 @@
-import { type BigIntStats, existsSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, type Stats, statSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import type { PathGrant } from '@shared/boundary';
 import { messageOf, WatchdeckError } from '@shared/errors';
-import { isInside, kindOf, realTarget } from './paths';
-import type { Protection } from './protection';
-import { findRepository } from './repository';
+import { findRepository } from '../sandbox/git-repository';
+import { grantRefusal, type ProtectedPaths } from '../sandbox/protected-paths';
+import { identityOf, isWithin, realPathOf } from '../sandbox/real-path';
 
 const MAX_PATH_CHARS = 4096;
-/** The sandbox has its own of these. The host's would open its processes and devices. */
-const KERNEL_FOLDERS = ['/proc', '/sys', '/dev'];
 
 function refusal(path: string, cause: string): WatchdeckError {
   return new WatchdeckError('invalid_grant', `${JSON.stringify(path.slice(0, 300))} ${cause}.`);
-}
-
-function identityOf(stats: BigIntStats): string {
-  return `${stats.dev}:${stats.ino}`;
 }
 
 /** Turns the paths that an agent names into what would really be opened, in one workspace. */
 export class PathGrants {
   constructor(
     private readonly workspace: string,
-    readonly protection: Protection,
+    readonly protection: ProtectedPaths,
   ) {}
 
   /** Throws where the path is malformed or missing, or where no grant may open it. */
@@ -30,9 +24,11 @@ export class PathGrants {
     if (!isAbsolute(requested) || requested.includes('\0') || requested.length > MAX_PATH_CHARS) {
       throw refusal(requested, 'is not an absolute path. Name it from /, with no ~ or variable');
     }
-    const target = realTarget(requested);
+    const target = realPathOf(requested);
     const obstacle = this.obstacleTo(target, access);
-    if (obstacle !== undefined) throw refusal(requested, obstacle);
+    if (obstacle !== undefined) {
+      throw new WatchdeckError('invalid_grant', `${obstacle} Do without it, or ask the operator.`);
+    }
     const git = access === 'write' ? this.gitGrantFor(target) : undefined;
     if (git !== undefined) return { ...git, requested };
 
@@ -46,14 +42,15 @@ export class PathGrants {
         requested,
         'is a device or a pipe. Only files, folders and sockets can be granted',
       );
-    return { access, path: target, requested, scope, identity: identityOf(stats) };
+    return { access, path: target, requested, scope, identity: identityOf(target) };
   }
 
   /** The grant of the "local git" profile, where the workspace is in a repository. */
   gitGrant(): PathGrant | undefined {
     const path = findRepository(this.workspace)?.commonDir;
-    if (path === undefined || this.obstacleTo(path, 'write') !== undefined) return undefined;
-    const identity = identityOf(statSync(path, { bigint: true }));
+    if (path === undefined || !existsSync(join(path, 'HEAD'))) return undefined;
+    if (this.obstacleTo(path, 'write') !== undefined) return undefined;
+    const identity = identityOf(path);
     return { access: 'write', path, requested: path, scope: 'git', identity };
   }
 
@@ -85,23 +82,23 @@ export class PathGrants {
     if (tree.scope !== 'tree' || grant.scope === 'git' || grant.scope === 'socket') return false;
     if (tree.access === 'read' && grant.access === 'write') return false;
     return (
-      isInside(grant.path, tree.path) &&
-      !this.closedInside(tree).some((closed) => isInside(grant.path, closed))
+      isWithin(grant.path, tree.path) &&
+      !this.closedInside(tree).some((closed) => isWithin(grant.path, closed))
     );
   }
 
   /** The protected paths under a granted tree. */
   closedInside(tree: PathGrant): string[] {
-    const { sealed, hidden, neverWritable, readOnly } = this.protection;
-    const closed = [...sealed, ...hidden];
+    const { sealed, unreadable, neverWritable, readOnly } = this.protection;
+    const closed = [...sealed, ...unreadable];
     if (tree.access === 'write') closed.push(...neverWritable, ...readOnly);
-    return closed.filter((path) => path !== tree.path && isInside(path, tree.path));
+    return closed.filter((path) => path !== tree.path && isWithin(path, tree.path));
   }
 
   /** Whether the `workspace-write` tier already lets a command create this path. */
   isCreatable(requested: string): boolean {
     if (!isAbsolute(requested) || requested.length > MAX_PATH_CHARS) return false;
-    const target = realTarget(requested);
+    const target = realPathOf(requested);
     const workspace: PathGrant = {
       access: 'write',
       path: this.workspace,
@@ -112,18 +109,8 @@ export class PathGrants {
   }
 
   private obstacleTo(path: string, access: PathGrant['access']): string | undefined {
-    const isUnder = (folders: readonly string[]): boolean =>
-      folders.some((folder) => isInside(path, folder));
-    if (isUnder(this.protection.sealed)) {
-      return "belongs to Watchdeck's own state, which no grant opens";
-    }
-    if (access === 'write' && isUnder(this.protection.neverWritable)) {
-      return 'controls Watchdeck itself, so no grant makes it writable. Ask the operator to change it';
-    }
-    if (path === dirname(path) || isUnder(KERNEL_FOLDERS)) {
-      return 'cannot be granted. Name a narrower path, or ask for require_escalated';
-    }
-    return undefined;
+    if (path === dirname(path)) return 'The whole file system cannot be granted.';
+    return grantRefusal(this.protection, path, access);
   }
 
   /** A write of `.git`, or of a lock file that git could not make there, means the git grant. */
@@ -135,18 +122,18 @@ export class PathGrants {
       target === commonDir ||
       target === join(root, '.git') ||
       dirname(target) === join(commonDir, 'worktrees') ||
-      (isInside(target, commonDir) && target.endsWith('.lock'));
+      (isWithin(target, commonDir) && target.endsWith('.lock'));
     return isGitData ? this.gitGrant() : undefined;
   }
 
-  private inspect(requested: string, target: string): BigIntStats {
+  private inspect(requested: string, target: string): Stats {
     try {
-      return statSync(realpathSync.native(requested), { bigint: true });
+      return statSync(requested);
     } catch (error) {
       const code = (error as NodeJS.ErrnoException).code;
       if (code !== 'ENOENT') throw refusal(requested, `cannot be examined (${messageOf(error)})`);
       let folder = dirname(target);
-      while (kindOf(folder) !== 'folder' && folder !== dirname(folder)) folder = dirname(folder);
+      while (!existsSync(folder) && folder !== dirname(folder)) folder = dirname(folder);
       throw refusal(
         requested,
         `does not exist, and only what exists can be granted. To create it, request write access to the folder ${folder}`,

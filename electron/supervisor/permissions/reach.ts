@@ -2,11 +2,12 @@ import { type Grants, NO_GRANTS, type PathGrant, type Tier, tierSchema } from '@
 import { WatchdeckError } from '@shared/errors';
 import type { BypassRule, Profile } from '@shared/rule';
 import type { Session } from '@shared/session';
+import { findRepository } from '../sandbox/git-repository';
+import { realPathOf } from '../sandbox/real-path';
 import type { Case } from './case';
 import { gitFolder, writesRepository } from './git-commands';
 import { mergeGrants, missingGrants } from './grant-sets';
 import { normalizeNetwork } from './hosts';
-import { findRepository } from './repository';
 import { profileFits } from './vouching';
 
 const MAX_GRANTED_PATHS = 64;
@@ -62,7 +63,7 @@ function impliedGitGrant(facts: Case, hasNetwork: boolean): PathGrant[] {
   if (grant === undefined) return [];
   const folders = [...new Set(writers.map((step) => gitFolder(step, facts.home)))];
   const isOurs = (folder: string | undefined): boolean =>
-    folder !== undefined && findRepository(folder)?.commonDir === grant.path;
+    folder !== undefined && findRepository(realPathOf(folder))?.commonDir === grant.path;
   return folders.some(isOurs) ? [grant] : [];
 }
 

@@ -12,10 +12,10 @@ import { covers } from './matching';
 import { parsePattern } from './pattern';
 import { proposePattern } from './proposals';
 import { takesWorkspaceProfiles } from './reach';
-import { workspaceKey } from './repository';
 import type { RuleDraft } from './rule-book';
 import type { Step } from './steps';
 import { isDestructive, isGlue, isProvenReadOnly, profileFits, unsafeVariable } from './vouching';
+import { workspaceKey } from './workspace-key';
 
 const MAX_PATTERNS = 32;
 const SSH_PROGRAMS = nameSet('ssh scp sftp rsync ssh-add ssh-copy-id sshfs mosh autossh');

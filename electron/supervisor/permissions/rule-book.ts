@@ -15,7 +15,7 @@ import { unusedId } from '../runtime/ids';
 import type { Services } from '../runtime/services';
 import { type Pattern, parsePattern } from './pattern';
 import { PolicyFile } from './policy-file';
-import { workspaceKey } from './repository';
+import { workspaceKey } from './workspace-key';
 
 const ID_LENGTH = 6;
 const MAX_STORED_RULES = 5000;

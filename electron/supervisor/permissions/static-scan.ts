@@ -1,8 +1,8 @@
 import { basename, isAbsolute, join } from 'node:path';
 import type { Grants, Tier } from '@shared/boundary';
+import type { ProtectedPaths } from '../sandbox/protected-paths';
+import { isWithin, realPathOf } from '../sandbox/real-path';
 import { literalWord, programOf, type Word } from '../shell-syntax/script';
-import { isInside, realTarget } from './paths';
-import type { Protection } from './protection';
 import { pathOf, type Step } from './steps';
 import { writeTargets } from './write-targets';
 
@@ -19,7 +19,7 @@ export interface ScanScope {
   temp: string;
   /** The other folders that `workspace-write` may write. */
   scratch: string[];
-  protection: Protection;
+  protection: ProtectedPaths;
   grants: Grants;
 }
 
@@ -39,24 +39,24 @@ function locate(target: Word, step: Step, scope: ScanScope): string | undefined 
   if (path === undefined) return undefined;
   // Removing a link leaves its target alone.
   const isLinkItself = REMOVERS.includes(programOf(step) ?? '') && !target.text.endsWith('/');
-  return isLinkItself ? join(realTarget(join(path, '..')), basename(path)) : realTarget(path);
+  return isLinkItself ? join(realPathOf(join(path, '..')), basename(path)) : realPathOf(path);
 }
 
 function objectionTo(path: string, removes: boolean, scope: ScanScope): string | undefined {
-  const { sealed, neverWritable, hidden, readOnly } = scope.protection;
+  const { sealed, neverWritable, unreadable, readOnly } = scope.protection;
   const touches = (guarded: string): boolean =>
-    isInside(path, guarded) || (removes && isInside(guarded, path));
+    isWithin(path, guarded) || (removes && isWithin(guarded, path));
   const opened = scope.grants.paths.filter(
-    (grant) => grant.access === 'write' && isInside(path, grant.path),
+    (grant) => grant.access === 'write' && isWithin(path, grant.path),
   );
-  if (isInside(path, scope.temp)) return undefined;
+  if (isWithin(path, scope.temp)) return undefined;
   if ([...sealed, ...neverWritable].some(touches)) return "belongs to Watchdeck's own files";
   const isClosed = (guarded: string): boolean =>
-    touches(guarded) && !opened.some((grant) => isInside(grant.path, guarded));
-  if ([...hidden, ...readOnly].some(isClosed)) return 'is protected';
+    touches(guarded) && !opened.some((grant) => isWithin(grant.path, guarded));
+  if ([...unreadable, ...readOnly].some(isClosed)) return 'is protected';
   if (opened.length > 0) return undefined;
   if (scope.tier === 'read-only') return 'cannot be written in this tier';
-  const isWritable = [scope.workspace, ...scope.scratch].some((root) => isInside(path, root));
+  const isWritable = [scope.workspace, ...scope.scratch].some((root) => isWithin(path, root));
   return isWritable ? undefined : 'is outside the workspace';
 }
 

@@ -1,11 +1,11 @@
 import type { Grants } from '@shared/boundary';
 import type { CommandRule } from '@shared/rule';
+import { isWithin, realPathOf } from '../sandbox/real-path';
 import { nameSet } from '../shell-syntax/arguments';
 import { literalWord, type Redirect } from '../shell-syntax/script';
 import type { Case } from './case';
 import { destroysUncommittedWork } from './destructive';
 import { covers, standardProgram } from './matching';
-import { isInside, realTarget } from './paths';
 import type { Pattern } from './pattern';
 import { isReadOnly } from './read-only';
 import { pathOf, type Step } from './steps';
@@ -65,7 +65,7 @@ function usesGrants({ kind, target }: Redirect, step: Step, grants: Grants, home
   if (kind === 'text' || isStream(target)) return false;
   const path = pathOf(target, step.folder, home);
   if (path === undefined || path.startsWith('/dev/')) return true;
-  return grants.paths.some((grant) => isInside(realTarget(path), grant.path));
+  return grants.paths.some((grant) => isWithin(realPathOf(path), grant.path));
 }
 
 /** Whether the grants would reach only what the patterns name and what is proven read-only. */

@@ -1,12 +1,12 @@
 import { dirname } from 'node:path';
 import type { Authority, Network, PathGrant, SandboxHealth } from '@shared/boundary';
+import { isWithin } from '../sandbox/real-path';
 import { nameSet } from '../shell-syntax/arguments';
 import { programOf } from '../shell-syntax/script';
 import type { Case } from './case';
 import { isEmpty } from './grant-sets';
 import { isLocalService } from './hosts';
 import { standardProgram } from './matching';
-import { isInside } from './paths';
 import type { Step } from './steps';
 
 const SCRIPT_RUNNERS = nameSet(`
@@ -39,12 +39,12 @@ function pathWarnings(grant: PathGrant, facts: Case): string[] {
   const { access, path, requested, scope } = grant;
   if (scope === 'git') return ["The repository's hooks and configuration stay read-only."];
   const warnings: string[] = [];
-  const { hidden, readOnly } = facts.pathGrants.protection;
+  const { unreadable, readOnly } = facts.pathGrants.protection;
   if (requested.replace(/\/+$/, '') !== path)
     warnings.push(`${requested} leads to ${path}, which is what opens.`);
-  if (hidden.some((store) => isInside(path, store))) {
+  if (unreadable.some((store) => isWithin(path, store))) {
     warnings.push(`${path} is a protected path that may hold credentials.`);
-  } else if (access === 'write' && readOnly.some((guarded) => isInside(path, guarded))) {
+  } else if (access === 'write' && readOnly.some((guarded) => isWithin(path, guarded))) {
     warnings.push(`${path} is protected: what is written there can later run outside the sandbox.`);
   }
   if (scope === 'socket') {

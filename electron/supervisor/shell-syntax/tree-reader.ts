@@ -1,4 +1,5 @@
 import type { Node } from 'web-tree-sitter';
+import { dynamismOf, hidesSubstitution, holdsBareBlank, isMisread } from './hazards';
 import { literalWord, type Redirect, type Script, type SimpleCommand, type Word } from './script';
 import { readWord, withoutQuotedEscapes } from './words';
 
@@ -10,16 +11,10 @@ const INERT = new Set(['raw_string', 'ansi_c_string', 'heredoc_start', 'heredoc_
 /** A redirect written after one of these belongs to its last command. */
 const SEQUENCES = new Set(['list', 'pipeline', 'negated_command', 'redirected_statement']);
 const SIMPLE = new Set(['command', 'declaration_command', 'unset_command', 'test_command']);
-/** `${name}` and the forms that only choose or trim. The others can assign, or evaluate a value. */
-const PLAIN_EXPANSION = /^\$\{#?(\w+|[@*#?$!])(\[(\d+|[@*])\])?(\}|:?[-+?]|[#%/^,])/;
 
 /** What is left to spend on one command line, nested scripts included. */
 export interface Budget {
   steps: number;
-}
-
-function hidesSubstitution(text: string): boolean {
-  return /`|\$\(/.test(text.replace(/\\\n/g, '').replace(/\\./gs, '_'));
 }
 
 /**
@@ -75,7 +70,8 @@ export class TreeReader {
     const outer = this.subshell;
     if (SUBSHELLS.has(node.type)) this.subshell = `${outer}/${this.subshellCount++}`;
     this.depth += 1;
-    this.noteHazards(node);
+    if (isMisread(node, this.source)) this.giveUp(AMBIGUOUS);
+    this.script.dynamic ??= dynamismOf(node);
     this.dispatch(node);
     this.depth -= 1;
     this.subshell = outer;
@@ -99,41 +95,6 @@ export class TreeReader {
     }
   }
 
-  private noteHazards(node: Node): void {
-    switch (node.type) {
-      case 'comment':
-        if (/(\\\s|[^\s;&|(])$/.test(this.before(node))) this.giveUp(AMBIGUOUS);
-        break;
-      case 'command_substitution':
-        if (/^\s*\$?`.*[`\\#].*`$/s.test(node.text)) this.giveUp('it has ambiguous backticks');
-        break;
-      case 'function_definition':
-        this.script.dynamic ??= 'it defines a function';
-        break;
-      case 'expansion':
-        if (!PLAIN_EXPANSION.test(node.text.trim())) this.script.dynamic ??= 'it evaluates a value';
-        // Quotes inside `"${a:-'...'}"` protect nothing, and `<(...)` there is not parsed.
-        if (/'.*(`|\$\()|[<>]\(/s.test(node.text)) this.giveUp(AMBIGUOUS);
-        break;
-      case 'arithmetic_expansion':
-      case 'c_style_for_statement':
-      case 'compound_statement':
-        if (/^\s*(\$|for|\(\()/.test(node.text) && !/^[\s\d$()+*/%<>=-]*$/.test(node.text)) {
-          this.script.dynamic ??= 'its arithmetic evaluates variables';
-        }
-        break;
-      case 'subscript':
-        if (!/\[(\d+|[@*])\]$/.test(node.text)) this.script.dynamic ??= 'it evaluates a subscript';
-        break;
-      default:
-        if (node.childCount === 0 && hidesSubstitution(node.text)) this.giveUp(AMBIGUOUS);
-    }
-  }
-
-  private before(node: Node): string {
-    return this.source.slice(Math.max(0, node.startIndex - 2), node.startIndex);
-  }
-
   private blank(): SimpleCommand {
     return { words: [], assignments: [], redirects: [], subshell: this.subshell };
   }
@@ -148,10 +109,16 @@ export class TreeReader {
     const children = node.children;
     const wordNodes: Node[] = [];
     this.checkGaps(children);
-    for (const child of children) {
+    for (const [index, child] of children.entries()) {
       if (child.type === 'variable_assignment') this.readAssignment(child, command);
       else if (REDIRECTS.has(child.type)) this.readRedirect(child, command);
-      else wordNodes.push(child);
+      else {
+        const previous = children[index - 1];
+        const continuesAnother =
+          previous !== wordNodes.at(-1) && previous?.endIndex === child.startIndex;
+        if (continuesAnother) this.giveUp(AMBIGUOUS);
+        wordNodes.push(child);
+      }
     }
     command.words.push(...this.readWords(wordNodes));
     this.add(command);
@@ -171,6 +138,7 @@ export class TreeReader {
     for (const node of nodes) {
       this.visit(node);
       if (this.budget.steps < 0) break;
+      if (holdsBareBlank(node)) this.giveUp(AMBIGUOUS);
       const touches = end >= 0 && /^(\\\n)*$/.test(this.source.slice(end, node.startIndex));
       if (touches) groups.at(-1)?.push(node);
       else groups.push([node]);
@@ -180,9 +148,7 @@ export class TreeReader {
   }
 
   private readAssignment(node: Node, command: SimpleCommand): void {
-    const name = node.childForFieldName('name')?.text ?? '';
-    if (!/^[A-Za-z_]\w*(\[|$)/.test(name)) this.giveUp(AMBIGUOUS);
-    command.assignments.push(name);
+    command.assignments.push(node.childForFieldName('name')?.text ?? node.text);
     this.visitChildren(node);
   }
 
@@ -200,12 +166,6 @@ export class TreeReader {
   private readTest(node: Node): void {
     this.visitChildren(node);
     const opening = node.firstChild?.text ?? '[';
-    if (/\s-v\s/.test(node.text) || (opening === '[[' && /\s-(eq|ne|[lg][te])\s/.test(node.text))) {
-      this.script.dynamic ??= 'its test evaluates variables';
-    }
-    // In single brackets these are still the shell's operators, which the grammar overlooks.
-    const unquoted = node.text.replace(/\\.|'[^']*'|"(\\.|[^"\\])*"/gs, '_');
-    if (opening === '[' && /[<>|&;\n]/.test(unquoted)) this.giveUp(AMBIGUOUS);
     const text = node.text.slice(opening.length).trim();
     const operands: Word = { text, literal: false, prefix: text.slice(0, 1), splits: true };
     this.add().words.push(literalWord(opening), operands);
@@ -233,6 +193,7 @@ export class TreeReader {
   }
 
   private readRedirect(node: Node, command: SimpleCommand): void {
+    if (isMisread(node, this.source)) this.giveUp(AMBIGUOUS);
     if (node.type === 'heredoc_redirect') {
       this.readHeredoc(node, command);
       return;
