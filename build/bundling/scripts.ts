@@ -1,4 +1,4 @@
-import { copyFileSync, existsSync, mkdirSync, readdirSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 import { builtFile, installationRoot } from '../../electron/supervisor/runtime/installation';
@@ -32,7 +32,6 @@ async function bundleProcesses(): Promise<void> {
 }
 
 async function bundleRenderer(): Promise<void> {
-  if (!existsSync(join(installationRoot, 'renderer/index.tsx'))) return;
   await build({
     absWorkingDir: installationRoot,
     entryPoints: ['renderer/index.tsx', 'renderer/index.html'],

@@ -1,11 +1,12 @@
 import { cpSync, existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
+import { messageOf } from '@shared/errors';
 import { ELECTRON_RECORD, overriddenElectron } from '../../electron/cli/electron-runtime';
 import { builtFile } from '../../electron/supervisor/runtime/installation';
 import { cached, cachePath } from './cache';
 import { findCondaFile, installFromConda } from './conda';
-import { messageOf, runQuietly, say } from './programs';
+import { runQuietly, say } from './programs';
 
 export interface ElectronRuntime {
   binary: string;

@@ -1,6 +1,7 @@
 import { type SpawnOptions, spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { messageOf } from '@shared/errors';
 
 export type Command = readonly [program: string, ...args: string[]];
 type Options = Pick<SpawnOptions, 'cwd' | 'env' | 'timeout'>;
@@ -8,10 +9,6 @@ type Options = Pick<SpawnOptions, 'cwd' | 'env' | 'timeout'>;
 /** Progress goes to stderr, because set-up can run under `watchdeck mcp`, whose stdout is taken. */
 export function say(message: string): void {
   process.stderr.write(`watchdeck: ${message}\n`);
-}
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
 }
 
 export function reportFailure(error: unknown): void {

@@ -62,7 +62,11 @@ export async function ensureSystemPackages(purposes: Purpose[]): Promise<void> {
     throw new Error(`some system packages are missing. Run this, then try again:\n\n  ${line}\n`);
   }
   say(`installing ${names}`);
+  const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
   for (const command of commands) {
-    await runQuietly(command, { env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } });
+    await runQuietly(command, { env }).catch((error: unknown) => {
+      // One broken source fails the refresh of the lists, and the others may still serve.
+      if (command === commands.at(-1)) throw error;
+    });
   }
 }

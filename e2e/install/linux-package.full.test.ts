@@ -1,10 +1,9 @@
 import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { makePackages } from '../../build/packaging/make-packages';
-import { ensureElectron } from '../../build/setup/electron';
 import { runQuietly } from '../../build/setup/programs';
 import { createScratch } from '../../electron/supervisor/testing/scratch';
+import { cloneInto, runIn } from './testing/fresh-clone';
 import { runMainJob } from './testing/main-job';
 
 vi.setConfig({ testTimeout: 300_000, hookTimeout: 600_000 });
@@ -15,8 +14,13 @@ let deb: string;
 
 beforeAll(async () => {
   chmodSync(scratch.root, 0o755);
-  const electron = await ensureElectron();
-  [tarball, deb] = await makePackages({ electron, targets: [], outputFolder: scratch.workspace });
+  await cloneInto(scratch.workspace);
+  await runIn(scratch.workspace, 'npm', 'run', 'package', '--', '--out', scratch.home);
+  // The packages must stand without the checkout that made them.
+  await runQuietly(['rm', '-rf', scratch.workspace]);
+  [deb, tarball] = readdirSync(scratch.home)
+    .sort()
+    .map((name) => join(scratch.home, name));
 });
 afterAll(() => scratch.remove());
 
