@@ -107,6 +107,7 @@ SetEnv ${assignments.join(' ')}
     mend() {
       isDown = false;
     },
+    trustHostKey: () => trust(hostKey),
     forgetHostKey: () => writeFileSync(file('known_hosts'), ''),
     trustAnotherHostKey: () => trust(makeKey(file('other_key'))),
     revokeUserKey: () => writeFileSync(file('authorized_keys'), ''),

@@ -37,6 +37,8 @@ function followRemoteHosts(places: Places, hub: HostHub): BookFollower {
   remotes.book.watch(sync);
   sync();
   powerMonitor.on('resume', () => hub.retryNow());
+  // The operator may be back from mending a login in a terminal.
+  app.on('browser-window-focus', () => hub.retryNow());
   return remotes;
 }
 
@@ -49,7 +51,15 @@ export function startDesktopApp(places: Places): MainWindow {
   const local = new LocalSupervisor(places);
   const hub = new HostHub(systemClock);
   new Quitting(local, hub, window).install();
-  void hub.add(LOCAL_HOST, () => local.dial());
+  void hub
+    .add(LOCAL_HOST, () => local.dial())
+    .then(() => {
+      const { problem } = hub.get(LOCAL_HOST).host;
+      if (problem === undefined || window.current !== undefined) return;
+      // With no window to show the cause in, whoever started the app must hear it.
+      console.error(problem);
+      app.exit(1);
+    });
   serveIpc(window, hub, desktopHandlers(hub, followRemoteHosts(places, hub)));
   new DesktopPresence(window, hub);
   window.opened.on(offerContextMenu);

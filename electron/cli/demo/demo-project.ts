@@ -34,8 +34,8 @@ done
   'release-notes.sh': String.raw`printf '\033[1mThis is a real terminal. Open it and type.\033[0m\n'
 printf 'Name this release: '
 read -r name
-printf 'Make up a passphrase (the agent will not see it): '
 stty -echo
+printf 'Make up a passphrase (the agent will not see it): '
 read -r _
 stty echo
 printf '\nSaved the notes for %s.\n' "$name"

@@ -13,7 +13,7 @@ const INTRODUCTION = `Three scripted agents are running real commands in a scrat
   Demo: fix refunds    fails a test, mends it, and asks you with a card
   Demo: watch orders   watches a log with a monitor
   Demo: terminal       waits for you to type in its terminal
-Run \`watchdeck\` for the window, or \`watchdeck approvals\` for the card.
+Run "watchdeck" for the window, or "watchdeck approvals" for the card.
 The demo ends when you have answered both, on Ctrl-C, or after ${MAX_DEMO_MINUTES} minutes.`;
 
 interface Player {

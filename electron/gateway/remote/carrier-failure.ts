@@ -29,25 +29,25 @@ export function explainCarrierEnd(host: RemoteHost, end: CarrierEnd): WatchdeckE
   if (end.stderr.includes('REMOTE HOST IDENTIFICATION HAS CHANGED')) {
     return new WatchdeckError(
       'host_key_changed',
-      `The host key of ${target} has changed, so ssh refused it. Someone may be intercepting the connection. Run \`${byHand}\` in a terminal for the details.`,
+      `The host key of ${target} has changed, so ssh refused it. Someone may be intercepting the connection. Run "${byHand}" in a terminal for the details.`,
     );
   }
   if (end.stderr.includes('Host key verification failed')) {
     return new WatchdeckError(
       'host_key_unknown',
-      `The host key of ${target} is not known yet. Run \`${byHand}\` in a terminal once, check the fingerprint and accept it.`,
+      `The host key of ${target} is not known yet. Run "${byHand}" in a terminal once, check the fingerprint and accept it.`,
     );
   }
   if (/Permission denied \(|Too many authentication failures/.test(end.stderr)) {
     return new WatchdeckError(
       'host_login_refused',
-      `${target} refused the login${quote}. Watchdeck cannot type a password: load a key with \`ssh-add\`, so that \`${byHand}\` asks nothing.`,
+      `${target} refused the login${quote}. Watchdeck cannot type a password: load a key with "ssh-add", so that "${byHand}" asks nothing.`,
     );
   }
   if (end.status === SHELL_NOT_FOUND || end.stderr.includes('executable file not found')) {
     return new WatchdeckError(
       'host_program_missing',
-      `A command was not found${quote}. Install Watchdeck on ${target}, or add the host again with \`--program /path/to/watchdeck\`.`,
+      `A command was not found${quote}. Install Watchdeck on ${target}, or add the host again with "--program /path/to/watchdeck".`,
     );
   }
   if (/unknown command '(host|relay)'/.test(end.stderr)) {
@@ -58,6 +58,6 @@ export function explainCarrierEnd(host: RemoteHost, end: CarrierEnd): WatchdeckE
   }
   return new WatchdeckError(
     'host_unreachable',
-    `Could not reach Watchdeck on ${target}${quote}. Check that \`${byHand}\` works in a terminal.`,
+    `Could not reach Watchdeck on ${target}${quote}. Check that "${byHand}" works in a terminal.`,
   );
 }

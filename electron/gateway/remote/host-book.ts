@@ -76,7 +76,7 @@ export class HostBook {
     if (host !== undefined) return host;
     throw new WatchdeckError(
       'unknown_host',
-      `No host is named ${name}. \`watchdeck host list\` shows the names.`,
+      `No host is named ${name}. "watchdeck host list" shows the names.`,
     );
   }
 

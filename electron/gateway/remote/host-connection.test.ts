@@ -1,6 +1,7 @@
 import { setImmediate as settle } from 'node:timers/promises';
 import type { EventBatch } from '@shared/api/events';
 import type { OperatorLink } from '@shared/api/operator-api';
+import { WatchdeckError } from '@shared/errors';
 import { describe, expect, it } from 'vitest';
 import { Emitter } from '../../supervisor/runtime/emitter';
 import { ManualClock } from '../../supervisor/testing/manual-clock';
@@ -13,7 +14,7 @@ function scriptedHost() {
   const host = {
     snapshot: sampleSnapshot(10),
     isSilent: false,
-    refusal: undefined as string | undefined,
+    refusal: undefined as Error | undefined,
     dials: 0,
     openLinks: 0,
     events: new Emitter<EventBatch>(),
@@ -22,7 +23,7 @@ function scriptedHost() {
   };
   const dial = async (): Promise<OperatorLink> => {
     host.dials += 1;
-    if (host.refusal) throw new Error(host.refusal);
+    if (host.refusal) throw host.refusal;
     host.openLinks += 1;
     const call = async (name: string) => {
       if (host.isSilent) return new Promise(() => {});
@@ -99,7 +100,7 @@ describe('HostConnection', () => {
 
   it('says why it cannot connect, and waits twice as long each time up to a limit', async () => {
     const { host, connection, pass } = scriptedHost();
-    host.refusal = 'No route.';
+    host.refusal = new Error('No route.');
     await connection.connect();
     expect(connection.host).toMatchObject({ state: 'stale', problem: 'No route.' });
     for (const wait of [250, 500, 1000, 2000, 4000, 8000, 16_000, 30_000, 30_000]) {
@@ -109,6 +110,18 @@ describe('HostConnection', () => {
       await pass(1);
       expect(host.dials).toBe(before + 1);
     }
+  });
+
+  it('does not hammer a host that refuses the login, but tries once when told to', async () => {
+    const { host, connection, pass } = scriptedHost();
+    host.refusal = new WatchdeckError('host_login_refused', 'No.');
+    await connection.connect();
+    await pass(RETRY_MS.refused - 1);
+    host.refusal = undefined;
+    connection.retryNow();
+    connection.retryNow();
+    await pass(1);
+    expect([host.dials, connection.host.state]).toEqual([2, 'connected']);
   });
 
   it('leaves no link and dials no more once it is closed, even in mid-dial', async () => {

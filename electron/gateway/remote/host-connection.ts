@@ -1,7 +1,7 @@
 import type { Host } from '@shared/api/desktop-bridge';
 import type { EventBatch } from '@shared/api/events';
 import type { InputOf, MethodName, OperatorLink, OutputOf } from '@shared/api/operator-api';
-import { messageOf, WatchdeckError } from '@shared/errors';
+import { toFailure, WatchdeckError } from '@shared/errors';
 import type { Clock, Timer } from '../../supervisor/runtime/clock';
 import { Emitter } from '../../supervisor/runtime/emitter';
 import { LiveState } from './live-state';
@@ -12,7 +12,9 @@ export type Dial = (signal: AbortSignal) => Promise<OperatorLink>;
 export const HEARTBEAT_MS = 5000;
 /** Counted in beats and not in time, so that a stall of this process is no silence of the host. */
 export const MAX_SILENT_BEATS = 3;
-export const RETRY_MS = { first: 250, longest: 30_000 } as const;
+export const RETRY_MS = { first: 250, longest: 30_000, refused: 300_000 } as const;
+/** Only a person can mend these, and servers ban an address that keeps failing to log in. */
+const REFUSALS = new Set(['host_login_refused', 'host_key_unknown', 'host_key_changed']);
 
 /** Keeps one supervisor in reach: dials, listens for silence, and dials again. */
 export class HostConnection {
@@ -29,6 +31,7 @@ export class HostConnection {
   private attempt = new AbortController();
   private timer: Timer | undefined;
   private retryMs: number = RETRY_MS.first;
+  private isWaiting = false;
   private silentBeats = 0;
   /** Batches that arrived while a snapshot is on its way. */
   private held: EventBatch[] | undefined;
@@ -39,6 +42,11 @@ export class HostConnection {
     private readonly clock: Clock,
   ) {
     this.host = { name, state: 'connecting', generation: 0 };
+  }
+
+  /** Cuts short the wait between two attempts, and leaves one that is under way alone. */
+  retryNow(): void {
+    if (this.isWaiting) void this.connect();
   }
 
   /** Settles when this attempt has; a failed one is retried until `close`. */
@@ -54,7 +62,7 @@ export class HostConnection {
       if (signal.aborted) return;
       this.report({ state: 'connected', generation: this.host.generation + 1 });
     } catch (error) {
-      if (!signal.aborted) this.drop(messageOf(error));
+      if (!signal.aborted) this.dropAfter(error);
     }
   }
 
@@ -69,6 +77,7 @@ export class HostConnection {
   }
 
   close(): void {
+    this.isWaiting = false;
     this.attempt.abort();
     this.timer?.cancel();
     this.link?.close();
@@ -108,7 +117,7 @@ export class HostConnection {
       this.updated.emit();
     } else {
       this.catchUp(link, signal).catch((error: unknown) => {
-        if (!signal.aborted) this.drop(messageOf(error));
+        if (!signal.aborted) this.dropAfter(error);
       });
     }
   }
@@ -126,9 +135,15 @@ export class HostConnection {
     this.timer = this.clock.after(HEARTBEAT_MS, () => this.beat());
   }
 
-  private drop(problem: string): void {
+  private dropAfter(error: unknown): void {
+    const { code, message } = toFailure(error);
+    this.drop(message, REFUSALS.has(code) ? RETRY_MS.refused : this.retryMs);
+  }
+
+  private drop(problem: string, waitMs = this.retryMs): void {
     this.close();
-    this.timer = this.clock.after(this.retryMs, () => void this.connect());
+    this.isWaiting = true;
+    this.timer = this.clock.after(waitMs, () => void this.connect());
     this.retryMs = Math.min(this.retryMs * 2, RETRY_MS.longest);
     this.report({ state: 'stale', problem, generation: this.host.generation });
   }

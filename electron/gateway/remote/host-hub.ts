@@ -50,11 +50,8 @@ export class HostHub {
     this.changed.emit();
   }
 
-  /** Cuts short every wait between attempts, as when the machine wakes. */
   retryNow(): void {
-    for (const connection of this.all()) {
-      if (connection.host.state === 'stale') void connection.connect();
-    }
+    for (const connection of this.all()) connection.retryNow();
   }
 
   close(): void {
