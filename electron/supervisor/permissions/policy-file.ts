@@ -1,9 +1,8 @@
-import { readFileSync, unwatchFile, watchFile } from 'node:fs';
+import { existsSync, unwatchFile, watchFile } from 'node:fs';
 import { messageOf } from '@shared/errors';
-import { describeIssue } from '@shared/validation';
-import { parse } from 'yaml';
 import { z } from 'zod';
 import { expandHome } from '../config/fields';
+import { parseYaml, readYamlText } from '../config/yaml-file';
 import { Emitter } from '../runtime/emitter';
 import type { Services } from '../runtime/services';
 
@@ -24,11 +23,11 @@ export type Policy = z.output<typeof policySchema>;
 
 const NO_POLICY = policySchema.parse({});
 
+/** Unlike `config.yml`, it may not be missing: whoever named it counts on its denials. */
 function readPolicy(path: string): Policy {
+  if (!existsSync(path)) throw new Error(`${path} does not exist`);
   // YAML takes JSON as it is.
-  const parsed = policySchema.safeParse(parse(readFileSync(path, 'utf8')));
-  if (!parsed.success) throw new Error(parsed.error.issues.map(describeIssue).join('; '));
-  return parsed.data;
+  return parseYaml(path, readYamlText(path), policySchema);
 }
 
 /** The file that `policy_file` names. While it is invalid, its last good content stays in force. */
@@ -37,7 +36,7 @@ export class PolicyFile {
   current = NO_POLICY;
   /** False while the named file has never been read, so that its denials are unknown. */
   trusted = true;
-  private path: string | undefined;
+  path: string | undefined;
   private readonly stopFollowing: () => void;
 
   constructor(private readonly services: Pick<Services, 'config' | 'places' | 'alerts'>) {
@@ -68,7 +67,7 @@ export class PolicyFile {
       this.services.alerts.clear(ALERT_ID);
     } catch (error) {
       const effect = this.trusted ? 'Its last good version holds' : 'Every command needs a card';
-      const text = `The policy file ${this.path} cannot be used: ${messageOf(error)}. ${effect} until it is mended.`;
+      const text = `The policy file cannot be used: ${messageOf(error)}. ${effect} until it is mended.`;
       this.services.alerts.raise({ id: ALERT_ID, severity: 'error', text });
     }
     this.changed.emit();

@@ -1,18 +1,12 @@
-import { createHash } from 'node:crypto';
 import { RULES_TOPIC } from '@shared/api/permissions';
 import { WatchdeckError } from '@shared/errors';
-import {
-  type CommandRule,
-  patternsOf,
-  type Rule,
-  type RuleAction,
-  ruleActionSchema,
-  SOURCE_LABELS,
-} from '@shared/rule';
+import { type CommandRule, patternsOf, type Rule } from '@shared/rule';
+import { configPath } from '../config/config-path';
 import { RuleStore } from '../history/rule-store';
 import { Emitter } from '../runtime/emitter';
 import { unusedId } from '../runtime/ids';
 import type { Services } from '../runtime/services';
+import { deleteFromFile, rulesInFiles } from './file-rules';
 import { type Pattern, parsePattern } from './pattern';
 import { PolicyFile } from './policy-file';
 import { workspaceKey } from './workspace-key';
@@ -31,14 +25,8 @@ export interface Entry<Kind extends Rule = Rule> {
   patterns: Pattern[];
 }
 
-function entryOf(rule: Rule): Entry {
+function entryOf<Kind extends Rule>(rule: Kind): Entry<Kind> {
   return { rule, patterns: rule.action === 'bypass' ? [] : patternsOf(rule).map(parsePattern) };
-}
-
-/** Its id comes from its content, so that its last use outlasts a reload. */
-function fileRule(source: Rule['source'], action: RuleAction, pattern: string): CommandRule {
-  const digest = createHash('sha256').update(`${source} ${action} ${pattern}`).digest('hex');
-  return { id: `f${digest.slice(0, ID_LENGTH + 1)}`, source, action, pattern };
 }
 
 function meaningOf(rule: RuleDraft): string {
@@ -55,7 +43,7 @@ export class RuleBook {
   private readonly store: RuleStore;
   private readonly lastUses: Map<string, number>;
   private stored: Entry[];
-  private fromFiles: Entry[] = [];
+  private fromFiles: Entry<CommandRule>[] = [];
   private readonly stopFollowing: () => void;
 
   constructor(private readonly services: Services) {
@@ -121,11 +109,12 @@ export class RuleBook {
   remove(id: string): void {
     const fromFile = this.fromFiles.find(({ rule }) => rule.id === id);
     if (fromFile) {
-      const file = SOURCE_LABELS[fromFile.rule.source];
-      throw new WatchdeckError(
-        'rule_in_file',
-        `Rule ${id} comes from a file (${file}). Delete it there.`,
-      );
+      const policyPath = fromFile.rule.source === 'policy_file' ? this.policy.path : undefined;
+      deleteFromFile(fromFile.rule, policyPath ?? configPath(this.services.places));
+      // The file is read again only a moment later.
+      this.fromFiles = this.fromFiles.filter((entry) => entry !== fromFile);
+      this.announce();
+      return;
     }
     if (!this.stored.some(({ rule }) => rule.id === id)) {
       throw new WatchdeckError(
@@ -159,16 +148,7 @@ export class RuleBook {
   }
 
   private readFiles(): void {
-    const { rules } = this.services.config.current;
-    const configured = ruleActionSchema.options.flatMap((action) =>
-      [...new Set(rules[action])].map((pattern) => fileRule('config', action, pattern)),
-    );
-    const listed = (['allow', 'deny'] as const).flatMap((action) =>
-      [...new Set(this.policy.current[action])].map((name) =>
-        fileRule('policy_file', action, `${name} *`),
-      ),
-    );
-    this.fromFiles = [...configured, ...listed].map(entryOf);
+    this.fromFiles = rulesInFiles(this.services.config.current, this.policy.current).map(entryOf);
   }
 
   private announce(): void {

@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { ruleActionSchema } from '@shared/rule';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -192,11 +192,22 @@ describe('the rule book', () => {
     expect(() => world.permissions.rules.remove(id)).toThrow(`no rule ${id}`);
   });
 
+  test('revoking a rule of the configuration edits the file, and keeps its comments', async () => {
+    const world = await World.create({}, { rules: { deny: ['curl *', 'wget *'] } });
+    const revoke = () =>
+      world.permissions.rules.remove(world.permissions.rules.list()[0]?.id ?? '');
+    const path = world.file('deck/config.yml', 'rules: [');
+    expect(revoke).toThrow('Delete it there by hand');
+    expect(world.action('curl a')).toBe('deny');
+    world.file('deck/config.yml', '# Mine\nrules:\n  deny:\n    - curl *\n    - wget * # slow\n');
+    revoke();
+    expect(readFileSync(path, 'utf8')).toBe('# Mine\nrules:\n  deny:\n    - wget * # slow\n');
+    expect([world.action('curl a'), world.action('wget a')]).toEqual(['allow', 'deny']);
+  });
+
   test('follows the rules of the configuration', async () => {
     const world = await World.create({}, { rules: { deny: ['curl *'] } });
     expect(world.judge('curl a').decision.reason).toContain('config.yml');
-    const [rule] = world.permissions.rules.list();
-    expect(() => world.permissions.rules.remove(rule?.id ?? '')).toThrow('Delete it there');
     Object.assign(world.services.config, { current: configSchema.parse({}) });
     world.services.config.changed.emit();
     expect(world.action('curl a')).toBe('allow');
@@ -217,6 +228,13 @@ describe('the policy file', () => {
     const { world } = await withPolicy('{"allow": ["make"], "deny": ["cat"]}');
     const actions = ['make all', 'env /bin/cat a', 'npm test'].map((text) => world.action(text));
     expect(actions).toEqual(['allow', 'deny', 'ask']);
+  });
+
+  test('stays JSON when one of its rules is revoked', async () => {
+    const { world, path } = await withPolicy('{"deny": ["cat", "curl"]}');
+    world.permissions.rules.remove(world.permissions.rules.list()[0]?.id ?? '');
+    expect(JSON.parse(readFileSync(path, 'utf8'))).toEqual({ deny: ['curl'] });
+    expect(world.action('cat a')).toBe('allow');
   });
 
   test('can refuse all that it does not list', async () => {
