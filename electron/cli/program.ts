@@ -10,6 +10,7 @@ import { registerMcp } from './commands/mcp';
 import { registerOpen } from './commands/open';
 import { registerOutput } from './commands/output';
 import { registerProcesses } from './commands/processes';
+import { registerRules } from './commands/rules';
 import { registerRun } from './commands/run';
 import { registerSend } from './commands/send';
 import { registerServe } from './commands/serve';
@@ -23,6 +24,7 @@ const COMMANDS = [
   registerCall,
   registerSession,
   registerApprovals,
+  registerRules,
   registerProcesses,
   registerHistory,
   registerOutput,

@@ -114,6 +114,7 @@ export class Supervisor {
       ]);
       cleanups.push(() => sandbox.dispose(new Set()));
       const permissions = await Permissions.create(services, sandbox);
+      cleanups.push(() => permissions.dispose());
       return new Supervisor(services, sandbox, permissions, loginEnvironment, cleanups);
     } catch (error) {
       await runCleanups(cleanups);

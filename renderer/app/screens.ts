@@ -1,4 +1,5 @@
 import type { ComponentType } from 'react';
+import { PermissionsScreen } from '../features/permissions/permissions-screen';
 import { ProcessesScreen } from '../features/processes/processes-screen';
 import { SandboxScreen } from '../features/sandbox/sandbox-screen';
 import { SessionsScreen } from '../features/sessions/sessions-screen';
@@ -15,5 +16,6 @@ export interface ScreenEntry {
 export const SCREENS: readonly ScreenEntry[] = [
   { id: 'sessions', title: 'Sessions', component: SessionsScreen, tab: true },
   { id: 'processes', title: 'Processes', component: ProcessesScreen, tab: true },
+  { id: 'permissions', title: 'Permissions', component: PermissionsScreen, tab: true },
   { id: 'sandbox', title: 'Sandbox', component: SandboxScreen, tab: false },
 ];

@@ -3,6 +3,7 @@ import { approvalsApi } from './approvals';
 import type { EventBatch } from './events';
 import { executionsApi } from './executions';
 import { historyApi } from './history';
+import { permissionsApi } from './permissions';
 import { sessionsApi } from './sessions';
 import { systemApi } from './system';
 
@@ -11,6 +12,7 @@ export const operatorApi = {
   ...approvalsApi,
   ...executionsApi,
   ...historyApi,
+  ...permissionsApi,
   ...sessionsApi,
   ...systemApi,
 };

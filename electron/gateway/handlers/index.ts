@@ -4,6 +4,7 @@ import type { Handlers } from '../rpc/api';
 import { approvalHandlers } from './approvals';
 import { executionHandlers } from './executions';
 import { historyHandlers } from './history';
+import { permissionHandlers } from './permissions';
 import { sessionHandlers } from './sessions';
 import { systemHandlers } from './system';
 
@@ -15,6 +16,7 @@ export function operatorHandlers(
     ...approvalHandlers(supervisor),
     ...executionHandlers(supervisor),
     ...historyHandlers(supervisor),
+    ...permissionHandlers(supervisor),
     ...sessionHandlers(supervisor),
     ...systemHandlers(supervisor, hasWindow),
   };

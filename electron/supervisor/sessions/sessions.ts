@@ -53,11 +53,12 @@ export class Sessions {
     services.config.changed.on(() => this.environments.clear());
   }
 
-  create(options: NewSession): Session {
-    const { config, clock, places, bus, database } = this.services;
+  /** The session that `create` would open. */
+  draft(options: NewSession): Session {
+    const { config, clock, places } = this.services;
     const workspace = realWorkspace(options.workspace);
     const defaultTier = holdsHome(workspace, places.home) ? 'read-only' : config.current.tier;
-    const session: Session = {
+    return {
       id: unusedId(ID_LENGTH, (id) => this.store.find(id) !== undefined),
       name: options.name ?? (basename(workspace) || workspace),
       workspace,
@@ -75,6 +76,11 @@ export class Sessions {
       task: options.task,
       demo: options.demo,
     };
+  }
+
+  create(options: NewSession): Session {
+    const { bus, database } = this.services;
+    const session = this.draft(options);
     database.transaction(() => {
       this.store.insert(session);
       if (options.resumeKey !== undefined) this.store.setResumeKey(session.id, options.resumeKey);
