@@ -32,9 +32,11 @@ export function drawCountBadge({ side, pixels }: Bitmap, count: number, diameter
     for (let x = 0; x < side; x += 1) {
       const across = x + 0.5 - centre;
       const down = y + 0.5 - centre;
-      if (Math.hypot(across, down) > radius) continue;
+      const distance = Math.hypot(across, down);
+      if (distance > radius) continue;
       const mark = glyph[Math.floor(down / cell + 2.5)]?.[Math.floor(across / cell + 1.5)];
-      pixels.set(mark === '#' ? INK : AMBER, (y * side + x) * 4);
+      const isRim = distance > radius - cell / 2;
+      pixels.set(mark === '#' || isRim ? INK : AMBER, (y * side + x) * 4);
     }
   }
 }

@@ -8,6 +8,7 @@ import { declarePageScheme } from './page-server';
 
 /** Starts in the tray with no window, as when an agent needs a supervisor. */
 const BACKGROUND_FLAG = '--background';
+const APP_ID = 'app.watchdeck';
 
 async function main(): Promise<void> {
   const places = resolvePlaces();
@@ -20,6 +21,8 @@ async function main(): Promise<void> {
     return;
   }
 
+  // Windows shows notifications only under the id of the installed shortcut.
+  if (process.platform === 'win32') app.setAppUserModelId(APP_ID);
   declarePageScheme();
   const started = app.whenReady().then(() => startDesktopApp(places));
   const showUnlessBackground = async (argv: string[]): Promise<void> => {

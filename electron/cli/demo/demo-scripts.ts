@@ -18,7 +18,7 @@ const fixRefunds: DemoScript = {
     });
     await agent.run({ command: 'sh test.sh', description: 'Run the tests again' });
     const isPublished = await agent.run({
-      command: `cp -v src/refund.sh '${releases}'`,
+      command: 'cp -v src/refund.sh ../releases',
       description: 'Publish the fix',
       sandbox_permissions: 'with_additional_permissions',
       additional_permissions: { file_system: { write: [releases] } },
