@@ -12,14 +12,16 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-// Sockets come and go. bubblewrap would fail on one that has just gone, or make a file in its place.
-static void mask_sockets(char **paths) {
+// bubblewrap's binds carry these mounts along. It could make them itself, but it takes ten times as
+// long for each, and fails on a path that has just gone or creates it on the host.
+static void mask(char **paths) {
   if (!*paths) return;
-  if (unshare(CLONE_NEWNS) < 0) err(1, "cannot mask the host's sockets");
+  if (unshare(CLONE_NEWNS) < 0) err(1, "cannot make a mount namespace");
   for (; *paths; paths++) {
-    if (mount("/dev/null", *paths, NULL, MS_BIND, NULL) == 0) continue;
-    bool out_of_reach = errno == ENOENT || errno == ENOTDIR || errno == EACCES;
-    if (!out_of_reach) err(1, "cannot mask %s", *paths);
+    int result = mount("tmpfs", *paths, "tmpfs", MS_RDONLY | MS_NOSUID | MS_NODEV, "mode=755");
+    // bubblewrap then forbids devices on it, so this file refuses to open.
+    if (result < 0 && errno == ENOTDIR) result = mount("/dev/null", *paths, NULL, MS_BIND, NULL);
+    if (result < 0 && errno != ENOENT) err(1, "cannot hide %s", *paths);
   }
 }
 
@@ -57,7 +59,7 @@ void enter_wrapper(Frame wrapper) {
   join_loopback(wrapper);
   char **argv = fields(wrapper, "arg");
   if (!*argv) return;
-  mask_sockets(fields(wrapper, "mask"));
+  mask(fields(wrapper, "mask"));
   open_binds(fields(wrapper, "bind"), fields(wrapper, "identity"));
   char *no_environment[] = {NULL};
   execve(argv[0], argv, no_environment);

@@ -53,7 +53,7 @@ export function encodeLaunch(spec: LaunchSpec, terminal: string | undefined): Bu
       holder: wrapper.loopback && `/proc/${wrapper.loopback.pid}`,
       lease: wrapper.loopback?.lease,
       join_network: !wrapper.hostNetwork,
-      mask: wrapper.maskedSockets,
+      mask: wrapper.masks,
     }),
     ...fieldsFrame({
       arg: spec.argv,

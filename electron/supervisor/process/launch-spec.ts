@@ -22,8 +22,8 @@ export interface Wrapper {
   loopback?: LoopbackAddress;
   /** Keeps the host's network, and takes only the user namespace of `loopback`. */
   hostNetwork?: boolean;
-  /** Host sockets to cover, where they still exist. Needs `loopback`. */
-  maskedSockets?: string[];
+  /** Files, folders and sockets to cover before `argv` runs, where they exist. Needs `loopback`. */
+  masks?: string[];
   /** Landlock then refuses every Unix socket outside these paths but the command's own. */
   reachableSockets?: string[];
   scopeAbstractSockets?: boolean;

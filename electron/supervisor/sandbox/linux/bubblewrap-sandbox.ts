@@ -78,9 +78,12 @@ export class BubblewrapSandbox implements Sandbox {
     const caches = authority.tier === 'read-only' ? undefined : makeCacheFolder(places, workspace);
     const request = { workspace, authority, env, temp, caches, init, bwrap: bwrap.path };
     const { plan, paths, tripwires } = layOut(this.services, request);
+    const mounts = bwrapArguments({ bwrap, plan, init, emptyFile: this.emptyFile() });
+    const sockets = this.socketWalls(authority, plan, realPathOf(temp));
     const wrapper: Wrapper = {
-      ...bwrapArguments({ bwrap, plan, init, emptyFile: this.emptyFile() }),
-      ...this.socketWalls(authority, plan, realPathOf(temp)),
+      ...mounts,
+      ...sockets,
+      masks: [...mounts.masks, ...(sockets.masks ?? [])],
       loopback,
       hostNetwork: authority.grants.network === true,
       maxProcesses: config.current.limits.processes,
@@ -135,11 +138,11 @@ export class BubblewrapSandbox implements Sandbox {
     // On the session's own network, its commands may share abstract sockets.
     const scopeAbstractSockets = network === true && features.abstract_socket_scope;
     if (features.unix_socket_rules) return { scopeAbstractSockets, reachableSockets };
-    const maskedSockets = listHostSockets().filter(
+    const masks = listHostSockets().filter(
       (socket) =>
         accessTo(plan, socket) !== 'hidden' &&
         !reachableSockets.some((reachable) => isWithin(socket, reachable)),
     );
-    return { scopeAbstractSockets, maskedSockets };
+    return { scopeAbstractSockets, masks };
   }
 }

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { FIRST_BIND_FD } from '../../process/init-protocol';
-import type { BindSource } from '../../process/launch-spec';
+import type { BindSource, Wrapper } from '../../process/launch-spec';
 import { BLANKED_FILE_NAMES } from '../built-in-protections';
 import { isWithin } from '../real-path';
 import type { Mount } from './mount-plan';
@@ -17,8 +17,8 @@ export interface BwrapInput {
   plan: Mount[];
   /** The real path of the init. */
   init: string;
-  /** A file with nothing in it. Without one, every hidden file refuses to open. */
-  emptyFile?: string;
+  /** Stands in for the hidden files that must read as empty. */
+  emptyFile: string;
 }
 
 /** The network namespace is not here: the init has joined the session's before bubblewrap starts. */
@@ -35,11 +35,20 @@ const ISOLATION = [
   '--as-pid-1',
 ];
 
-/** The whole command line, and what the init must open for it. */
-export function bwrapArguments({ bwrap, plan, init, emptyFile }: BwrapInput): {
-  argv: string[];
-  binds: BindSource[];
-} {
+function isBlanked(mount: Mount): boolean {
+  return mount.kind === 'hidden' && !mount.isFolder && BLANKED_FILE_NAMES.includes(basename(mount.path));
+}
+
+/** The whole command line, and what the init must open and hide before it runs. */
+export function bwrapArguments({ bwrap, plan, init, emptyFile }: BwrapInput): Required<Pick<Wrapper, 'argv' | 'binds' | 'masks'>> {
+  const needed = [bwrap.path, ...plan.map(({ path }) => path)];
+  const isMask = (mount: Mount): boolean =>
+    mount.kind === 'hidden' &&
+    !isBlanked(mount) &&
+    !needed.some((path) => path !== mount.path && isWithin(path, mount.path));
+  const masks = plan.filter(isMask);
+  const mounts = plan.filter((mount) => !masks.includes(mount));
+
   const binds: BindSource[] = [];
   const bind = (flag: string, source: BindSource, path: string): string[] => {
     const fd = FIRST_BIND_FD + binds.push(source) - 1;
@@ -61,23 +70,19 @@ export function bwrapArguments({ bwrap, plan, init, emptyFile }: BwrapInput): {
         const flag = isWithin(path, '/dev') && !mount.isFolder ? '--dev-bind' : '--bind';
         return bind(flag, { path, identity: mount.identity }, path);
       }
-      case 'hidden': {
-        if (mount.isFolder) return ['--tmpfs', path];
-        const blank = BLANKED_FILE_NAMES.includes(basename(path)) ? emptyFile : undefined;
-        // A plain bind allows no devices, so this /dev/null refuses to open.
-        return ['--ro-bind', blank ?? '/dev/null', path];
-      }
+      case 'hidden':
+        return mount.isFolder ? ['--tmpfs', path] : ['--ro-bind', emptyFile, path];
     }
   };
-  const hiddenFolders = plan.filter((mount) => mount.kind === 'hidden' && mount.isFolder);
+  const hiddenFolders = mounts.filter((mount) => mount.kind === 'hidden' && mount.isFolder);
   const argv = [
     bwrap.path,
     ...ISOLATION,
     ...(bwrap.canDisableUserNamespaces ? ['--disable-userns'] : []),
-    ...plan.flatMap(mountArguments),
+    ...mounts.flatMap(mountArguments),
     // Last, as the mount points inside them must be made first.
     ...hiddenFolders.flatMap(({ path }) => ['--remount-ro', path]),
     ...['--', init, 'command'],
   ];
-  return { argv, binds };
+  return { argv, binds, masks: masks.map(({ path }) => path) };
 }

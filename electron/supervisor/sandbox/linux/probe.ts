@@ -22,6 +22,7 @@ const TRIAL_PLAN: Mount[] = [
   { kind: 'read', path: '/', isFolder: true },
   { kind: 'devices', path: '/dev' },
   { kind: 'processes', path: '/proc' },
+  { kind: 'hidden', path: '/etc', isFolder: true },
 ];
 
 export function unavailable(problem: SandboxHealth['problem']): Probe {
@@ -64,7 +65,7 @@ async function trial(path: string): Promise<Probe> {
       canDisableUserNamespaces: help.includes('--disable-userns'),
     };
     const init = realPathOf(builtFile('init'));
-    const wrapper = bwrapArguments({ bwrap, plan: TRIAL_PLAN, init });
+    const wrapper = bwrapArguments({ bwrap, plan: TRIAL_PLAN, init, emptyFile: '/dev/null' });
     const landlock = await outputOf([init, 'features'], { ...wrapper, loopback: loopback.address });
     const features = {
       unix_socket_rules: landlock.includes('unix_socket_rules'),
