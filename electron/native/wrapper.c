@@ -16,7 +16,10 @@
 // long for each, and fails on a path that has just gone or creates it on the host.
 static void mask(char **paths) {
   if (!*paths) return;
-  if (unshare(CLONE_NEWNS) < 0) err(1, "cannot make a mount namespace");
+  // Private, or a disk that the host mounts during the command would appear in it, writable.
+  if (unshare(CLONE_NEWNS) < 0 || mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) < 0) {
+    err(1, "cannot make a mount namespace");
+  }
   for (; *paths; paths++) {
     int result = mount("tmpfs", *paths, "tmpfs", MS_RDONLY | MS_NOSUID | MS_NODEV, "mode=755");
     // bubblewrap then forbids devices on it, so this file refuses to open.

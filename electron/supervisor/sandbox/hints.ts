@@ -46,6 +46,8 @@ function pathsIn({ output, cwd }: Pick<Failure, 'output' | 'cwd'>, error: RegExp
   const names = lines.slice(-MAX_LINES).flatMap((fullLine) => {
     // What comes before the first colon is the program that complains.
     const line = fullLine.slice(0, MAX_LINE_CHARS).replace(/^\S+: (line \d+: )?(?=.*: )/, '');
+    const leading = /^(\/[^:]+): [^:]*$/.exec(line)?.[1];
+    if (leading) return [leading];
     const quoted = [...line.matchAll(/(?<!\w)['"‘`]([^'"’`]+)['"’`]/g)].map((match) => match[1]);
     const absolute = line.replace('unix://', ' ').match(/(?<![\w.:/~-])\/[^\s:'"’`,;)]+/g) ?? [];
     const beforeCause = /([^\s:'"’]+): [^:]*$/.exec(line)?.[1];

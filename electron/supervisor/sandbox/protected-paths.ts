@@ -11,7 +11,7 @@ import {
   READABLE_IN_STORES,
 } from './built-in-protections';
 import { findRepository, gitControlPaths } from './git-repository';
-import { isWithin, PathResolver } from './real-path';
+import { entryAt, isWithin, PathResolver } from './real-path';
 
 /** Absolute paths, present or not. A grant opens one only by naming it or something inside it. */
 export interface ProtectedPaths {
@@ -35,24 +35,13 @@ function installationPaths(): string[] {
   return [installationRoot, ...parts, runtime];
 }
 
-function operatorFiles(config: Config, places: Places): string[] {
-  const { policy_file, reviewer } = config as {
-    policy_file?: string;
-    reviewer?: { command: string[] };
-  };
-  const [program = '', ...reviewerArguments] = reviewer?.command ?? [];
-  const onPath = (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, program));
-  const names = [
-    'config.yml',
-    'tasks.yml',
-    policy_file,
-    ...(program === '' || program.includes('/') ? [program] : onPath),
-    // The reviewer is often a script that an interpreter runs.
-    ...reviewerArguments.filter((argument) => /^[\w.~/-][^\n]*\.\w+$|^~?\//.test(argument)),
-  ];
-  return names.flatMap((name) =>
-    name ? resolve(places.config, expandHome(name, places.home)) : [],
-  );
+function operatorFiles({ policy_file, reviewer }: Config, places: Places): string[] {
+  // The reviewer is often a script among an interpreter's arguments.
+  const named = [...(policy_file ? [policy_file] : []), ...(reviewer?.command ?? [])]
+    .map((word) => expandHome(word, places.home))
+    .filter((path) => isAbsolute(path) && !entryAt(path)?.isDirectory());
+  // Either may be a link to a file elsewhere.
+  return [join(places.config, 'config.yml'), join(places.config, 'tasks.yml'), ...named];
 }
 
 function credentialStores(home: string, env: Record<string, string>): string[] {

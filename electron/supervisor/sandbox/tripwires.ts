@@ -1,6 +1,7 @@
 import { chmodSync, readdirSync, readlinkSync, renameSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { messageOf } from '@shared/errors';
+import { z } from 'zod';
 import { randomId } from '../runtime/ids';
 import { parseGitConfig, readGitFile } from './git-config';
 import { entryAt, pathsBetween } from './real-path';
@@ -9,13 +10,14 @@ import { entryAt, pathsBetween } from './real-path';
  * A protected name in a writable folder that no mount can cover: it is missing, and a mount point
  * would create it on the host, or it is a link. It is checked after the command instead.
  */
-export interface Tripwire {
-  path: string;
+export const tripwireSchema = z.object({
+  path: z.string(),
   /** The writable folder that it lies in. */
-  root: string;
+  root: z.string(),
   /** What it pointed to, if it was a link. */
-  linkTarget?: string;
-}
+  link_target: z.string().optional(),
+});
+export type Tripwire = z.infer<typeof tripwireSchema>;
 
 /** All that `git init`, `git clone` and naming an author write. None of it runs a program. */
 const INERT_GIT_SETTING =
@@ -61,7 +63,7 @@ function restoreAccess(folder: string): void {
   }
 }
 
-function intruders({ path, root, linkTarget }: Tripwire): string[] {
+function intruders({ path, root, link_target: linkTarget }: Tripwire): string[] {
   // Never through a link, or a command could have any file on the host moved.
   for (const folder of [root, ...pathsBetween(root, path)]) {
     const stats = entryAt(folder);
@@ -86,7 +88,7 @@ function moveAside(path: string): string {
 export function checkTripwires(tripwires: Tripwire[]): string[] {
   const findings: string[] = [];
   for (const tripwire of tripwires) {
-    const { path, linkTarget } = tripwire;
+    const { path, link_target: linkTarget } = tripwire;
     try {
       const moved = intruders(tripwire);
       findings.push(...moved.map(moveAside));

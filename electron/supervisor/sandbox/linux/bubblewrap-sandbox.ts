@@ -7,8 +7,8 @@ import { builtFile } from '../../runtime/installation';
 import type { Services } from '../../runtime/services';
 import { directConfinement, directReport } from '../direct';
 import { confinedHints } from '../hints';
-import { quarantine } from '../quarantine';
-import { isWithin, realPathOf } from '../real-path';
+import { Quarantine } from '../quarantine';
+import { realPathOf } from '../real-path';
 import type { Confinement, Sandbox, SandboxSession } from '../sandbox';
 import {
   confinedEnvironment,
@@ -17,11 +17,11 @@ import {
   removeTempFolder,
 } from '../session-folders';
 import { type Bubblewrap, bwrapArguments } from './bwrap-arguments';
-import { listHostSockets } from './host-sockets';
 import { layOut } from './layout';
-import { accessTo, type Mount } from './mount-plan';
+import { accessTo } from './mount-plan';
 import { type Probe, probeBubblewrap, unavailable } from './probe';
 import { SessionLoopbacks } from './session-loopbacks';
+import { socketWalls } from './socket-walls';
 import { TempMountPoints } from './temp-mount-points';
 
 const ABSTRACT_SOCKET_CAVEAT =
@@ -31,10 +31,12 @@ export class BubblewrapSandbox implements Sandbox {
   private probed: Probe = unavailable(undefined);
   private readonly init = realPathOf(builtFile('init'));
   private readonly loopbacks: SessionLoopbacks;
+  private readonly quarantine: Quarantine;
   private readonly mountPoints = new TempMountPoints();
 
   constructor(private readonly services: Services) {
     this.loopbacks = new SessionLoopbacks(services.places);
+    this.quarantine = new Quarantine(services);
   }
 
   get health(): SandboxHealth {
@@ -79,17 +81,18 @@ export class BubblewrapSandbox implements Sandbox {
     const request = { workspace, authority, env, temp, caches, init, bwrap: bwrap.path };
     const { plan, paths, tripwires } = layOut(this.services, request);
     const mounts = bwrapArguments({ bwrap, plan, init, emptyFile: this.emptyFile() });
-    const sockets = this.socketWalls(authority, plan, realPathOf(temp));
+    const sockets = socketWalls(this.health.features, authority.grants, plan, realPathOf(temp));
     const wrapper: Wrapper = {
       ...mounts,
       ...sockets,
-      masks: [...mounts.masks, ...(sockets.masks ?? [])],
+      masks: [...mounts.masks, ...sockets.masks],
       loopback,
       hostNetwork: authority.grants.network === true,
       maxProcesses: config.current.limits.processes,
       maxMemoryMb: config.current.limits.memory_mb,
     };
     const releaseMountPoints = this.mountPoints.acquire(plan);
+    const checkTripwires = this.quarantine.watch(session.id, tripwires);
     const folders = { temp, caches: caches ?? join(temp, '.cache'), home: places.home };
     return {
       wrapper,
@@ -97,7 +100,7 @@ export class BubblewrapSandbox implements Sandbox {
       conclude: (execution, outputTail): Hint[] => {
         releaseMountPoints();
         return [
-          ...quarantine(this.services.alerts, execution, tripwires),
+          ...checkTripwires(execution.execution_id),
           ...confinedHints(execution, outputTail, {
             authority,
             paths,
@@ -127,22 +130,5 @@ export class BubblewrapSandbox implements Sandbox {
     const path = join(this.services.places.cache, 'empty');
     if (!existsSync(path)) writeFileSync(path, '');
     return path;
-  }
-
-  /** For the sockets that lie outside the folders which the mounts hide. */
-  private socketWalls(authority: Authority, plan: Mount[], temp: string): Partial<Wrapper> {
-    const { features } = this.health;
-    const { network, paths } = authority.grants;
-    const granted = paths.filter((grant) => grant.scope === 'socket').map((grant) => grant.path);
-    const reachableSockets = [temp, ...granted];
-    // On the session's own network, its commands may share abstract sockets.
-    const scopeAbstractSockets = network === true && features.abstract_socket_scope;
-    if (features.unix_socket_rules) return { scopeAbstractSockets, reachableSockets };
-    const masks = listHostSockets().filter(
-      (socket) =>
-        accessTo(plan, socket) !== 'hidden' &&
-        !reachableSockets.some((reachable) => isWithin(socket, reachable)),
-    );
-    return { scopeAbstractSockets, masks };
   }
 }

@@ -36,11 +36,18 @@ const ISOLATION = [
 ];
 
 function isBlanked(mount: Mount): boolean {
-  return mount.kind === 'hidden' && !mount.isFolder && BLANKED_FILE_NAMES.includes(basename(mount.path));
+  return (
+    mount.kind === 'hidden' && !mount.isFolder && BLANKED_FILE_NAMES.includes(basename(mount.path))
+  );
 }
 
 /** The whole command line, and what the init must open and hide before it runs. */
-export function bwrapArguments({ bwrap, plan, init, emptyFile }: BwrapInput): Required<Pick<Wrapper, 'argv' | 'binds' | 'masks'>> {
+export function bwrapArguments({
+  bwrap,
+  plan,
+  init,
+  emptyFile,
+}: BwrapInput): Required<Pick<Wrapper, 'argv' | 'binds' | 'masks'>> {
   const needed = [bwrap.path, ...plan.map(({ path }) => path)];
   const isMask = (mount: Mount): boolean =>
     mount.kind === 'hidden' &&
@@ -62,6 +69,8 @@ export function bwrapArguments({ bwrap, plan, init, emptyFile }: BwrapInput): Re
         return ['--dev', path];
       case 'processes':
         return ['--proc', path];
+      case 'link':
+        return ['--symlink', mount.target, path];
       case 'temp':
         return bind('--bind', { path: mount.source }, path);
       case 'read':

@@ -15,8 +15,11 @@ import { type Effect, type Mount, mountAt, planMounts, type Rule } from './mount
 /** Where a host's services keep their sockets. /tmp, the other such place, is replaced. */
 const SOCKET_FOLDERS = ['/run', '/var/run'];
 
-/** What programs need from those folders: name servers, and the programs of NixOS and Guix. */
-const KEPT_IN_SOCKET_FOLDERS = ['/etc/resolv.conf', '/run/current-system', '/run/opengl-driver'];
+/** NixOS and Guix reach every program through these links. */
+const SYSTEM_LINKS = ['/run/current-system', '/run/opengl-driver'];
+
+/** Often a link into /run. */
+const NAME_SERVERS = '/etc/resolv.conf';
 
 export interface LayoutRequest {
   workspace: string;
@@ -80,7 +83,8 @@ function findTripwires(names: string[], plan: Mount[], resolver: PathResolver): 
   const tripwires = new Map<string, Tripwire>();
   const watch = (path: string, linkTarget?: string): void => {
     const mount = mountAt(plan, path);
-    if (mount.kind === 'write') tripwires.set(path, { path, root: mount.path, linkTarget });
+    if (mount.kind === 'write')
+      tripwires.set(path, { path, root: mount.path, link_target: linkTarget });
   };
   for (const { path, kind, links } of names.map((name) => resolver.resolve(name))) {
     if (kind === 'missing') watch(path);
@@ -108,7 +112,7 @@ export function layOut(
     });
 
   const workspace = realPath(request.workspace);
-  const grants = request.authority.grants.paths;
+  const { network, paths: grants } = request.authority.grants;
   const named = namedProtectedPaths(sources, workspace, request.env);
   named.neverWritable.push(request.bwrap);
   for (const { path } of grants.filter((grant) => grant.scope === 'git')) {
@@ -119,14 +123,17 @@ export function layOut(
   const containers = [places.config, installationRoot].map(realPath);
   const openable = (names: string[]): string[] =>
     names.filter((name) => !grantRefusal(paths, realPath(name), 'read'));
-  // A link in a protected name's place must not bring its hidden target into sight.
-  const exceptions = named.readable.filter((name) => resolver.resolve(name).links.length === 0);
+  // A command could point a link in the workspace at a credential store.
+  const exceptions = named.readable.filter(
+    (name) => !resolver.resolve(name).links.some((link) => isWithin(link.path, workspace)),
+  );
 
   const plan = planMounts({
     temp: realPath(request.temp),
+    links: SYSTEM_LINKS.flatMap((name) => resolver.resolve(name).links.slice(0, 1)),
     rules: [
       ...rules('hide', SOCKET_FOLDERS),
-      ...rules('open-for-reading', [...KEPT_IN_SOCKET_FOLDERS, request.init]),
+      ...rules('open-for-reading', [request.init, ...(network === true ? [NAME_SERVERS] : [])]),
       ...rules('open-for-reading', openable(sharedGitData(workspace))),
       workspaceRule(request, paths, containers, resolver),
       ...rules('make-read-only', named.readOnly),

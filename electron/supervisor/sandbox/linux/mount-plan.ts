@@ -1,4 +1,4 @@
-import { isWithin, pathsBetween } from '../real-path';
+import { isWithin, type Link, pathsBetween } from '../real-path';
 
 export type Access = 'hidden' | 'read' | 'write';
 
@@ -18,13 +18,16 @@ export interface MountPolicy {
   rules: Rule[];
   /** The session's temp folder, which stands in for /tmp. */
   temp: string;
+  /** Links to make again where their folder is hidden. */
+  links: Link[];
 }
 
 export type Mount =
   | { kind: Access; path: string; isFolder: boolean; identity?: string }
   /** These put something of the sandbox's own in the place of the host's. */
   | { kind: 'devices' | 'processes'; path: string }
-  | { kind: 'temp'; path: string; source: string };
+  | { kind: 'temp'; path: string; source: string }
+  | { kind: 'link'; path: string; target: string };
 
 function accessOf(mount: Mount): Access {
   return mount.kind === 'read' || mount.kind === 'write' ? mount.kind : 'hidden';
@@ -70,7 +73,7 @@ function supports(above: Mount, path: string): Mount[] {
 }
 
 /** The fewest mounts that give the policy, outermost first. Each one costs time at every launch. */
-export function planMounts({ rules, temp }: MountPolicy): Mount[] {
+export function planMounts({ rules, temp, links }: MountPolicy): Mount[] {
   const standIns: Mount[] = [
     { kind: 'devices', path: '/dev' },
     { kind: 'processes', path: '/proc' },
@@ -89,6 +92,9 @@ export function planMounts({ rules, temp }: MountPolicy): Mount[] {
     const isFolder = own.every((rule) => rule.isFolder);
     const identity = own.findLast((rule) => rule.identity)?.identity;
     plan.push(...supports(above, path), { kind: access, path, isFolder, identity });
+  }
+  for (const link of links) {
+    if (mountAt(plan, link.path).kind === 'hidden') plan.push({ kind: 'link', ...link });
   }
   // A mount that another covers whole would only cost time.
   return plan.filter((mount) => mountAt(plan, mount.path) === mount);

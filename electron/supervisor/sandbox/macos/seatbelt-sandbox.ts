@@ -10,7 +10,7 @@ import { directConfinement, directReport, NO_FEATURES } from '../direct';
 import { confinedHints } from '../hints';
 import { layOut } from '../linux/layout';
 import { accessTo } from '../linux/mount-plan';
-import { quarantine } from '../quarantine';
+import { Quarantine } from '../quarantine';
 import { realPathOf } from '../real-path';
 import type { Confinement, Sandbox, SandboxSession } from '../sandbox';
 import {
@@ -44,8 +44,11 @@ export class SeatbeltSandbox implements Sandbox {
   private readonly workspaceHelpers = new Map<string, Helper>();
   private readonly networkHelpers = new Set<Helper>();
   private readonly workspaceOfSession = new Map<string, string>();
+  private readonly quarantine: Quarantine;
 
-  constructor(private readonly services: Services) {}
+  constructor(private readonly services: Services) {
+    this.quarantine = new Quarantine(services);
+  }
 
   async probe(): Promise<SandboxHealth> {
     const { places } = this.services;
@@ -79,7 +82,7 @@ export class SeatbeltSandbox implements Sandbox {
     authority: Authority,
     env: Record<string, string>,
   ): Promise<Confinement> {
-    const { places, alerts } = this.services;
+    const { places } = this.services;
     if (authority.confinement !== 'kernel') return directConfinement(places, session, env);
 
     const { workspace } = session;
@@ -90,7 +93,7 @@ export class SeatbeltSandbox implements Sandbox {
     const request = { workspace, authority, env, temp, caches, ...programs };
     const layout = layOut(this.services, request);
     const { plan, paths } = layout;
-    const links = layout.tripwires.filter(({ linkTarget }) => linkTarget !== undefined);
+    const links = layout.tripwires.filter(({ link_target }) => link_target !== undefined);
     const sockets = grants.filter(({ scope }) => scope === 'socket').map(({ path }) => path);
     const { line, done } = await this.wrap(session, env, {
       command: TAKE_OVER,
@@ -98,6 +101,7 @@ export class SeatbeltSandbox implements Sandbox {
       sockets: [realPathOf(temp), ...sockets],
       network,
     });
+    const checkLinks = this.quarantine.watch(session.id, links);
     // The library points the command at its own proxy, which then uses the user's.
     const commandEnv = pick(env, (name) => !PROXY_VARIABLE.test(name));
     const folders = { temp, caches: caches ?? join(temp, '.cache'), home: places.home };
@@ -107,7 +111,7 @@ export class SeatbeltSandbox implements Sandbox {
       conclude: (execution, outputTail): Hint[] => {
         done();
         return [
-          ...quarantine(alerts, execution, links),
+          ...checkLinks(execution.execution_id),
           ...confinedHints(execution, outputTail, {
             authority,
             paths,

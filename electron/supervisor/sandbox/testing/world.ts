@@ -59,7 +59,7 @@ export async function createWorld(
     await sandbox.dispose(new Set());
   });
 
-  async function start(command: string, options: RunOptions = {}) {
+  async function prepare(command: string, options: RunOptions = {}) {
     const cwd = options.workspace ?? scratch.workspace;
     const session = { id: options.session ?? 'one', workspace: cwd };
     const confinement = await sandbox.confine(session, authorityOf(options), {
@@ -68,10 +68,14 @@ export async function createWorld(
     });
     const { env, wrapper } = confinement;
     const stdio = options.stdio ?? 'merged';
-    const run = launchCollecting(
-      { argv: ['bash', '-c', command], cwd, env, wrapper, stdio },
-      backend.launch,
-    );
+    const spec: LaunchSpec = { argv: ['bash', '-c', command], cwd, env, wrapper, stdio };
+    return { spec, session, confinement };
+  }
+
+  async function start(command: string, options?: RunOptions) {
+    const { spec, session, confinement } = await prepare(command, options);
+    const { cwd, wrapper } = spec;
+    const run = launchCollecting(spec, backend.launch);
     running.add(run);
     const result = run.ended.then((end) => {
       const code = end.kind === 'exited' ? end.code : undefined;
@@ -87,6 +91,7 @@ export async function createWorld(
     services,
     sandbox,
     start,
+    specOf: async (command: string, options?: RunOptions) => (await prepare(command, options)).spec,
     run: async (command: string, options?: RunOptions) => (await start(command, options)).result,
     /** Runs a script on the host, outside any sandbox. */
     host: (script: string, cwd = scratch.workspace): string =>
