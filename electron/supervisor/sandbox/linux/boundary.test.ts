@@ -133,7 +133,10 @@ test('a policy file and a reviewer stay read-only inside the workspace', async (
   const scratch = createScratch();
   const policy_file = writeFile(join(scratch.workspace, 'policy.json'), '{}');
   const script = writeFile(join(scratch.workspace, 'tools/review.sh'), '');
-  const world = await createWorld({ policy_file, reviewer: { command: ['/bin/sh', script] } }, scratch);
+  const world = await createWorld(
+    { policy_file, reviewer: { command: ['/bin/sh', script] } },
+    scratch,
+  );
   const command = 'test -w policy.json || test -w tools/review.sh || mv tools moved';
   expect((await world.run(command)).output).toContain('busy');
 });

@@ -25,7 +25,7 @@ export function toFileRules({ plan, paths, tripwires }: Layout): FileRules {
     }
   }
   // Unlike a mount, a Seatbelt rule can cover a name that does not exist yet.
-  const missing = tripwires.filter(({ linkTarget }) => linkTarget === undefined);
+  const missing = tripwires.filter(({ link_target }) => link_target === undefined);
   return {
     allowWrite,
     denyWrite: [...denyWrite, ...missing.map(({ path }) => path)],
