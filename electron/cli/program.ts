@@ -15,6 +15,7 @@ import { registerRun } from './commands/run';
 import { registerSend } from './commands/send';
 import { registerServe } from './commands/serve';
 import { registerSession } from './commands/session';
+import { registerWait } from './commands/wait';
 
 /** In the order that the help lists them. */
 const COMMANDS = [
@@ -22,6 +23,7 @@ const COMMANDS = [
   registerMcp,
   registerRun,
   registerCall,
+  registerWait,
   registerSession,
   registerApprovals,
   registerRules,

@@ -12,7 +12,7 @@ function run<Name extends ToolName>(
   context: ToolContext,
 ): ToolReply | Promise<ToolReply> {
   const parsed = validate(toolCatalog[name].input, withoutEmptyValues(input), name);
-  return tools[name](parsed as ToolInput<Name>, context);
+  return tools[name](parsed as ToolInput<Name>, context, callTool);
 }
 
 function record(tool: string, input: unknown, reply: ToolReply, context: ToolContext): void {
@@ -40,6 +40,7 @@ export async function callTool(
   let reply: ToolReply;
   try {
     context.supervisor.sessions.touch(context.caller);
+    context.supervisor.mailbox.rejoin(context.caller);
     if (!isToolName(name)) {
       const known = Object.keys(toolCatalog).join(', ');
       throw new WatchdeckError('unknown_tool', `There is no tool "${name}". Use one of: ${known}.`);

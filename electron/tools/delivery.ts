@@ -1,4 +1,5 @@
 import type { ToolResult } from '@shared/api/agent-api';
+import { formatCount } from '@shared/display/quantities';
 import { MAX_RESULT_BYTES } from '@shared/limits';
 import type { Notice } from '@shared/notice';
 import { tellsOfEnding } from '../supervisor/executions/ending-notice';
@@ -13,6 +14,14 @@ export interface Delivery {
 }
 
 const MAX_TEXT_BYTES = MAX_RESULT_BYTES - 1;
+/** Claude Code cuts an error result here, and mail that it cut off would be lost. */
+const MAX_ERROR_BYTES = 10_000;
+const SURPLUS_BYTES = 100;
+
+function surplusText(count: number): string {
+  if (count === 0) return '';
+  return `\n\n[${formatCount(count, 'more notice')} did not fit. Wait with timeout_ms 0 collects more.]`;
+}
 
 function noticeText({ id, kind, text }: Notice): string {
   return `\n\n[Notice ${id}: ${kind}] ${text}`;
@@ -22,8 +31,9 @@ function noticeText({ id, kind, text }: Notice): string {
 export function deliver(reply: ToolReply, { supervisor, caller }: ToolContext): Delivery {
   const { mailbox, ledger, services } = supervisor;
   const { concluded = [] } = reply;
-  const text = clipText(reply.text, MAX_TEXT_BYTES);
-  let room = MAX_TEXT_BYTES - Buffer.byteLength(text);
+  const text = clipText(reply.text, MAX_TEXT_BYTES - SURPLUS_BYTES);
+  const limit = reply.isError ? MAX_ERROR_BYTES : MAX_TEXT_BYTES;
+  let room = limit - SURPLUS_BYTES - Buffer.byteLength(text);
   const lease = mailbox.lease(caller, {
     // This result tells of that ending itself, so its notice comes with the next one.
     holdBack: ({ kind, execution_id = '' }) =>
@@ -35,7 +45,7 @@ export function deliver(reply: ToolReply, { supervisor, caller }: ToolContext): 
   });
   const { notices } = lease;
   const result = {
-    text: text + notices.map(noticeText).join(''),
+    text: text + notices.map(noticeText).join('') + surplusText(lease.surplus),
     is_error: reply.isError === true,
     facts: { ...reply.facts, notices },
   };

@@ -92,8 +92,9 @@ export function startFailure({ ending, diagnostic = '' }: Execution): Failure | 
 /** The reply to the call that requested an execution. */
 export function startReply(executionId: string, context: ToolContext): ToolReply {
   const reply = executionReply(executionId, context);
-  const error = startFailure(context.supervisor.executions.get(executionId));
+  const execution = context.supervisor.executions.get(executionId);
+  const error = startFailure(execution);
   return error === undefined
-    ? reply
+    ? { ...reply, yielded: execution.state !== 'finished' }
     : { ...reply, facts: { ...reply.facts, error }, isError: true };
 }

@@ -1,13 +1,19 @@
 import type { ToolName } from '@shared/tools/catalog';
 import { bash } from './bash';
 import { listExecutions } from './list-executions';
+import { monitor } from './monitor';
 import { stopExecution } from './stop-execution';
 import type { Tool } from './tool';
+import { toolCall } from './tool-call';
+import { wait } from './wait';
 import { writeStdin } from './write-stdin';
 
 export const tools: { [Name in ToolName]: Tool<Name> } = {
   Bash: bash,
   ListExecutions: listExecutions,
+  Monitor: monitor,
   StopExecution: stopExecution,
+  ToolCall: toolCall,
+  Wait: wait,
   WriteStdin: writeStdin,
 };

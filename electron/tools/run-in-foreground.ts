@@ -10,6 +10,6 @@ export async function runInForeground(
 ): Promise<string> {
   const id = supervisor.executions.submit(caller, { ...request, parentEventId });
   const live = supervisor.executions.live(id);
-  if (live !== undefined) await attend(live, yieldMs, call);
+  if (live !== undefined) await attend(live, yieldMs, call, request.isAnswered);
   return id;
 }

@@ -24,10 +24,16 @@ export interface ToolReply {
   concluded?: string[];
   /** The tool has put the call in the transcript itself. */
   transcribed?: boolean;
+  /** What the call started is not over, so a `ToolCall` goes no further. */
+  yielded?: boolean;
 }
+
+/** Makes a further call on the same caller's behalf. */
+export type Dispatch = (name: string, input: unknown, context: ToolContext) => Promise<ToolReply>;
 
 /** Throws a `WatchdeckError` where the call cannot be carried out. */
 export type Tool<Name extends ToolName> = (
   input: ToolInput<Name>,
   context: ToolContext,
+  dispatch: Dispatch,
 ) => ToolReply | Promise<ToolReply>;

@@ -1,4 +1,5 @@
 import { text as readText } from 'node:stream/consumers';
+import type { ToolResult } from '@shared/api/agent-api';
 import { messageOf, WatchdeckError } from '@shared/errors';
 import type { Command } from 'commander';
 import type { AgentClient } from '../../gateway/agent-client';
@@ -15,17 +16,15 @@ async function parseInput(argument: string): Promise<unknown> {
   }
 }
 
-/** Calls a tool and prints its result. The status is 1 only where the call was not carried out. */
-export async function printToolResult(
+/** The status is 1 only where the call was not carried out. */
+export async function printResult(
   client: AgentClient,
-  call: { tool: string; input: unknown },
+  result: ToolResult,
   options: JsonOption,
-): Promise<Record<string, unknown>> {
-  const result = await client.request('agent.call', call);
+): Promise<void> {
   report(options, result.facts, () => result.text);
   await client.acknowledge(result.receipt, true);
   if (result.is_error) process.exitCode = 1;
-  return result.facts;
 }
 
 export function registerCall(program: Command): void {
@@ -38,6 +37,8 @@ export function registerCall(program: Command): void {
     .addOption(jsonOption())
     .action(async (tool: string, json: string, options: SessionOption & JsonOption) => {
       const input = await parseInput(json);
-      await asAgent(options, (client) => printToolResult(client, { tool, input }, options));
+      await asAgent(options, async (client) =>
+        printResult(client, await client.request('agent.call', { tool, input }), options),
+      );
     });
 }

@@ -1,5 +1,6 @@
 import { type WaitBounds, waitUntil } from '../runtime/wait-until';
 import type { LiveExecution } from './live-execution';
+import type { ExecutionRequest } from './request';
 
 /**
  * Holds an execution in a call's foreground: through its card, and then for `yieldMs`, but never
@@ -9,12 +10,14 @@ export async function attend(
   live: LiveExecution,
   yieldMs: number,
   call: WaitBounds,
+  isAnswered?: ExecutionRequest['isAnswered'],
 ): Promise<void> {
   const isAsking = (): boolean => live.record.state === 'awaiting_approval';
   live.foregroundCalls += 1;
   if (isAsking()) await waitUntil(() => !isAsking(), live.changed, call);
   const deadline = Math.min(call.deadline, call.clock.now() + yieldMs);
-  await waitUntil(() => live.isFinished, live.changed, { ...call, deadline });
+  const isOver = (): boolean => live.isFinished || isAnswered?.(live.record) === true;
+  await waitUntil(isOver, live.changed, { ...call, deadline });
   live.foregroundCalls -= 1;
 
   if (!call.signal?.aborted || isAsking()) {

@@ -17,6 +17,8 @@ export interface ExecutionHooks {
   launcher?: Launcher;
   /** Sees output once it is in the spool. The bytes are borrowed. */
   output?(stream: OutputStream, bytes: Buffer): void;
+  /** Runs after the last output, while the record can still be amended. */
+  drained?(): void;
   /** Runs as it settles, inside the transaction, and may replace the notice of its ending. */
   settling?(execution: Execution, notice: NoticeDraft): NoticeDraft;
 }
@@ -39,6 +41,8 @@ export interface ExecutionRequest {
   joinable?: boolean;
   /** The `ToolCall` that it is part of. */
   parentEventId?: number;
+  /** Lets its call return before it has finished, once any card has been answered. */
+  isAnswered?(execution: Execution): boolean;
   /** Called once, as soon as the execution exists. */
   hooks?(execution: LiveExecution): ExecutionHooks;
 }

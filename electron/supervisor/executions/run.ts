@@ -141,6 +141,7 @@ export class Run implements RunControls {
 
   private finish(conclusion: Conclusion): void {
     this.spool.close();
+    this.live.hooks.drained?.();
     const hints = [...(conclusion.hints ?? []), ...this.boundaryHints(conclusion)];
     this.live.settle({ ...conclusion, hints });
   }

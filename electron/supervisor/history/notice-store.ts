@@ -51,6 +51,18 @@ export class NoticeStore {
     this.database.run('UPDATE notices SET delivered_at = ? WHERE id = ?', at, id);
   }
 
+  hasDeparted({ sessionId, owner }: Caller): boolean {
+    const query = 'SELECT 1 FROM departed_agents WHERE session_id = ? AND owner = ?';
+    return this.database.get(query, sessionId, owner) !== undefined;
+  }
+
+  setDeparted({ sessionId, owner }: Caller, hasDeparted: boolean): void {
+    const statement = hasDeparted
+      ? 'INSERT OR IGNORE INTO departed_agents (session_id, owner) VALUES (?, ?)'
+      : 'DELETE FROM departed_agents WHERE session_id = ? AND owner = ?';
+    this.database.run(statement, sessionId, owner);
+  }
+
   quiet(to: Caller, executionId: string): void {
     this.database.run(
       `UPDATE notices SET wakes = 0, facts = json_remove(facts, '$.excerpt')

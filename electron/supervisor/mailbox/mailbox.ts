@@ -1,13 +1,23 @@
+import { MAX_RESULT_BYTES } from '@shared/limits';
 import type { Notice } from '@shared/notice';
+import { parentOwner, ROOT_OWNER } from '@shared/session';
+import { tellsOfEnding } from '../executions/ending-notice';
 import { type NoticeDraft, NoticeStore, type StoredNotice } from '../history/notice-store';
+import { clipText } from '../output/text-boundaries';
 import { Emitter } from '../runtime/emitter';
 import type { Services } from '../runtime/services';
-import type { Caller } from '../sessions/caller';
+import { type WaitBounds, waitUntil } from '../runtime/wait-until';
+import { type Caller, isSameCaller } from '../sessions/caller';
 import type { Transcript } from '../sessions/transcript';
+
+/** Leaves room for the result of a `Wait`, so that no notice can block the mail behind it. */
+export const MAX_NOTICE_BYTES = MAX_RESULT_BYTES - 1000;
 
 /** Notices on their way to an agent. No other result carries them until this one is settled. */
 export interface Lease {
   notices: Notice[];
+  /** How many notices stay queued for lack of room. */
+  surplus: number;
   /** The agent has them. */
   acknowledge(): void;
   /** They never arrived, and wait for the next result. */
@@ -21,7 +31,8 @@ export interface LeaseOptions {
 }
 
 function toNotice({ wakes: _wakes, excerpt, ...notice }: StoredNotice): Notice {
-  return excerpt === undefined ? notice : { ...notice, text: `${notice.text}\n${excerpt}` };
+  const text = excerpt === undefined ? notice.text : `${notice.text}\n${excerpt}`;
+  return { ...notice, text: clipText(text, MAX_NOTICE_BYTES) };
 }
 
 /** Each agent's durable mail, delivered exactly once. */
@@ -39,20 +50,54 @@ export class Mailbox {
     this.store = new NoticeStore(services.database);
   }
 
-  /** Joins the caller's transaction. A `key` that the session has seen posts nothing. */
-  post(to: Caller, draft: NoticeDraft, key?: string): void {
+  /**
+   * Joins the caller's transaction, and gives the notice's id. A `key` that the session has seen
+   * posts nothing.
+   */
+  post(to: Caller, draft: NoticeDraft, key?: string): number | undefined {
+    if (tellsOfEnding(draft.kind) && this.store.hasDeparted(to)) return this.forward(to, draft);
     const { database } = this.services;
-    database.transaction(() => {
+    return database.transaction(() => {
       const id = this.store.insert(to, draft, key);
-      if (id === undefined) return;
+      if (id === undefined) return undefined;
       this.transcript.append(to, { kind: 'notice', notice: toNotice({ ...draft, id }) });
       database.afterCommit(() => this.changed.emit(to));
+      return id;
     });
   }
 
   /** Oldest first, less what is on its way. */
   unread(to: Caller): StoredNotice[] {
     return this.store.unread(to).filter((notice) => !this.leased.has(notice.id));
+  }
+
+  /** Gives the unread notices that wake, as soon as there are any, and delivers none of them. */
+  async waitForWaking(to: Caller, bounds: WaitBounds): Promise<StoredNotice[]> {
+    const waking = (): StoredNotice[] => this.unread(to).filter((notice) => notice.wakes);
+    const ownChanges = new Emitter();
+    const stopListening = this.changed.on((other) => isSameCaller(to, other) && ownChanges.emit());
+    await waitUntil(() => waking().length > 0, ownChanges, bounds);
+    stopListening();
+    return bounds.signal?.aborted ? [] : waking();
+  }
+
+  /** A sub-agent has left. Until it is back, the endings that it has not seen go to its parent. */
+  depart(child: Caller): void {
+    if (parentOwner(child.owner) === undefined) return;
+    const { database, clock } = this.services;
+    database.transaction(() => {
+      this.store.setDeparted(child, true);
+      for (const { id, ...draft } of this.unread(child)) {
+        if (!draft.wakes || !tellsOfEnding(draft.kind)) continue;
+        this.store.markDelivered(id, clock.now());
+        this.forward(child, draft);
+      }
+    });
+  }
+
+  /** An agent that makes a call is there, and gets its own mail again. */
+  rejoin(agent: Caller): void {
+    if (this.store.hasDeparted(agent)) this.store.setDeparted(agent, false);
   }
 
   /** The agent has seen how an execution ended, so its mail need not wake it. */
@@ -62,8 +107,9 @@ export class Mailbox {
 
   lease(to: Caller, { fits, holdBack }: LeaseOptions): Lease {
     const notices: Notice[] = [];
-    for (const notice of this.unread(to).map(toNotice)) {
-      if (holdBack(notice)) continue;
+    const due = this.unread(to).filter((notice) => !holdBack(notice));
+    for (const stored of due) {
+      const notice = toNotice(stored);
       if (!fits(notice)) break;
       notices.push(notice);
       this.leased.add(notice.id);
@@ -73,15 +119,25 @@ export class Mailbox {
     };
     return {
       notices,
+      surplus: due.length - notices.length,
       acknowledge: () => {
         this.markDelivered(notices);
         end();
       },
       release: () => {
         end();
-        if (notices.length > 0) this.changed.emit(to);
+        if (notices.length === 0) return;
+        this.services.database.attempt(() => this.store.hasDeparted(to) && this.depart(to));
+        this.changed.emit(to);
       },
     };
+  }
+
+  private forward(child: Caller, draft: NoticeDraft): number | undefined {
+    const parent = { ...child, owner: parentOwner(child.owner) ?? ROOT_OWNER };
+    if (draft.forwarded_from !== undefined) return this.post(parent, draft);
+    const text = `From your sub-agent ${child.owner}, which has left: ${draft.text}`;
+    return this.post(parent, { ...draft, text, forwarded_from: child.owner });
   }
 
   private markDelivered(notices: Notice[]): void {

@@ -92,4 +92,10 @@ CREATE TABLE notices (
 ) STRICT;
 CREATE INDEX notices_unread ON notices (session_id, owner) WHERE delivered_at IS NULL;
 CREATE UNIQUE INDEX notices_by_key ON notices (session_id, key) WHERE key IS NOT NULL;
+-- Sub-agents that have left, whose completions go to their parents.
+CREATE TABLE departed_agents (
+  session_id TEXT NOT NULL,
+  owner TEXT NOT NULL,
+  PRIMARY KEY (session_id, owner)
+) STRICT;
 `;

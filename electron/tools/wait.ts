@@ -1,0 +1,17 @@
+import { DEFAULT_WAIT_MS } from '@shared/tools/watching-tools';
+import type { Tool } from './tool';
+
+/** Only waits: the notices ride on its result, as they do on any other. */
+export const wait: Tool<'Wait'> = async ({ timeout_ms = DEFAULT_WAIT_MS }, context) => {
+  const { supervisor, caller, call, parentEventId } = context;
+  supervisor.sessions.getOpen(caller.sessionId);
+  const deadline = Math.min(call.deadline, call.clock.now() + timeout_ms);
+  const waking = await supervisor.mailbox.waitForWaking(caller, { ...call, deadline });
+  if (waking.length > 0) return { text: 'You have mail.', facts: { timed_out: false } };
+  return {
+    text: 'Nothing woke you in that time. Call Wait again if you still expect something.',
+    facts: { timed_out: true },
+    // An idle agent would otherwise fill its transcript with rows that say nothing.
+    transcribed: parentEventId === undefined,
+  };
+};
