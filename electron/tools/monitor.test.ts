@@ -36,7 +36,12 @@ describe('starting a monitor', () => {
     for (const timeout_ms of [1000, 3_600_000]) {
       expect((await watch('sleep 600', { timeout_ms })).state).toBe('running');
     }
-    const wrong = [{ timeout_ms: 999 }, { timeout_ms: 3_600_001 }, { description: ' ' }, { tty: true }];
+    const wrong = [
+      { timeout_ms: 999 },
+      { timeout_ms: 3_600_001 },
+      { description: ' ' },
+      { tty: true },
+    ];
     for (const input of wrong) {
       const { error } = await watch('sleep 600', input);
       expect(error).toMatchObject({ code: 'invalid_input' });
@@ -124,7 +129,10 @@ describe('events', () => {
     const puppet = await Puppet.monitor(rig);
     for (const character of ['x', '🐢']) {
       const line = character.repeat(2000);
-      for (const [said, kept] of [[line, line], [line + character, line + TRUNCATION_MARKER]]) {
+      for (const [said, kept] of [
+        [line, line],
+        [line + character, line + TRUNCATION_MARKER],
+      ]) {
         await puppet.say(`${said}\r\n`);
         clock.advance(200);
         expect(eventsIn(await collect())).toEqual([kept]);
@@ -145,7 +153,9 @@ describe('events', () => {
     clock.advance(200);
     const [cut] = await collect();
     expect(eventsIn([cut])).toHaveLength(8);
-    expect(cut.text).toContain(`1 more line omitted; the whole output is at ${puppet.record.artifact}`);
+    expect(cut.text).toContain(
+      `1 more line omitted; the whole output is at ${puppet.record.artifact}`,
+    );
   });
 
   it('and polls each have their own cursor', async () => {

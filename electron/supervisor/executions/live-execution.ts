@@ -139,7 +139,8 @@ export class LiveExecution {
   }
 
   private storeEnding(): void {
-    if (this.tryToStore(() => this.ledger.settle(this.current, this.hooks.settling))) {
+    const settling = this.hooks.settling?.bind(this.hooks);
+    if (this.tryToStore(() => this.ledger.settle(this.current, settling))) {
       this.stored.emit();
     } else {
       this.timer = this.services.clock.after(STORE_RETRY_MS, () => this.storeEnding());
