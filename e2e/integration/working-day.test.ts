@@ -2,7 +2,6 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { writeFile } from '../../electron/supervisor/sandbox/testing/world';
-import { asking } from '../testing/agent';
 import { Deck } from '../testing/deck';
 
 const PROJECT = {
@@ -51,13 +50,9 @@ test.each([true, false])(
     await succeeds('npm install --offline --no-audit ./greeting.tgz');
     await succeeds('npm run build && npm test 2>&1 | tail -20');
 
-    // The agent learns what to ask for from the hint alone.
-    const commit = 'git add -A && git commit -qm "Add the greeting"';
-    const [hint] = (await agent.bash(commit)).hints;
-    const request = JSON.parse(/additional_permissions=(\{.*\})/.exec(hint.text)[1]);
-    const asked = agent.bash(commit, asking(request));
+    const firstCommit = agent.bash('git add -A && git commit -qm "Add the greeting"');
     await deck.call('approvals.approve', { id: (await deck.nextCard()).id, scope: 'workspace' });
-    expect(await agent.pollUntil(await asked)).toMatchObject({ exit_code: 0 });
+    expect(await agent.pollUntil(await firstCommit)).toMatchObject({ exit_code: 0 });
 
     const server = await agent.background('npm run dev');
     await agent.pollUntil(server, (seen) => seen.output.includes('listening'));

@@ -5,17 +5,26 @@
 #include <linux/keyctl.h>
 #include <signal.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 enum { PAYLOAD_FD = 4 };
 
 // The kernel's own limit counts threads. It only has to hold a fork bomb until the next census.
 static const long THREADS_PER_PROCESS = 16;
+
+static void limit_threads(rlim_t threads) {
+  struct utsname kernel;
+  // Older kernels count every thread of the user's, and not just this namespace's.
+  if (threads == 0 || uname(&kernel) < 0 || strverscmp(kernel.release, "5.14") < 0) return;
+  setrlimit(RLIMIT_NPROC, &(struct rlimit){threads, threads});
+}
 
 static void offer_payload(Frame payload) {
   int fd = memfd_create("payload", 0);
@@ -42,8 +51,7 @@ static _Noreturn void become_command(Frame command, Frame payload, int errors_fd
   restore_signals();
   if (payload.size > 0) offer_payload(payload);
 
-  rlim_t threads = number_field(command, "max_processes") * THREADS_PER_PROCESS;
-  if (threads > 0) setrlimit(RLIMIT_NPROC, &(struct rlimit){threads, threads});
+  limit_threads(number_field(command, "max_processes") * THREADS_PER_PROCESS);
 
   char *cwd = field(command, "cwd");
   char **argv = fields(command, "arg");

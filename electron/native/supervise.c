@@ -84,6 +84,9 @@ static void end_family(long grace_ms) {
 // supervisor/sandbox/hints.ts knows these words.
 static void end_over_limit(int errors_fd, const char *setting, long limit) {
   kill_family();
+  // The supervisor may have stopped reading, and the ending must not wait for it.
+  struct pollfd errors = {.fd = errors_fd, .events = POLLOUT};
+  if (poll(&errors, 1, BUSY_SETTLE_MS) < 1) return;
   dprintf(errors_fd, "\nwatchdeck: killed for exceeding limits.%s (%ld)\n", setting, limit);
 }
 

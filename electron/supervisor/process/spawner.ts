@@ -28,6 +28,7 @@ class Spawner {
     this.output = child.stdout as Socket;
     // A write to a dead spawner is reported by its exit.
     this.input.on('error', () => {});
+    // Keeps this process alive until that exit has been heard.
     this.output.on('close', () => child.ref());
     createInterface({ input: this.output }).on('line', (line) => this.answer(line));
     child.unref();

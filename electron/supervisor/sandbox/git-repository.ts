@@ -102,6 +102,8 @@ export function gitControlPaths(
     join(commonDir, 'config.worktree'),
     join(commonDir, 'commondir'),
     ...worktreeControls(commonDir),
+    // All of it, or hooks could be planted for a submodule that has not been cloned yet.
+    join(commonDir, 'modules'),
     ...submoduleControls(join(commonDir, 'modules'), home),
   ];
 }

@@ -4,7 +4,7 @@ import type { Authority } from '@shared/boundary';
 import type { Execution, Hint } from '@shared/execution';
 import { findRepository } from './git-repository';
 import { grantRefusal, type ProtectedPaths } from './protected-paths';
-import { entryAt, isWithin, realPathOf } from './real-path';
+import { entryAt, isWithin, pathsBetween, realPathOf } from './real-path';
 
 /** The boundary that a failed command ran under. */
 export interface Boundary {
@@ -94,8 +94,11 @@ function networkHint({ output, authority }: Failure): Hint | undefined {
 }
 
 function gitHint(path: string, { cwd, authority }: Failure): Hint | undefined {
-  const commonDir = findRepository(cwd)?.commonDir;
-  if (!commonDir || !isWithin(path, commonDir)) return undefined;
+  const outer = findRepository(cwd)?.commonDir;
+  if (!outer || !isWithin(path, outer)) return undefined;
+  // A submodule's data lies inside its parent's, and takes a grant of its own.
+  const isRepository = (folder: string): boolean => existsSync(join(folder, 'objects'));
+  const commonDir = pathsBetween(outer, path).findLast(isRepository) ?? outer;
   const isGranted = authority.grants.paths.some(
     (grant) => grant.access === 'write' && grant.path === commonDir,
   );

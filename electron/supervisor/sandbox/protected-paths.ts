@@ -58,7 +58,8 @@ function credentialStores(home: string, env: Record<string, string>): string[] {
 }
 
 function workspaceControls(workspace: string, home: string): string[] {
-  const names = ['.git', ...AGENT_CLIENT_SETTINGS].map((name) => join(workspace, name));
+  // With a HEAD beside them, git takes the workspace's own files for a repository's configuration.
+  const names = ['.git', 'HEAD', ...AGENT_CLIENT_SETTINGS].map((name) => join(workspace, name));
   const repository = findRepository(workspace);
   if (!repository) return names;
   const gitFolders = [join(repository.root, '.git'), repository.commonDir];

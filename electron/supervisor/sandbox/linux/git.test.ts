@@ -100,6 +100,19 @@ describe('the git grant', () => {
   });
 });
 
+test('a submodule takes a git grant of its own, and none can be planted', async () => {
+  const world = await createRepository();
+  world.host(`git clone -q . ../library
+    git -c protocol.file.allow=always submodule -q add ../library library`);
+  const own = join(world.gitDir, 'modules/library');
+  const commit = 'git -C library commit -q --allow-empty -m second';
+  const { grants } = world;
+  expect((await world.run(commit, { grants })).hints[0]?.text).toContain(`{"write":["${own}"]}`);
+  expect((await world.run('mkdir .git/modules/next', { grants })).code).toBe(1);
+  const both = `${commit} && git commit -qam library && ! test -w ${own}/hooks`;
+  expect((await world.run(both, { grants: [...grants, grant('write', own, 'git')] })).code).toBe(0);
+});
+
 describe('a protected name that a command creates', () => {
   const quarantined = (folder: string) =>
     readdirSync(folder).flatMap((name) => /^(.*)\.quarantined-/.exec(name)?.[1] ?? []);
@@ -143,6 +156,12 @@ describe('a protected name that a command creates', () => {
     await world.run('ln -s ~ conf');
     expect(quarantined(world.workspace)).toEqual(['conf']);
     expect(existsSync(join(world.home, 'notes'))).toBe(true);
+  });
+
+  test('cannot make the workspace itself look like a git folder', async () => {
+    const world = await createWorld();
+    await world.run('git init -q --bare .');
+    expect(() => world.host('git rev-parse --git-dir')).toThrow('not a git repository');
   });
 
   test('can be a plain new repository, which stays', async () => {

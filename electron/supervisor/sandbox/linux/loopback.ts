@@ -33,12 +33,12 @@ export class Loopback {
       timeout: START_TIMEOUT_MS,
     });
     return new Promise<string>((resolve, reject) => {
+      child.on('error', reject);
       let complaint = '';
       child.stderr.on('data', (bytes) => {
         complaint += bytes;
       });
       child.stdout.once('data', (bytes) => resolve(String(bytes)));
-      child.on('error', reject);
       child.on('close', () => reject(new Error(complaint.trim() || `${bwrap} did not answer.`)));
     })
       .then((answer) => new Loopback(Number(answer)))
