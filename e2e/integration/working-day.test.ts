@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { writeFile } from '../../electron/supervisor/sandbox/testing/world';
+import { ON_AND_OFF, writeFile } from '../../electron/supervisor/sandbox/testing/world';
 import { Deck } from '../testing/deck';
 
 const PROJECT = {
@@ -24,7 +24,7 @@ const SET_UP = `tar czf greeting.tgz -C .. package
   git config --global user.name Test; git config --global user.email test@localhost
   git init -qb main; git add .; git commit -qm start`;
 
-test.each([true, false])(
+test.each(process.env.WATCHDECK_FULL ? ON_AND_OFF : [true])(
   'a day of ordinary work takes one card (landlock: %s)',
   { timeout: 240_000 },
   async (landlock) => {

@@ -6,9 +6,9 @@ import { installationRoot } from '../../runtime/installation';
 import { createScratch } from '../../testing/scratch';
 import { tempFolderOf } from '../session-folders';
 import { fetchFromSocket, hostPort, hostSocket, sessionServer } from '../testing/servers';
-import { authorityOf, createWorld, grant, writeFile } from '../testing/world';
+import { authorityOf, createWorld, grant, ON_AND_OFF, writeFile } from '../testing/world';
 
-describe.each([true, false])('with landlock: %s', (landlock) => {
+describe.each(ON_AND_OFF)('with landlock: %s', (landlock) => {
   test('only the workspace and the temp folder are writable', async () => {
     const world = await createWorld({ landlock });
     const writable = (tier: 'read-only' | 'workspace-write') =>
@@ -167,30 +167,36 @@ describe('protected paths', () => {
     expect(readFileSync(join(world.workspace, 'a/b/key'), 'utf8')).toBe('secret');
   });
 
-  test('are protected at their real target, and an odd one harms nothing', async () => {
-    const world = await createWorld();
-    writeFile(join(world.workspace, 'dotfiles/ssh/id'), 'secret');
-    writeFile(join(world.workspace, 'settings/a.json'), '{}');
-    world.host(`ln -s "$PWD/dotfiles/ssh" ~/.ssh; ln -s settings .claude; ln -s gone .codex
+  test.each(ON_AND_OFF)(
+    'are protected at their real target, and an odd one harms nothing (landlock: %s)',
+    async (landlock) => {
+      const world = await createWorld({ landlock });
+      writeFile(join(world.workspace, 'dotfiles/ssh/id'), 'secret');
+      writeFile(join(world.workspace, 'settings/a.json'), '{}');
+      world.host(`ln -s "$PWD/dotfiles/ssh" ~/.ssh; ln -s settings .claude; ln -s gone .codex
       ln -s /no/such/path ~/.aws; ln -s .kube ~/.kube; touch ~/.config; mkfifo .git`);
-    const { output, hints } = await world.run('cat dotfiles/ssh/id; touch settings/b; echo ran');
-    expect(output).toMatch(/No such file.*\n.*Read-only.*\nran\n/);
-    expect(hints).toEqual([]);
-  });
+      const { output, hints } = await world.run('cat dotfiles/ssh/id; touch settings/b; echo ran');
+      expect(output).toMatch(/No such file.*\n.*Read-only.*\nran\n/);
+      expect(hints).toEqual([]);
+    },
+  );
 
-  test('leave no mount point on the host, during a command or after it', async () => {
-    const world = await createWorld();
-    const listing = () => world.host('find ~ . | sort');
-    const before = listing();
-    const run = await world.start('echo ready; sleep 600', {
-      grants: [grant('write', world.home)],
-    });
-    await expect.poll(run.output).toContain('ready');
-    expect(listing()).toBe(before);
-    run.process.stop();
-    await run.result;
-    expect(listing()).toBe(before);
-  });
+  test.each(ON_AND_OFF)(
+    'leave no mount point on the host, during a command or after it (landlock: %s)',
+    async (landlock) => {
+      const world = await createWorld({ landlock });
+      const listing = () => world.host('find ~ . | sort');
+      const before = listing();
+      const run = await world.start('echo ready; sleep 600', {
+        grants: [grant('write', world.home)],
+      });
+      await expect.poll(run.output).toContain('ready');
+      expect(listing()).toBe(before);
+      run.process.stop();
+      await run.result;
+      expect(listing()).toBe(before);
+    },
+  );
 });
 
 describe('a workspace', () => {
@@ -219,10 +225,14 @@ describe('a workspace', () => {
     expect(readdirSync(world.home)).toEqual([]);
   });
 
-  test('can lie under /tmp, with all of Watchdeck', async () => {
-    const world = await createWorld({}, createScratch('/tmp'));
-    const command = 'echo a >f && echo b >/tmp/g && cat f "$TMPDIR/g" && ! touch ../h 2>/dev/null';
-    expect(await world.run(command)).toMatchObject({ code: 0, output: 'a\nb\n' });
-    expect(readdirSync(tempFolderOf(world.services.places, 'one'))).toEqual(['g']);
-  });
+  test.each(ON_AND_OFF)(
+    'can lie under /tmp, with all of Watchdeck (landlock: %s)',
+    async (landlock) => {
+      const world = await createWorld({ landlock }, createScratch('/tmp'));
+      const command =
+        'echo a >f && echo b >/tmp/g && cat f "$TMPDIR/g" && ! touch ../h 2>/dev/null';
+      expect(await world.run(command)).toMatchObject({ code: 0, output: 'a\nb\n' });
+      expect(readdirSync(tempFolderOf(world.services.places, 'one'))).toEqual(['g']);
+    },
+  );
 });

@@ -4,9 +4,9 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { createScratch } from '../../testing/scratch';
 import { tempFolderOf } from '../session-folders';
 import { hostPort, hostSocket } from '../testing/servers';
-import { createWorld, writeFile } from '../testing/world';
+import { createWorld, ON_AND_OFF, writeFile } from '../testing/world';
 
-describe.each([true, false])('with landlock: %s', (landlock) => {
+describe.each(ON_AND_OFF)('with landlock: %s', (landlock) => {
   test("npm installs into the workspace's own caches", async () => {
     const world = await createWorld({ landlock });
     writeFile(world.outside('package/package.json'), '{"name":"local","version":"1.0.0"}');
@@ -33,15 +33,18 @@ if __name__ == "__main__":
   });
 });
 
-test('a session has one temp folder, in the sandbox and outside, until it is released', async () => {
-  const world = await createWorld();
-  await world.run('echo a >"$TMPDIR/a"; echo b >/tmp/b; mkdir -p /tmp/c/d; chmod 500 /tmp/c');
-  expect((await world.run('cat /tmp/a "$TMPDIR/b"')).output).toBe('a\nb\n');
-  expect((await world.run('cat "$TMPDIR"/[ab]', { direct: true })).output).toBe('a\nb\n');
-  expect((await world.run('ls /tmp', { session: 'two' })).output).toBe('');
-  await world.sandbox.release('one');
-  expect(readdirSync(join(tempFolderOf(world.services.places, 'one'), '..'))).toEqual(['two']);
-});
+test.each(ON_AND_OFF)(
+  'a session has one temp folder, in the sandbox and outside, until it is released (landlock: %s)',
+  async (landlock) => {
+    const world = await createWorld({ landlock });
+    await world.run('echo a >"$TMPDIR/a"; echo b >/tmp/b; mkdir -p /tmp/c/d; chmod 500 /tmp/c');
+    expect((await world.run('cat /tmp/a "$TMPDIR/b"')).output).toBe('a\nb\n');
+    expect((await world.run('cat "$TMPDIR"/[ab]', { direct: true })).output).toBe('a\nb\n');
+    expect((await world.run('ls /tmp', { session: 'two' })).output).toBe('');
+    await world.sandbox.release('one');
+    expect(readdirSync(join(tempFolderOf(world.services.places, 'one'), '..'))).toEqual(['two']);
+  },
+);
 
 describe('limits', () => {
   test('end only the command with too many processes, and are named', async () => {

@@ -4,10 +4,10 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { launchCollecting } from '../../process/launch-collecting';
 import { createScratch } from '../../testing/scratch';
 import { createSandbox } from '../create-sandbox';
-import { createWorld, grant } from '../testing/world';
+import { createWorld, grant, ON_AND_OFF } from '../testing/world';
 
-async function createRepository() {
-  const world = await createWorld();
+async function createRepository(config = {}) {
+  const world = await createWorld(config);
   world.host(`git config --global user.name Test; git config --global user.email test@localhost
     git init -qb main; echo 1 >a; git add a; git commit -qm first`);
   const gitDir = join(world.workspace, '.git');
@@ -38,28 +38,34 @@ describe('the git grant', () => {
     ]);
   });
 
-  test('covers everyday work in a plain clone', async () => {
-    const world = await createRepository();
-    expect(await world.run(DAY_OF_GIT, { grants: world.grants })).toMatchObject({
-      code: 0,
-      hints: [],
-    });
-    expect(world.host('git log --format=%s | sort')).toBe('first\nmerge\nsecond\nthird\n');
-  });
+  test.each(ON_AND_OFF)(
+    'covers everyday work in a plain clone (landlock: %s)',
+    async (landlock) => {
+      const world = await createRepository({ landlock });
+      expect(await world.run(DAY_OF_GIT, { grants: world.grants })).toMatchObject({
+        code: 0,
+        hints: [],
+      });
+      expect(world.host('git log --format=%s | sort')).toBe('first\nmerge\nsecond\nthird\n');
+    },
+  );
 
-  test("covers everyday work in a linked worktree, and none of the main one's files", async () => {
-    const world = await createRepository();
-    const workspace = world.outside('linked');
-    world.host(`git worktree add -q ${workspace}`);
-    const options = { workspace, grants: world.grants };
-    expect((await world.run('touch b; git add b', { workspace })).hints[0]?.text).toContain(
-      `{"write":["${world.gitDir}"]}`,
-    );
-    expect(await world.run(DAY_OF_GIT, options)).toMatchObject({ code: 0, hints: [] });
-    const controls = ['hooks', 'config', 'worktrees/linked/commondir', 'worktrees/linked/gitdir'];
-    const paths = ['.git', '../work/a', ...controls.map((name) => `../work/.git/${name}`)];
-    expect((await world.run(openAmong(paths), options)).output).toBe('');
-  });
+  test.each(ON_AND_OFF)(
+    "covers everyday work in a linked worktree, and none of the main one's files (landlock: %s)",
+    async (landlock) => {
+      const world = await createRepository({ landlock });
+      const workspace = world.outside('linked');
+      world.host(`git worktree add -q ${workspace}`);
+      const options = { workspace, grants: world.grants };
+      expect((await world.run('touch b; git add b', { workspace })).hints[0]?.text).toContain(
+        `{"write":["${world.gitDir}"]}`,
+      );
+      expect(await world.run(DAY_OF_GIT, options)).toMatchObject({ code: 0, hints: [] });
+      const controls = ['hooks', 'config', 'worktrees/linked/commondir', 'worktrees/linked/gitdir'];
+      const paths = ['.git', '../work/a', ...controls.map((name) => `../work/.git/${name}`)];
+      expect((await world.run(openAmong(paths), options)).output).toBe('');
+    },
+  );
 
   test("shows a linked worktree its repository under the host's /tmp", async () => {
     const world = await createRepository();

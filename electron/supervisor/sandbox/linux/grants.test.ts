@@ -6,7 +6,7 @@ import { launchCollecting } from '../../process/launch-collecting';
 import { createScratch } from '../../testing/scratch';
 import { isWithin } from '../real-path';
 import { tempFolderOf } from '../session-folders';
-import { createWorld, grant, writeFile } from '../testing/world';
+import { createWorld, grant, ON_AND_OFF, writeFile } from '../testing/world';
 
 const FOLDERS = ['home', 'home/.ssh', 'home/.ssh/old', 'home/docs', 'home/docs-old'].concat(
   ['home/.config', 'home/.config/gh', 'work', 'work/src', 'work/.claude', 'work/.claude/agents'],
@@ -31,7 +31,7 @@ function promisedAccess(file: string, openings: Named[]): string {
   return `${file} ${reads ? 'r' : '-'}${writes ? 'w' : '-'}`;
 }
 
-test.each([true, false])('grants open exactly what they name (landlock: %s)', async (landlock) => {
+test.each(ON_AND_OFF)('grants open exactly what they name (landlock: %s)', async (landlock) => {
   const world = await createWorld({ landlock, protected_paths: { unreadable: ['keys/prod'] } });
   for (const file of FILES) writeFile(world.outside(file), 'text\n');
   const survey = `cd ..; for file in ${FILES.join(' ')}; do
@@ -55,16 +55,19 @@ test.each([true, false])('grants open exactly what they name (landlock: %s)', as
   );
 });
 
-test('a granted file is written in place, and its hint asks for the folder', async () => {
-  const world = await createWorld();
-  const file = writeFile(join(world.home, 'notes'), 'old\n');
-  const grants = [grant('write', file)];
-  const replaced = await world.run(`sed -i s/old/new/ ${file}`, { grants });
-  expect(replaced.hints[0]?.text).toContain('in place only');
-  expect(replaced.hints[0]?.text).toContain(`{"write":["${world.home}"]}`);
-  expect((await world.run(`echo new >${file}`, { grants })).code).toBe(0);
-  expect(readFileSync(file, 'utf8')).toBe('new\n');
-});
+test.each(ON_AND_OFF)(
+  'a granted file is written in place, and its hint asks for the folder (landlock: %s)',
+  async (landlock) => {
+    const world = await createWorld({ landlock });
+    const file = writeFile(join(world.home, 'notes'), 'old\n');
+    const grants = [grant('write', file)];
+    const replaced = await world.run(`sed -i s/old/new/ ${file}`, { grants });
+    expect(replaced.hints[0]?.text).toContain('in place only');
+    expect(replaced.hints[0]?.text).toContain(`{"write":["${world.home}"]}`);
+    expect((await world.run(`echo new >${file}`, { grants })).code).toBe(0);
+    expect(readFileSync(file, 'utf8')).toBe('new\n');
+  },
+);
 
 test('beside a granted file in a hidden folder, a write fails', async () => {
   const world = await createWorld();

@@ -6,7 +6,7 @@ import { startIdentity } from '../../process/start-identity';
 import { launchFromAnotherProcess } from '../../process/testing/separate-launcher';
 import { createSandbox } from '../create-sandbox';
 import { fetchFromPort, sessionServer } from '../testing/servers';
-import { authorityOf, createWorld, writeFile } from '../testing/world';
+import { authorityOf, createWorld, ON_AND_OFF, writeFile } from '../testing/world';
 
 const PORT = 3000;
 
@@ -14,13 +14,16 @@ async function holderOf(world: Awaited<ReturnType<typeof createWorld>>): Promise
   return (await world.specOf('true')).wrapper?.loopback?.pid ?? Number.NaN;
 }
 
-test("a session's server answers its other commands, and no other session's", async () => {
-  const world = await createWorld();
-  const server = await world.start(sessionServer(PORT));
-  await expect.poll(server.output).toContain('listening');
-  expect((await world.run(fetchFromPort(PORT))).output).toBe('from the session');
-  expect((await world.run(fetchFromPort(PORT), { session: 'two' })).output).toContain('refused');
-});
+test.each(ON_AND_OFF)(
+  "a session's server answers its other commands, and no other session's (landlock: %s)",
+  async (landlock) => {
+    const world = await createWorld({ landlock });
+    const server = await world.start(sessionServer(PORT));
+    await expect.poll(server.output).toContain('listening');
+    expect((await world.run(fetchFromPort(PORT))).output).toBe('from the session');
+    expect((await world.run(fetchFromPort(PORT), { session: 'two' })).output).toContain('refused');
+  },
+);
 
 test('a helper can join the loopback unconfined', async () => {
   const world = await createWorld();

@@ -23,6 +23,9 @@ export interface RunOptions {
   env?: Record<string, string>;
 }
 
+/** The values of the `landlock` setting. Off stands in for an old kernel. */
+export const ON_AND_OFF = [true, false];
+
 export function writeFile(path: string, text: string): string {
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, text);
