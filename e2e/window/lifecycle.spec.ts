@@ -144,3 +144,11 @@ test('the window attaches to a running supervisor, and takes over when that ends
   await agent.call('Bash', { command: 'echo under the app' });
   await expect(app.page.getByText('echo under the app')).toBeVisible();
 });
+
+test('started for an agent, the app ends if its supervisor cannot start', async ({
+  stoppedApp: app,
+}) => {
+  mkdirSync(app.places.state);
+  writeFileSync(join(app.places.state, 'watchdeck.db'), 'This is not a database. '.repeat(50));
+  expect(await app.runAgain('--background')).toBe(1);
+});
