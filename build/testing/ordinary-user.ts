@@ -13,7 +13,11 @@ import { installationRoot } from '../../electron/supervisor/runtime/installation
 import { type Command, isRoot, runQuietly } from '../setup/programs';
 import { type Tally, tallyVitest } from '../tasks/tally';
 
-const NOBODY = 65534;
+/**
+ * An account that every distribution has. Not `nobody`: in a user namespace root's files seem to be
+ * its own, which hides what real users meet.
+ */
+const ORDINARY_ID = 1;
 const SYSTEM_PATH = '/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin';
 
 /** Binds pairs of folders, up to `--`, and then runs the rest of its arguments. */
@@ -21,14 +25,16 @@ const BIND_AND_RUN = `
   while [ "$1" != -- ]; do mount --bind -o ro "$1" "$2" || exit; shift 2; done
   shift; exec "$@"`;
 
-/** The words that run a command as `nobody` under root, and as the current user otherwise. */
+/** The words that run a command as an ordinary user under root, and as the current user otherwise. */
 export function dropRoot(): string[] {
-  return isRoot() ? ['setpriv', `--reuid=${NOBODY}`, `--regid=${NOBODY}`, '--clear-groups'] : [];
+  return isRoot()
+    ? ['setpriv', `--reuid=${ORDINARY_ID}`, `--regid=${ORDINARY_ID}`, '--clear-groups']
+    : [];
 }
 
 /** Hands a folder that the test made to the user of `dropRoot`. */
 export function giveToOrdinaryUser(folder: string): void {
-  if (isRoot()) chownSync(folder, NOBODY, NOBODY);
+  if (isRoot()) chownSync(folder, ORDINARY_ID, ORDINARY_ID);
 }
 
 /**
