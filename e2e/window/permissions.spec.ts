@@ -72,6 +72,9 @@ test('every rule and profile is listed with its source, and can be revoked', asy
     await screenshot(page, `permissions-${theme}`);
   }
   await app.resize(900, 600);
+  await expect(page.getByRole('button', { name: 'Revoke npm publish' })).toBeInViewport({
+    ratio: 1,
+  });
   await screenshot(page, 'permissions-narrow');
 
   await page.getByRole('button', { name: 'Revoke local git' }).dblclick();

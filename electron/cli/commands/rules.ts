@@ -53,7 +53,7 @@ function ruleTable(rules: Rule[]): string {
       ID: (rule) => rule.id,
       ACTION: (rule) => rule.action,
       PATTERN: (rule) => (rule.action === 'grant' && rule.name) || patternsOf(rule).join(', '),
-      HOLDS: scopeOf,
+      SCOPE: scopeOf,
       SOURCE: (rule) => SOURCE_LABELS[rule.source],
       'LAST USED': (rule) => (rule.last_used_at ? timeCell(rule.last_used_at) : 'never'),
     },

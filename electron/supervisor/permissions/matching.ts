@@ -1,5 +1,5 @@
 import { basename, dirname } from 'node:path/posix';
-import { hasOption, nameSet, readArguments } from '../shell-syntax/arguments';
+import { hasOption, nameSet, type Option, readArguments } from '../shell-syntax/arguments';
 import { programOf, type SimpleCommand, type Word } from '../shell-syntax/script';
 import { subcommandOf } from '../shell-syntax/subcommand';
 import type { Pattern } from './pattern';
@@ -9,6 +9,8 @@ export type Match = 'yes' | 'maybe' | 'no';
 
 const SYSTEM_FOLDERS = nameSet('/bin /usr/bin /sbin /usr/sbin /usr/local/bin /opt/homebrew/bin');
 const HARMLESS_GIT_OPTIONS = nameSet('-C -P --no-pager --no-optional-locks --literal-pathspecs');
+const HARMLESS_GIT_SETTING =
+  /^((user\.(name|email)|color\.\w+|advice\.\w+|core\.quotepath)=.*|commit\.gpgsign=false|core\.pager=cat|core\.editor=true)$/i;
 /** Options that turn a program into a way to write any file or to run any other. */
 const ESCAPE_OPTIONS = new Map([
   ['git', '--output --upload-pack --receive-pack --exec --open-files-in-pager --ext-diff'],
@@ -21,10 +23,15 @@ export function standardProgram(command: SimpleCommand): string | undefined {
   return !name.includes('/') || SYSTEM_FOLDERS.has(dirname(name)) ? programOf(command) : undefined;
 }
 
+function isHarmlessToGit({ name, value }: Option): boolean {
+  if (name !== '-c') return HARMLESS_GIT_OPTIONS.has(name);
+  return value?.literal === true && HARMLESS_GIT_SETTING.test(value.text);
+}
+
 /** The arguments, less the leading options of git that change nothing about what it may do. */
 export function plainArguments(command: SimpleCommand): Word[] {
   const git = programOf(command) === 'git' ? subcommandOf(command) : undefined;
-  const isPlain = git?.options.every((option) => HARMLESS_GIT_OPTIONS.has(option.name));
+  const isPlain = git?.options.every(isHarmlessToGit);
   return git && isPlain && !git.uncertain ? git.words : command.words.slice(1);
 }
 

@@ -58,22 +58,29 @@ export class Permissions implements Authorizer {
 
   ask(subject: Subject, question: Question, onAnswer: (answer: Answer) => void): OpenQuestion {
     const settings = this.services.config.current.reviewer;
-    if (settings === undefined) return this.askOperator(subject, question, onAnswer);
+    if (settings === undefined || !this.rules.policy.trusted)
+      return this.askOperator(subject, question, onAnswer);
     const { workspace, mode, tier } = subject.session;
-    const { remember: _, containing_trees: __, ...shown } = question.card;
     let card: OpenQuestion | undefined;
-    const cancel = this.reviewer.review(settings, { ...shown, workspace, mode, tier }, (review) => {
-      const answer = answerOf(review, question);
-      if (answer) return onAnswer(answer);
-      const opinion =
-        review.decision === 'allow' ? 'it cannot allow what runs with no sandbox' : review.reason;
-      const warnings = [...question.card.warnings, `Automatic review left this to you: ${opinion}`];
-      card = this.askOperator(
-        subject,
-        { ...question, card: { ...question.card, warnings } },
-        onAnswer,
-      );
-    });
+    const cancel = this.reviewer.review(
+      settings,
+      { ...question.card, workspace, mode, tier },
+      (review) => {
+        const answer = answerOf(review, question);
+        if (answer) return onAnswer(answer);
+        const opinion =
+          review.decision === 'allow' ? 'it cannot allow what runs with no sandbox' : review.reason;
+        const warnings = [
+          ...question.card.warnings,
+          `Automatic review left this to you: ${opinion}`,
+        ];
+        card = this.askOperator(
+          subject,
+          { ...question, card: { ...question.card, warnings } },
+          onAnswer,
+        );
+      },
+    );
     return { withdraw: () => (card ? card.withdraw() : cancel()) };
   }
 

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { type Grants, NO_GRANTS, type PathGrant, type Tier, tierSchema } from '@shared/boundary';
 import { WatchdeckError } from '@shared/errors';
 import type { BypassRule, Profile } from '@shared/rule';
@@ -63,7 +64,9 @@ function impliedGitGrant(facts: Case, hasNetwork: boolean): PathGrant[] {
   if (grant === undefined) return [];
   const folders = [...new Set(writers.map((step) => gitFolder(step, facts.home)))];
   const isOurs = (folder: string | undefined): boolean =>
-    folder !== undefined && findRepository(realPathOf(folder))?.commonDir === grant.path;
+    folder !== undefined &&
+    existsSync(folder) &&
+    findRepository(realPathOf(folder))?.commonDir === grant.path;
   return folders.some(isOurs) ? [grant] : [];
 }
 

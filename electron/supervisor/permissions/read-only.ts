@@ -14,9 +14,9 @@ const ALWAYS = nameSet(`
   : [ [[ basename cat cd cksum cmp column comm cut df diff dirname du echo egrep expand expr false
   fgrep fold free grep groups head hexdump id jq ls md5sum nl nproc od paste printenv ps pwd
   readlink realpath rev seq sha1sum sha256sum sha512sum sleep stat strings tac tail tr true type
-  uname uptime wait wc whereis which whoami exit
+  uname uptime wc whereis which whoami exit
 `);
-const VERSION_ONLY = nameSet('node npm python python3 cc gcc clang make rustc java ruby bash git');
+const VERSION_ONLY = nameSet('node npm python python3 cc gcc clang make java ruby bash git');
 const FIND_EFFECTS = /^-(delete|exec|execdir|ok|okdir|fprint|fprint0|fprintf|fls)$/;
 const FIND_PATTERN_TESTS = /^-(i?name|i?path|i?regex|newer|type|m(ax|in)depth)$/;
 
@@ -68,8 +68,21 @@ function awkOnlyPrints({ options, operands: [program] }: Arguments): boolean {
 function findOnlyLists(words: Word[]): boolean {
   return words.every((word, index) => {
     if (word.literal) return !FIND_EFFECTS.test(word.text);
-    const isValue = !word.splits && FIND_PATTERN_TESTS.test(words[index - 1]?.text ?? '');
+    // In `-name -name "$X"`, the second `-name` is the value.
+    const followsTest = FIND_PATTERN_TESTS.test(words[index - 1]?.text ?? '');
+    const isValue =
+      !word.splits && followsTest && /^([^-]|-(o|a|not)$)/.test(words[index - 2]?.prefix ?? '.');
     return isValue || /^[^-]/.test(word.prefix);
+  });
+}
+
+/** `-v` evaluates a subscript, and so runs code. A computed word must not be able to stand for it. */
+function testOnlyCompares(words: Word[]): boolean {
+  return words.every((word, index) => {
+    if (word.literal) return word.text !== '-v';
+    return (
+      !word.splits && words[index + 1]?.literal !== false && !words[index + 1]?.text.includes('[')
+    );
   });
 }
 
@@ -88,7 +101,8 @@ const PROOFS = new Map<string, Proof>([
   ['file', without('-C --compile -z -Z --uncompress')],
   ['find', findOnlyLists],
   ['hostname', (words) => words.length === 0],
-  ['printf', ([format]) => /^[^-]/.test(format?.prefix ?? '')],
+  // `-v` and `%n` set a variable.
+  ['printf', ([format]) => format?.literal === true && !/^-|%[^\sa-km-z%]*n/.test(format.text)],
   [
     'rg',
     without('--pre --hostname-bin -z --search-zip', '-e -g -t -T -A -B -C -m --regexp --glob'),
@@ -96,9 +110,10 @@ const PROOFS = new Map<string, Proof>([
   ['sed', without('-i -I --in-place -f --file', '-e -l --expression --line-length', sedOnlyPrints)],
   ['set', (words) => words.every((word) => /^([-+][euxo]+|pipefail)$/.test(word.text))],
   ['sort', without('-o --output --compress-program -T --temporary-directory', '-k -t')],
-  ['test', (words) => words.every((word) => word.text !== '-v' && !word.splits)],
+  ['test', testOnlyCompares],
   ['tree', without('-o -R')],
   ['uniq', without('', '-f -s -w', hasNoOutputFile)],
+  ['wait', (words) => words.length === 0],
   ['xxd', (words) => words.length === 1 && !words[0]?.splits],
 ]);
 

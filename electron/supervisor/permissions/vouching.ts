@@ -1,10 +1,12 @@
 import type { Grants } from '@shared/boundary';
 import type { CommandRule } from '@shared/rule';
+import { findRepository } from '../sandbox/git-repository';
 import { isWithin, realPathOf } from '../sandbox/real-path';
 import { nameSet } from '../shell-syntax/arguments';
-import { literalWord, type Redirect } from '../shell-syntax/script';
+import { type Assignment, literalWord, type Redirect } from '../shell-syntax/script';
 import type { Case } from './case';
 import { destroysUncommittedWork } from './destructive';
+import { gitFolder, gitOf } from './git-commands';
 import { covers, standardProgram } from './matching';
 import type { Pattern } from './pattern';
 import { isReadOnly } from './read-only';
@@ -19,14 +21,16 @@ const HARMLESS_VARIABLES = nameSet(`
   GIT_AUTHOR_DATE GIT_AUTHOR_EMAIL GIT_AUTHOR_NAME GIT_COMMITTER_DATE GIT_COMMITTER_EMAIL
   GIT_COMMITTER_NAME
 `);
+const HELPER_TURNED_OFF = /^((GIT_)?PAGER=(cat)?|(GIT_(SEQUENCE_)?)?EDITOR=(true|:))$/;
 /** A script's own variable, such as that of a loop. Programs read names with `_`, like `http_proxy`. */
 const SCRIPT_VARIABLE = /^[a-z][a-z\d]*$/;
 
 export function unsafeVariable(step: Step): string | undefined {
-  return step.assignments.find(
-    (name) =>
-      !HARMLESS_VARIABLES.has(name) && !(step.words.length === 0 && SCRIPT_VARIABLE.test(name)),
-  );
+  const isHarmless = ({ name, value }: Assignment): boolean =>
+    HARMLESS_VARIABLES.has(name) ||
+    HELPER_TURNED_OFF.test(`${name}=${value}`) ||
+    (step.words.length === 0 && SCRIPT_VARIABLE.test(name));
+  return step.assignments.find((assignment) => !isHarmless(assignment))?.name;
 }
 
 /** It runs nothing, or nothing but another step, which is judged for itself. */
@@ -68,6 +72,18 @@ function usesGrants({ kind, target }: Redirect, step: Step, grants: Grants, home
   return grants.paths.some((grant) => isWithin(realPathOf(path), grant.path));
 }
 
+/** Even `git status` runs what a repository's configuration says, and only the workspace's is protected. */
+function obeysWritableConfig(step: Step, facts: Case): boolean {
+  if (gitOf(step) === undefined) return false;
+  const { workspace } = facts.subject.session;
+  return gitFolder(step, facts.home) !== workspace || findRepository(workspace) === undefined;
+}
+
+/** Whether a step may share a grant that was remembered for another. */
+export function mayRideAlong(step: Step, facts: Case): boolean {
+  return isProvenReadOnly(step, facts) && !obeysWritableConfig(step, facts);
+}
+
 /** Whether the grants would reach only what the patterns name and what is proven read-only. */
 export function profileFits(patterns: readonly Pattern[], grants: Grants, facts: Case): boolean {
   const { script, steps, subject } = facts;
@@ -77,6 +93,6 @@ export function profileFits(patterns: readonly Pattern[], grants: Grants, facts:
   const fits = (step: Step): boolean =>
     unsafeVariable(step) === undefined &&
     !step.redirects.some((redirect) => usesGrants(redirect, step, grants, facts.home)) &&
-    (isNamed(step) || isProvenReadOnly(step, facts));
+    (isNamed(step) || mayRideAlong(step, facts));
   return steps.some(isNamed) && steps.every(fits);
 }

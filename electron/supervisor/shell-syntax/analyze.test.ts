@@ -98,6 +98,11 @@ test.each([
   expect(commandsOf('a b')).toEqual(['a b']);
 });
 
+test('reads a script of two hundred ordinary lines', () => {
+  const line = 'grep -n "$name" src/a.ts | head -5\n';
+  expect(commandsOf(line.repeat(200))).toHaveLength(400);
+});
+
 test('reads a long here-document, as agents write files with them', () => {
   const body = 'const price = `$(1)`; // 🐢\n'.repeat(4000);
   expect(commandsOf(`cat > a.js <<'END'\n${body}END\nnode 🐢.js`)).toEqual(['cat', "node '🐢.js'"]);

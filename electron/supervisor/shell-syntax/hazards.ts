@@ -13,6 +13,10 @@ function withoutEscaped(text: string): string {
   return text.replace(/\\\n/g, '').replace(/\\./gs, '_');
 }
 
+function withoutQuoted(text: string): string {
+  return text.replace(/\\.|'[^']*'|"(\\.|[^"\\])*"/gs, '_');
+}
+
 export function hidesSubstitution(text: string): boolean {
   return /`|\$\(/.test(withoutEscaped(text));
 }
@@ -37,16 +41,19 @@ export function isMisread(node: Node, source: string): boolean {
       return !/^[A-Za-z_]\w*(\[|\+?=(?!\\\n))/.test(node.text);
     case 'test_command': {
       // In single brackets these are still the shell's operators.
-      const unquoted = node.text.replace(/\\.|'[^']*'|"(\\.|[^"\\])*"/gs, '_');
+      const unquoted = withoutQuoted(node.text);
       return !/^\[\[?\s.*\s\]\]?$/s.test(unquoted) || /^\[\s.*[<>|&;\n]/s.test(unquoted);
     }
     case 'file_redirect':
     case 'herestring_redirect': {
-      const { text } = node;
+      // `{name}>file` is no argument: it sets that variable.
+      const { text, startIndex } = node;
+      if (/(^|[^$])\{\w+\}$/.test(source.slice(Math.max(0, startIndex - 100), startIndex)))
+        return true;
       return !/^(\d*[<>]|&>)/.test(text) || /^\d*(<<<\s*\$["\s]|[<>]&\s*-\S)/.test(text);
     }
     case 'heredoc_redirect':
-      return !/^\d*<</.test(node.text);
+      return !/^\d*<</.test(node.text) || source[node.startIndex - 1] === '}';
     default:
       return node.childCount === 0 && hidesSubstitution(node.text);
   }
@@ -77,12 +84,16 @@ export function dynamismOf(node: Node): string | undefined {
       const evaluates = /^\s*(\$|for|\(\()/.test(text) && !CONSTANT_ARITHMETIC.test(text);
       return evaluates ? 'its arithmetic evaluates variables' : undefined;
     }
+    case 'array':
+      return node.text.includes('[') ? 'it evaluates a subscript' : undefined;
     case 'subscript':
       return /\[(\d+|[@*])\]$/.test(node.text) ? undefined : 'it evaluates a subscript';
     case 'test_command': {
       const { text } = node;
       const compares = text.startsWith('[[') && /\s-(eq|ne|[lg][te])\s/.test(text);
-      return compares || /\s-v\s/.test(text) ? 'its test evaluates variables' : undefined;
+      // In single brackets, an unquoted value can bring its own operator.
+      const splits = text.startsWith('[ ') && /\$[^?#]|[`*]|[^$]\?/.test(withoutQuoted(text));
+      return compares || splits || /\s-v\s/.test(text) ? 'its test evaluates variables' : undefined;
     }
     default:
       return undefined;

@@ -8,9 +8,11 @@ import TreeSitter = require('web-tree-sitter');
 
 /** Judging blocks the supervisor, so a text past these limits counts as unreadable. */
 const MAX_PARSED_CHARS = 128 * KIB;
-const MAX_STEPS = 10_000;
+const MAX_STEPS = 5000;
 /** The parser reports after each hundred of its own operations. */
-const STEPS_PER_PROGRESS_REPORT = 5;
+const STEPS_PER_PROGRESS_REPORT = 8;
+/** Recovering from a syntax error is far slower, and the text is unreadable whatever comes of it. */
+const STEPS_PER_RECOVERY_REPORT = 250;
 /** The grammar's scanner can go over the same text again for each token. */
 const CHARS_READ_PER_STEP = 500;
 const CHUNK_CHARS = 512;
@@ -51,8 +53,8 @@ export function parseShell(source: string, budget = fullBudget()): Script {
     budget.steps -= chunk.length / CHARS_READ_PER_STEP;
     return chunk;
   };
-  const shouldStop = (): boolean => {
-    budget.steps -= STEPS_PER_PROGRESS_REPORT;
+  const shouldStop = ({ hasError }: TreeSitter.ParseState): boolean => {
+    budget.steps -= hasError ? STEPS_PER_RECOVERY_REPORT : STEPS_PER_PROGRESS_REPORT;
     return budget.steps < 0;
   };
   const tree = parser.parse(readChunk, null, { progressCallback: shouldStop });

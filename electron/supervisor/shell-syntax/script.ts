@@ -18,11 +18,16 @@ export interface Redirect {
   target: Word;
 }
 
+export interface Assignment {
+  name: string;
+  /** Absent where it is computed. */
+  value?: string;
+}
+
 export interface SimpleCommand {
   /** Empty for a bare assignment, and for the redirects of a compound command. */
   words: Word[];
-  /** The names of the variables that it sets. */
-  assignments: string[];
+  assignments: Assignment[];
   redirects: Redirect[];
   /** The path of subshells that it runs in, such as `/0/2`. A `cd` holds only inside its own. */
   subshell: string;

@@ -90,7 +90,7 @@ export class TreeReader {
     else if (REDIRECTS.has(node.type)) this.readRedirect(node, this.add());
     else {
       const variable = node.type === 'for_statement' && node.childForFieldName('variable');
-      if (variable) this.add().assignments.push(variable.text);
+      if (variable) this.add().assignments.push({ name: variable.text });
       this.visitChildren(node);
     }
   }
@@ -148,7 +148,8 @@ export class TreeReader {
   }
 
   private readAssignment(node: Node, command: SimpleCommand): void {
-    command.assignments.push(node.childForFieldName('name')?.text ?? node.text);
+    const name = node.childForFieldName('name')?.text ?? node.text;
+    command.assignments.push({ name, value: /^\w+=([\w:]*)$/.exec(node.text)?.[1] });
     this.visitChildren(node);
   }
 

@@ -6,7 +6,14 @@ import {
   readArguments,
   valuesOf,
 } from './arguments';
-import { literalWord, programOf, type SimpleCommand, UNKNOWN_WORDS, type Word } from './script';
+import {
+  type Assignment,
+  literalWord,
+  programOf,
+  type SimpleCommand,
+  UNKNOWN_WORDS,
+  type Word,
+} from './script';
 import { subcommandOf } from './subcommand';
 
 /** What a command starts in its turn. */
@@ -14,7 +21,7 @@ export interface Wrapped {
   commands?: Word[][];
   /** Shell text that it runs. */
   scripts?: Word[];
-  assignments?: string[];
+  assignments?: Assignment[];
   /** It has no effect of its own. */
   transparent: boolean;
 }
@@ -83,6 +90,15 @@ function withPlaceholder(words: readonly Word[], placeholder: string): Word[] {
   });
 }
 
+/** Removes the leading `NAME=value` words. */
+function takeAssignments(words: Word[]): Assignment[] {
+  const count = words.findIndex((word) => !word.prefix.includes('='));
+  return words.splice(0, count < 0 ? words.length : count).map(({ text, literal }) => {
+    const equals = text.indexOf('=');
+    return { name: text.slice(0, equals), value: literal ? text.slice(equals + 1) : undefined };
+  });
+}
+
 function unwrapLauncher(program: string, launcher: Launcher, rest: Word[]): Wrapped | undefined {
   const found = readArguments(rest, { valued: launcher.valued, stopAtOperand: true });
   if (program === 'command' && hasOption(found, '-v -V')) return undefined;
@@ -94,10 +110,7 @@ function unwrapLauncher(program: string, launcher: Launcher, rest: Word[]): Wrap
   if (split.length > 0) return { scripts: [joined([...split, ...words])], transparent: false };
   const emptiesEnvironment = program === 'env' && words[0]?.text === '-';
   if (emptiesEnvironment) words.shift();
-  const assignments: string[] = [];
-  while (['env', 'sudo', 'time'].includes(program) && words[0]?.prefix.includes('=')) {
-    assignments.push(words.shift()?.prefix.split('=')[0] ?? '');
-  }
+  const assignments = ['env', 'sudo', 'time'].includes(program) ? takeAssignments(words) : [];
   if (words.length === 0) return undefined;
   const transparent =
     launcher.harmless !== undefined && hasOnly(found, launcher.harmless) && !emptiesEnvironment;
@@ -112,7 +125,9 @@ function unwrapShell(command: SimpleCommand): Wrapped | undefined {
       /^\+[a-zA-Z]+$/.test(word.text) ? literalWord(`-${word.text.slice(1)}`) : word,
     );
   const found = readArguments(rest, { valued: '-o -O --rcfile --init-file', stopAtOperand: true });
-  const transparent = hasOnly(found, '-c -e -u -x -o -l --noprofile --norc');
+  // The other shells have syntax of their own, which bash's grammar does not show.
+  const isLikeBash = /^(ba|da)?sh$/.test(programOf(command) ?? '');
+  const transparent = isLikeBash && hasOnly(found, '-c -e -u -x -o -l --noprofile --norc');
   if (hasOption(found, '-c')) return { scripts: found.operands.slice(0, 1), transparent };
   if (found.uncertain) return { scripts: [UNKNOWN_WORDS], transparent: false };
   if (hasOption(found, '-n --version --help')) return undefined;

@@ -54,7 +54,7 @@ export function AddRuleDialog({ host, onClose }: { host: string; onClose(): void
           ))}
         </Select>
       </Field>
-      <Field label="Holds">
+      <Field label="Scope">
         <PlaceSelect host={host} place={place} anywhere="Everywhere" onChoose={setPlace} />
       </Field>
       {problem && (

@@ -13,12 +13,11 @@ import styles from './permissions.module.css';
 import { ACTIONS } from './wording';
 
 const COLUMNS: readonly Column[] = [
-  { name: 'Action', width: 80 },
+  { name: 'Action', width: 76 },
   { name: 'Commands' },
-  { name: 'Holds', width: 190 },
-  { name: 'Source', width: 175 },
-  { name: 'Last used', width: 90 },
-  { name: 'Revoke', width: 88, unlabelled: true },
+  { name: 'Scope and source', width: 176 },
+  { name: 'Last used', width: 84 },
+  { name: 'Revoke', width: 86, unlabelled: true },
 ];
 const MAX_SHOWN_CHARS = 1000;
 
@@ -29,7 +28,6 @@ interface RuleProps {
 
 function Commands({ host, rule }: RuleProps): ReactElement {
   const shorten = useShortPath(host);
-  const text = patternsOf(rule).join(', ');
   let effect: string | undefined;
   if (rule.action === 'bypass') effect = `Runs with no sandbox, in ${shorten(rule.cwd)}`;
   if (rule.action === 'grant') {
@@ -38,14 +36,18 @@ function Commands({ host, rule }: RuleProps): ReactElement {
   }
   return (
     <>
-      {rule.action === 'grant' && rule.name && <strong>{rule.name}: </strong>}
-      <code>
-        <AgentText
-          text={text.length > MAX_SHOWN_CHARS ? `${text.slice(0, MAX_SHOWN_CHARS)}…` : text}
-        />
-      </code>
+      {rule.action === 'grant' && rule.name && <strong>{rule.name}</strong>}
+      <span className={styles.patterns}>
+        {patternsOf(rule).map((text, index) => (
+          <code key={index}>
+            <AgentText
+              text={text.length > MAX_SHOWN_CHARS ? `${text.slice(0, MAX_SHOWN_CHARS)}…` : text}
+            />
+          </code>
+        ))}
+      </span>
       {effect && (
-        <p className={styles.effect}>
+        <p className={styles.aside}>
           <AgentText text={effect} />
         </p>
       )}
@@ -88,9 +90,9 @@ function Revoke({ host, rule }: RuleProps): ReactElement {
           onSubmit={revoke}
           onClose={() => setConfirming(false)}
         >
-          <p>
+          <div>
             <Commands host={host} rule={rule} />
-          </p>
+          </div>
           {restricts && (
             <p>Matching commands, those that are waiting included, may then run with no card.</p>
           )}
@@ -124,8 +126,8 @@ export function RuleTable({
           </td>
           <td data-wrap>
             <Scope host={host} rule={rule} />
+            <p className={styles.aside}>{SOURCE_LABELS[rule.source]}</p>
           </td>
-          <td className="muted">{SOURCE_LABELS[rule.source]}</td>
           <td className="muted">
             {rule.last_used_at === undefined ? (
               'never'
