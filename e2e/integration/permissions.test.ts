@@ -147,8 +147,11 @@ test('sed -i fails on a file granted in place, and works on the folder that the 
     outcome: 'failure',
     hints: [{ text: expect.stringContaining(outside) }],
   });
-  const widened = await approving(edit(), { trees: { [file]: outside } });
-  expect(widened.result).toMatchObject({ exit_code: 0, sandbox: { grants: [{ path: outside }] } });
+  const retry = edit();
+  const { id } = await deck.nextCard();
+  expect((await deck.cli(['approve', id, '--tree', '.'])).stderr).toContain(`offers: ${outside}`);
+  await deck.json('approve', id, '--tree', outside);
+  expect(await retry).toMatchObject({ exit_code: 0, sandbox: { grants: [{ path: outside }] } });
   expect(readFileSync(file, 'utf8')).toBe('b\n');
 });
 

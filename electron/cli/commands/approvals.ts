@@ -1,5 +1,7 @@
+import { resolve } from 'node:path';
 import { type ApprovalScope, approvalScopeSchema, type Card } from '@shared/approval';
 import type { PathGrant } from '@shared/boundary';
+import { WatchdeckError } from '@shared/errors';
 import { type Command, Option } from 'commander';
 import { asOperator } from '../connections';
 import { type JsonOption, jsonOption, printable, report, timeCell } from '../report';
@@ -27,7 +29,8 @@ function describeCard(card: Card): string {
     ),
     ['Boundary', card.confined ? 'otherwise confined' : 'NO SANDBOX'],
     ...card.warnings.map((warning) => ['Warning', warning] as const),
-    ['Remember', card.remember?.patterns.join('; ')],
+    ['Remember', card.remember?.patterns.join('; ') ?? 'never: this call only'],
+    ['', card.remember?.summary],
   ];
   const lines = facts.flatMap(([label, text]) =>
     text ? `  ${label.padEnd(11)}${printable(text)}` : [],
@@ -42,6 +45,22 @@ function describeCards(cards: Card[]): string {
 interface ApproveOptions extends JsonOption {
   for: ApprovalScope;
   rule?: string[];
+  tree?: string[];
+}
+
+/** Opens each folder in place of the card's paths that lie in it. */
+function treesFor(card: Card, folders: string[]): Record<string, string> {
+  const offers = Object.entries(card.containing_trees ?? {});
+  const choices = folders.flatMap((folder) => {
+    const paths = offers.filter(([, offered]) => offered.includes(resolve(folder)));
+    if (paths.length > 0) return paths.map(([path]) => [path, resolve(folder)]);
+    const offered = [...new Set(offers.flatMap(([, trees]) => trees))].join(', ') || 'none';
+    throw new WatchdeckError(
+      'invalid_grant',
+      `Card ${card.id} does not offer ${folder}. It offers: ${printable(offered)}.`,
+    );
+  });
+  return Object.fromEntries(choices);
 }
 
 export function registerApprovals(program: Command): void {
@@ -62,10 +81,18 @@ export function registerApprovals(program: Command): void {
         .default('once'),
     )
     .option('--rule <pattern...>', "what to remember, in place of the card's proposal")
+    .option('--tree <folder...>', 'a containing folder to open in place of a granted path')
     .addOption(jsonOption())
     .action(async (id: string, options: ApproveOptions) => {
       const answer = { id, scope: options.for, patterns: options.rule };
-      await asOperator((link) => link.call('approvals.approve', answer));
+      await asOperator(async (link) => {
+        const cards = options.tree ? await link.call('approvals.list', {}) : [];
+        const card = cards.find((open) => open.id === id);
+        await link.call('approvals.approve', {
+          ...answer,
+          trees: card && treesFor(card, options.tree ?? []),
+        });
+      });
       report(options, { id, verdict: 'allow', scope: options.for }, () => `Allowed ${id}.`);
     });
   program

@@ -60,7 +60,18 @@ const TOKENS = [
     '\nE\n',
     '\nE',
   ],
-  ...['if aa; then ', '; fi', 'case aa in aa) ', ';; esac', 'export ', 'é', '\u00a0'],
+  ...[
+    'if aa; then ',
+    '; fi',
+    'case aa in aa) ',
+    ';; esac',
+    'export ',
+    ' ===',
+    ' -',
+    ' <<E 2>&1 | bb\n',
+    'é',
+    '\u00a0',
+  ],
 ];
 
 /** Runs each script in a folder of its own. Every program is missing, and logs how it was called. */

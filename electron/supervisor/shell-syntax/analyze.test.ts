@@ -24,6 +24,9 @@ test.each([
   ['cat <<END\n$(a)\nEND', ['cat', 'a']],
   ["cat <<'END' | b\n$(a) `a`\nEND", ['cat', 'b']],
   ['a # b', ['a']],
+  ["python3 - <<'END' 2>&1 | tail\nprint(1)\nEND", ['python3 -', 'tail']],
+  ['git commit -F - <<END && b\ntext\nEND', ['git commit -F -', 'b']],
+  ['echo === a ===; b', ['echo === a ===', 'b']],
 ])('lists the simple commands of %j', (source, expected) => {
   expect(commandsOf(source)).toEqual(expected);
 });

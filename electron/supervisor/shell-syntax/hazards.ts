@@ -35,6 +35,8 @@ export function isMisread(node: Node, source: string): boolean {
       const { text } = node;
       return /[<>]\(/.test(text) || (text.includes("'") && hidesSubstitution(text));
     }
+    case 'simple_expansion':
+      return /\$[\s\\]/.test(node.text);
     case 'compound_statement':
       return /^\s*\{\S/.test(node.text);
     case 'variable_assignment':

@@ -40,16 +40,30 @@ export function unreadableScript(reason: string): Script {
   return { commands: [], unreadable: reason, single: false };
 }
 
+/**
+ * Respells, at the same length, everyday text that the grammar stumbles on: `python3 - <<END`,
+ * `echo ===`, and `2>&1` between a here-document and a pipe. Words are still read from the original.
+ */
+function forGrammar(source: string): string {
+  return source
+    .replace(/(?<= )(-(?= \d?<<)|={3,})/g, (word) => '_'.repeat(word.length))
+    .replace(/(<<-? ?['"]?\w+['"]?) 2>&1(?= \|)/g, (whole, start: string) =>
+      start.padEnd(whole.length),
+    );
+}
+
 /** The simple commands that the text itself spells out, those in substitutions included. */
 export function parseShell(source: string, budget = fullBudget()): Script {
   if (parser === undefined) throw new Error('Await loadShellParser() before parsing a command.');
   if (source.length > MAX_PARSED_CHARS) {
     return unreadableScript(`it is longer than ${MAX_PARSED_CHARS / KIB} KiB`);
   }
+  const respelled = forGrammar(source);
   let isParsing = true;
   const readChunk = (index: number): string => {
+    // A finished tree calls this again for the text of its nodes.
     if (!isParsing) return source.slice(index);
-    const chunk = budget.steps < 0 ? '' : source.slice(index, index + CHUNK_CHARS);
+    const chunk = budget.steps < 0 ? '' : respelled.slice(index, index + CHUNK_CHARS);
     budget.steps -= chunk.length / CHARS_READ_PER_STEP;
     return chunk;
   };
