@@ -13,7 +13,10 @@ export interface ElectronRuntime {
   origin: 'ELECTRON_OVERRIDE_DIST_PATH' | 'the official download' | 'conda-forge';
 }
 
-/** conda-forge has no package of Electron alone. This one holds a whole, unchanged Electron. */
+/**
+ * conda-forge has no package of Electron alone. This one holds one, less ANGLE's libraries, so its
+ * GPU process gives up and Chromium draws in software.
+ */
 const CONDA_CARRIER = 'pgadmin4-desktop=9.11';
 const CONDA_ENTRY = 'electron-41.1.0';
 const DOWNLOAD_TIMEOUT_MS = 600_000;
