@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { KIB } from '@shared/limits';
 import { builtFile } from '../runtime/installation';
 import type { Script } from './script';
@@ -21,6 +22,9 @@ let parser: TreeSitter.Parser | undefined;
 let loading: Promise<void> | undefined;
 
 async function load(): Promise<void> {
+  // V8 would spend 60 MB on optimizing the grammar's huge lexer, and commands are short.
+  setFlagsFromString('--no-wasm-dynamic-tiering');
+  setFlagsFromString('--no-wasm-tier-up');
   await TreeSitter.Parser.init({ locateFile: () => builtFile('web-tree-sitter.wasm') });
   const bash = await TreeSitter.Language.load(builtFile('tree-sitter-bash.wasm'));
   parser = new TreeSitter.Parser().setLanguage(bash);
