@@ -27,7 +27,6 @@ const GAPS: Record<keyof SandboxHealth['features'], Omit<Check, 'status'>> = {
   process_limit: {
     name: 'process limit',
     detail: 'limits.processes cannot be enforced here.',
-    fix: 'Run Watchdeck as an ordinary user.',
   },
   memory_limit: {
     name: 'memory limit',
