@@ -1,5 +1,6 @@
 import type { OperatorEvent } from '@shared/api/events';
 import { messageOf } from '@shared/errors';
+import { projectEntries } from '@shared/transcript/project';
 import { create } from 'zustand';
 import { call } from './api';
 import { onOperatorEvents } from './events';
@@ -20,6 +21,7 @@ const LARGEST_PAGE_EVENTS = 2000;
 const HELD_EVENTS = 10_000;
 const MOST_HELD_EVENTS = 50_000;
 const TRIM_SLACK_EVENTS = 500;
+const FEWEST_ENTRIES = 50;
 
 interface TranscriptStore {
   /** Undefined until the selected transcript's first page is here. */
@@ -61,11 +63,17 @@ function lacks(held: TranscriptWindow, eventId: number): boolean {
   return held.hasOlder && hasRoom && oldest !== undefined && oldest > eventId;
 }
 
+/** Polls and monitor events make no rows, so a page of them can leave the view empty. */
+function isSparse(held: TranscriptWindow): boolean {
+  const hasRoom = held.hasOlder && held.events.length < HELD_EVENTS;
+  return hasRoom && projectEntries(held.events, held.executions).length < FEWEST_ENTRIES;
+}
+
 /** Reads back as far as the operator was, so that a reconnection does not lose their place. */
 async function readNewest(reading: Reading): Promise<void> {
   let held = (await withPage(reading, undefined, PAGE_EVENTS))(EMPTY_WINDOW);
   const position = readingPosition(reading.selection);
-  while (reading === current && position && lacks(held, position.eventId)) {
+  while (reading === current && (isSparse(held) || (position && lacks(held, position.eventId)))) {
     held = (await withPage(reading, held.events[0]?.id, LARGEST_PAGE_EVENTS))(held);
   }
   if (reading !== current) return;

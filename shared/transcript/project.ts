@@ -95,5 +95,6 @@ export function projectEntries(
 
 /** The execution that an event names, whose record must be at hand to draw it. */
 export function executionIdOf({ detail }: TranscriptEvent): string | undefined {
+  if (detail.kind === 'notice') return detail.notice.execution_id;
   return 'execution_id' in detail ? detail.execution_id : undefined;
 }

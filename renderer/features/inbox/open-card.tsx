@@ -1,8 +1,10 @@
 import type { ApprovalScope, Card } from '@shared/approval';
 import { hasHiddenCharacters } from '@shared/display/hidden-characters';
 import { formatCount } from '@shared/display/quantities';
+import { TriangleAlert } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import { attempt, call } from '../../stores/api';
+import { useShortPath } from '../../stores/hosts';
 import { AgentText, CodeBlock } from '../../ui/agent-text';
 import { Callout } from '../../ui/callout';
 import { CardActions } from './card-actions';
@@ -26,6 +28,7 @@ export function OpenCard(props: OpenCardProps): ReactElement {
   const { host, card, heading, onAnswer, onKeyboardAnswer } = props;
   const [trees, setTrees] = useState<Record<string, string>>({});
   const [editedRules, setEditedRules] = useState<string>();
+  const shorten = useShortPath(host);
   const { id, command, justification } = card;
   const lines = command.split('\n').length;
 
@@ -73,11 +76,16 @@ export function OpenCard(props: OpenCardProps): ReactElement {
         <CardReach host={host} card={card} trees={trees} onChooseTrees={setTrees}>
           <RememberRule remember={card.remember} edited={editedRules} onEdit={setEditedRules} />
         </CardReach>
-        {card.warnings.map((warning) => (
-          <Callout key={warning} tone={card.confined ? 'warning' : 'danger'}>
-            <AgentText text={warning} />
-          </Callout>
-        ))}
+        {card.warnings.length > 0 && (
+          <ul className={styles.warnings} aria-label="Warnings">
+            {card.warnings.map((warning) => (
+              <li key={warning}>
+                <TriangleAlert aria-hidden />
+                <AgentText text={warning.split(' ').map(shorten).join(' ')} />
+              </li>
+            ))}
+          </ul>
+        )}
       </div>
       <CardActions
         host={host}
