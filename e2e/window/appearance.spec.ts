@@ -53,7 +53,7 @@ test('every screen of a busy day is accessible, wide and narrow, in both themes'
 
   await stage.button('Processes').click();
   await inspect(stage, 'processes');
-  await page.getByRole('row', { name: repl.execution_id }).getByText('Terminal').click();
+  await page.getByRole('row', { name: repl.execution_id }).getByLabel('Terminal').click();
   await expect(page.getByRole('region', { name: 'Terminal' })).toContainText('1050');
   await stage.resize(900, 640);
   await inspect(stage, 'narrow-terminal');

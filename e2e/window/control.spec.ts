@@ -47,7 +47,7 @@ test('/ps lists every session and owner, and interrupts, stops and opens', async
   const row = (name: string) => stage.page.getByRole('row', { name });
   await expect(row('sleep 602')).toContainText(/second.*\/root\/tests.*confined/);
 
-  await row('sleep 602').getByText('Interrupt').click();
+  await row('sleep 602').getByLabel('Interrupt').click();
   await expect(row('sleep 602')).toBeHidden();
   await row('sleep 601').getByText('Stop').click();
   await expect(row('sleep 601')).toBeHidden();

@@ -1,16 +1,9 @@
 import { rmSync } from 'node:fs';
 import { SocketAgent } from '../testing/socket-agent';
 import { expect, expectAccessible, screenshot, test } from './testing/fixtures';
-import { gate, type Stage, shareStage } from './testing/stage';
+import { gate, shareStage } from './testing/stage';
 
 const shared = shareStage();
-
-/** Many rows, quickly: a denied command is recorded like any other, and spawns nothing. */
-async function fill(stage: Stage, agent: SocketAgent, count: number) {
-  const rule = { action: 'deny', pattern: 'filler *', session_id: agent.session.id } as const;
-  await stage.call('rules.add', rule);
-  await Promise.all(Array.from({ length: count }, (_, index) => agent.bash(`filler ${index}`)));
-}
 
 test('a row is collapsed at first, and stays as it was left', async () => {
   const stage = shared();
@@ -139,7 +132,7 @@ test('older rows fold into a counted group, and Show result reaches an older pag
   const stage = shared();
   const agent = await stage.watch('long');
   const first = await agent.background(`${gate('go')}; echo $((6*7))`, { description: 'Early' });
-  await fill(stage, agent, 600);
+  await stage.fill(agent, 600);
   stage.release(agent, 'go');
   await agent.call('WriteStdin', { execution_id: first.execution_id, yield_time_ms: 30_000 });
   await stage.page.reload();
@@ -159,7 +152,7 @@ test('the view follows only at the end, and keeps its place for older pages and 
   const stage = shared();
   const agent = await stage.watch('following');
   await stage.sessionAction('Show every row');
-  await fill(stage, agent, 560);
+  await stage.fill(agent, 560);
   await stage.page.reload();
   await expect(stage.header(await agent.bash('echo followed'))).toBeInViewport();
 
@@ -191,7 +184,7 @@ test("live Eval selects what is shown, and the operator's place and focus come b
   const other = await SocketAgent.start(stage, 'evaluating');
   const target = await other.bash('echo target');
   const agent = await stage.watch('reading');
-  await fill(stage, agent, 100);
+  await stage.fill(agent, 100);
   await stage.transcript
     .getByRole('button', { name: /denied/ })
     .first()

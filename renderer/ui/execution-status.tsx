@@ -18,6 +18,7 @@ import {
 import type { ReactElement } from 'react';
 import { Age } from './age';
 import { Badge } from './badge';
+import styles from './execution-status.module.css';
 import type { Tone } from './tone';
 
 const LOOKS: Record<StatusTone, { icon: LucideIcon; tone: Tone; name: string }> = {
@@ -37,9 +38,8 @@ export function StatusIcon({ tone }: { tone: StatusTone }): ReactElement {
   const { icon: Icon, name, tone: colour } = LOOKS[tone];
   return (
     <Icon
-      className="toned"
-      style={{ width: 13, height: 13 }}
-      strokeWidth={2.5}
+      className={styles.icon}
+      data-status={tone}
       data-tone={colour}
       role="img"
       aria-label={name}

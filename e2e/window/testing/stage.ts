@@ -67,6 +67,22 @@ export class Stage extends DesktopApp {
     writeFileSync(join(agent.session.workspace, name), '');
   }
 
+  /** Many rows, quickly: a denied command is recorded like any other, and spawns nothing. */
+  async fill(agent: SocketAgent, count: number) {
+    const rule = { action: 'deny', pattern: 'filler *', session_id: agent.session.id } as const;
+    await this.call('rules.add', rule);
+    for (let index = 0; index < count; index += 1) await agent.bash(`filler ${index}`);
+  }
+
+  /** Pages in the whole transcript, and leaves the view where it was. */
+  loadEveryRow() {
+    return this.page.waitForFunction(`(() => {
+      const buttons = [...document.querySelectorAll('[aria-label=Transcript] > button')];
+      buttons[0]?.click();
+      return buttons.length === 0;
+    })()`);
+  }
+
   async palette(typed: string) {
     await this.page.keyboard.press('ControlOrMeta+k');
     await this.dialog.getByRole('combobox').fill(typed);

@@ -63,9 +63,6 @@ export function CardReach(props: CardReachProps): ReactElement {
           <strong className="toned">all that you can reach:</strong> files, network and processes
         </Fact>
       )}
-      <Fact name="Why ask">
-        <AgentText text={card.reason} />
-      </Fact>
       {card.expires_at !== undefined && (
         <Fact name="Expires">at {formatClock(card.expires_at)}</Fact>
       )}

@@ -1,13 +1,12 @@
 import type { ApprovalScope, Card } from '@shared/approval';
 import { hasHiddenCharacters } from '@shared/display/hidden-characters';
 import { formatCount } from '@shared/display/quantities';
-import { TriangleAlert } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import { attempt, call } from '../../stores/api';
-import { useShortPath } from '../../stores/hosts';
 import { AgentText, CodeBlock } from '../../ui/agent-text';
 import { Callout } from '../../ui/callout';
 import { CardActions } from './card-actions';
+import { CardNotes } from './card-notes';
 import { CardReach } from './card-reach';
 import styles from './inbox.module.css';
 import { RememberRule } from './remember-rule';
@@ -28,8 +27,8 @@ export function OpenCard(props: OpenCardProps): ReactElement {
   const { host, card, heading, onAnswer, onKeyboardAnswer } = props;
   const [trees, setTrees] = useState<Record<string, string>>({});
   const [editedRules, setEditedRules] = useState<string>();
-  const shorten = useShortPath(host);
   const { id, command, justification } = card;
+  const widened = Object.keys(trees).length > 0;
   const lines = command.split('\n').length;
 
   async function send(answer: string, sending: Promise<unknown>): Promise<boolean> {
@@ -50,7 +49,7 @@ export function OpenCard(props: OpenCardProps): ReactElement {
         id,
         scope,
         patterns: scope === 'once' ? undefined : patterns,
-        trees: Object.keys(trees).length > 0 ? trees : undefined,
+        trees: widened ? trees : undefined,
       }),
     );
   }
@@ -74,18 +73,9 @@ export function OpenCard(props: OpenCardProps): ReactElement {
           </p>
         )}
         <CardReach host={host} card={card} trees={trees} onChooseTrees={setTrees}>
-          <RememberRule remember={card.remember} edited={editedRules} onEdit={setEditedRules} />
+          <RememberRule host={host} widened={widened} remember={card.remember} edited={editedRules} onEdit={setEditedRules} />
         </CardReach>
-        {card.warnings.length > 0 && (
-          <ul className={styles.warnings} aria-label="Warnings">
-            {card.warnings.map((warning) => (
-              <li key={warning}>
-                <TriangleAlert aria-hidden />
-                <AgentText text={warning.split(' ').map(shorten).join(' ')} />
-              </li>
-            ))}
-          </ul>
-        )}
+        <CardNotes host={host} card={card} trees={trees} />
       </div>
       <CardActions
         host={host}

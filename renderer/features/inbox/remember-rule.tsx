@@ -4,9 +4,13 @@ import { AgentText } from '../../ui/agent-text';
 import { Button } from '../../ui/button';
 import { Fact } from '../../ui/facts';
 import { TextArea } from '../../ui/fields';
+import { HostText } from '../hosts/host-text';
 import styles from './inbox.module.css';
 
 interface RememberRuleProps {
+  host: string;
+  /** The operator chose a containing folder, which the supervisor's summary does not know of. */
+  widened: boolean;
   remember: Card['remember'];
   /** The operator's version, one rule a line, once they have begun to edit. */
   edited: string | undefined;
@@ -14,7 +18,8 @@ interface RememberRuleProps {
 }
 
 /** The exact rules that "For session" and "For workspace" would store. */
-export function RememberRule({ remember, edited, onEdit }: RememberRuleProps): ReactElement {
+export function RememberRule(props: RememberRuleProps): ReactElement {
+  const { host, widened, remember, edited, onEdit } = props;
   if (!remember) return <Fact name="Remember">never: this call only</Fact>;
   const rules = remember.patterns.join('\n');
   return (
@@ -43,7 +48,7 @@ export function RememberRule({ remember, edited, onEdit }: RememberRuleProps): R
       )}
       {remember.summary && (
         <p className={styles.aside}>
-          <AgentText text={remember.summary} />
+          {widened ? 'Matching commands get all that is listed above.' : <HostText host={host} text={remember.summary} />}
         </p>
       )}
     </Fact>

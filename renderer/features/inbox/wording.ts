@@ -41,3 +41,14 @@ export function describeScope({ scope, access }: PathGrant): string {
       return 'but not its hooks or config';
   }
 }
+
+/** The card's warnings, led by one for each containing folder that the operator has chosen. */
+export function warningsOf(card: Card, trees: Record<string, string>): string[] {
+  const widened = Object.entries(trees);
+  const isOvertaken = (warning: string): boolean =>
+    widened.some(([path]) => warning.startsWith(`${path} can be written in place only`));
+  return [
+    ...widened.map(([path, tree]) => `You chose the whole tree of ${tree} in place of ${path}.`),
+    ...card.warnings.filter((warning) => !isOvertaken(warning)),
+  ];
+}

@@ -18,13 +18,13 @@ import styles from './processes.module.css';
 const PAGE_ROWS = 100;
 
 const COLUMNS: readonly Column[] = [
-  { name: 'Id', width: 84 },
-  { name: 'Owner', width: 132 },
+  { name: 'Id', width: 88 },
+  { name: 'Owner', width: 116 },
   { name: 'Command' },
-  { name: 'Boundary', width: 96 },
+  { name: 'Boundary', width: 92 },
   { name: 'Output', width: 76 },
   { name: 'Time', width: 88 },
-  { name: 'Controls', width: 176, unlabelled: true },
+  { name: 'Controls', width: 104, unlabelled: true },
 ];
 
 interface ProcessTableProps {
@@ -113,7 +113,7 @@ const ProcessRow = memo(function ProcessRow(props: ProcessRowProps): ReactElemen
       </td>
       <td>
         <span className={styles.controls}>
-          <ExecutionControls host={host} execution={execution} />
+          <ExecutionControls host={host} execution={execution} compact />
         </span>
       </td>
     </tr>

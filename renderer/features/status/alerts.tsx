@@ -5,10 +5,10 @@ import type { ReactElement } from 'react';
 import { useShallow } from 'zustand/shallow';
 import { attempt, call } from '../../stores/api';
 import { useHosts } from '../../stores/hosts';
-import { AgentText } from '../../ui/agent-text';
 import { Button } from '../../ui/button';
 import { Callout } from '../../ui/callout';
 import { Popover } from '../../ui/menu';
+import { HostText } from '../hosts/host-text';
 import { SessionName } from '../sessions/session-name';
 import styles from './status.module.css';
 
@@ -28,7 +28,7 @@ export function Alerts(): ReactElement | null {
       <TriangleAlert aria-hidden />
       {formatCount(alerts.length, 'alert')}:{' '}
       <span className={styles.alertText}>
-        <AgentText text={latest.text} />
+        <HostText host={latest.host} text={latest.text} />
       </span>
     </button>
   );
@@ -55,7 +55,7 @@ export function Alerts(): ReactElement | null {
             ) : (
               host !== LOCAL_HOST && <strong>{host}: </strong>
             )}
-            <AgentText text={text} />
+            <HostText host={host} text={text} />
           </Callout>
         ))}
       </div>

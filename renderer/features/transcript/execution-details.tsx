@@ -10,6 +10,7 @@ import { useQuery } from '../../stores/query';
 import { AgentText } from '../../ui/agent-text';
 import { Button, IconButton } from '../../ui/button';
 import { Callout } from '../../ui/callout';
+import { HostText } from '../hosts/host-text';
 import { ExecutionControls } from '../processes/execution-controls';
 import styles from './details.module.css';
 import { ExecutionFacts } from './execution-facts';
@@ -55,7 +56,7 @@ export function ExecutionDetails({
               tone={failedToStart ? 'danger' : 'neutral'}
               title={diagnosticHeading(execution)}
             >
-              <AgentText text={diagnostic} />
+              <HostText host={host} text={diagnostic} />
             </Callout>
           )}
           {warnings.map(({ label, tone, detail }) => (

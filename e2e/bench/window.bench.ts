@@ -1,0 +1,148 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect } from '@playwright/test';
+import { asking } from '../testing/agent';
+import { SocketAgent } from '../testing/socket-agent';
+import { Stage } from '../window/testing/stage';
+import type { Figure } from './figure';
+import { memoryMb, percentile } from './statistics';
+
+const SESSIONS = 20;
+const ROWS = 10_000;
+const ROUNDS = 4;
+const CARDS_A_ROUND = 15;
+const NEW_ROW_MS = 250;
+
+/** 100 coloured lines a second, from a shell that forks nothing. */
+const STREAM = String.raw`exec 3<> <(:); while :; do
+  printf '\033[32m✓\033[0m case %s of a test run that goes on and on, and prints all the while\n' $((n++)) 2 3 4 5
+  read -t 0.05 -u 3
+done`;
+
+interface Samples {
+  toCard: number[];
+  toStart: number[];
+}
+
+const wallClock = () => performance.timeOrigin + performance.now();
+
+/** Has the page note when the frame that holds the next card is drawn, and when it is clicked. */
+function watchForCard({ page }: Stage) {
+  return page.evaluateHandle(`(() => {
+    const times = {};
+    const observer = new MutationObserver(() => {
+      if (!document.querySelector('article[data-open=true]')) return;
+      observer.disconnect();
+      requestAnimationFrame(() => setTimeout(() => {
+        times.shown = performance.timeOrigin + performance.now();
+      }));
+    });
+    observer.observe(document.querySelector('aside'), { childList: true, subtree: true });
+    addEventListener('click', (event) => {
+      times.clicked = performance.timeOrigin + event.timeStamp;
+    }, { once: true, capture: true });
+    return times;
+  })()`);
+}
+
+/** The start is the command's own reading of the clock. */
+async function sampleCards(stage: Stage, asker: SocketAgent, samples: Samples, count: number) {
+  for (let card = 0; card < count; card += 1) {
+    const times = await watchForCard(stage);
+    const requested = wallClock();
+    const result = asker.ask('echo $EPOCHREALTIME', asking({ network: true }));
+    // Playwright's own searching of the page would be timed along with the card.
+    await sleep(450);
+    await stage.page.locator('article button:text-is("Allow once")').click();
+    const started = Number((await result).output) * 1000;
+    const { shown, clicked } = (await times.jsonValue()) as Record<string, number>;
+    if (!(shown > requested && started > clicked)) throw new Error('The clocks disagree.');
+    samples.toCard.push(shown - requested);
+    samples.toStart.push(started - clicked);
+    await times.dispose();
+    await stage.page.mouse.move(0, 0);
+  }
+}
+
+/** Every session streams, and the long transcript grows with a streaming row open in view. */
+async function underLoad(stage: Stage, agents: SocketAgent[], work: () => Promise<void>) {
+  const [viewed] = agents;
+  await stage.select(viewed.session.name);
+  const [stream] = await Promise.all(agents.map((agent) => agent.background(STREAM)));
+  await stage.page.getByRole('button', { name: /exec 3/ }).last().click();
+  await expect(stage.row(stream)).toContainText('prints all the while');
+  const adding = setInterval(() => void viewed.bash('filler more'), NEW_ROW_MS);
+  await work().finally(() => clearInterval(adding));
+  await stage.call('executions.stopAll', {});
+}
+
+async function memoryOf(stage: Stage) {
+  const devtools = await stage.page.context().newCDPSession(stage.page);
+  await devtools.send('HeapProfiler.collectGarbage');
+  const { usedSize } = await devtools.send('Runtime.getHeapUsage');
+  await devtools.detach();
+  const pid = await stage.electron.evaluate(({ BrowserWindow }) =>
+    BrowserWindow.getAllWindows()[0].webContents.getOSProcessId(),
+  );
+  return { heap: usedSize / 1e6, resident: memoryMb(pid) };
+}
+
+function latencyFigures(name: string, idle: number[], loaded: number[]): Figure[] {
+  const [calm, busy] = [idle, loaded].map((samples) => percentile(samples, 0.95));
+  return [
+    { name: `${name}, idle, 95th percentile`, value: calm, unit: 'ms' },
+    { name: `${name}, under load, 95th percentile`, value: busy, unit: 'ms' },
+    { name: `${name}, under load / idle`, value: busy / calm, unit: 'x', atMost: 3 },
+  ];
+}
+
+export async function run(): Promise<Figure[]> {
+  const stage = new Stage();
+  try {
+    await stage.launch();
+    await stage.resize(1440, 900);
+    return await measure(stage);
+  } finally {
+    await stage.dispose();
+  }
+}
+
+async function measure(stage: Stage): Promise<Figure[]> {
+  const asker = await stage.watch('asker');
+  await stage.sessionAction('Show every row');
+  const agents = [];
+  for (let index = 0; index < SESSIONS; index += 1) {
+    agents.push(await SocketAgent.start(stage, `stream-${index}`));
+  }
+  await stage.fill(agents[0], ROWS);
+
+  const idle: Samples = { toCard: [], toStart: [] };
+  const loaded: Samples = { toCard: [], toStart: [] };
+  const memory = [];
+  await sampleCards(stage, asker, { toCard: [], toStart: [] }, 3);
+  for (let round = 0; round < ROUNDS; round += 1) {
+    await stage.select('asker');
+    await sampleCards(stage, asker, idle, CARDS_A_ROUND);
+    await underLoad(stage, agents, async () => {
+      await stage.loadEveryRow();
+      await sampleCards(stage, asker, loaded, CARDS_A_ROUND);
+      const rows = await stage.transcript.getByRole('listitem').last().getAttribute('aria-setsize');
+      if (Number(rows) < ROWS) throw new Error(`The transcript held only ${rows} rows.`);
+      memory.push(await memoryOf(stage));
+    });
+  }
+
+  const [warm, last] = [memory[1], memory.at(-1)];
+  return [
+    ...latencyFigures('request to visible card', idle.toCard, loaded.toCard),
+    ...latencyFigures('click to start', idle.toStart, loaded.toStart),
+    { name: "the renderer's heap under load", value: last.heap, unit: 'MB' },
+    { name: 'heap, last round / warm', value: last.heap / warm.heap, unit: 'x', atMost: 1.1 },
+    { name: "the renderer's resident memory under load", value: last.resident, unit: 'MB' },
+    {
+      name: 'resident memory, last round / warm',
+      value: last.resident / warm.resident,
+      unit: 'x',
+      atMost: 1.1,
+    },
+  ];
+}
