@@ -63,6 +63,9 @@ test('a burst of cards takes no focus and keeps its order, and a double click al
   await screenshot(page, 'held-inbox');
   const open = await stage.call('approvals.list', {});
   expect(open.map((card) => card.command)).toEqual(commands.slice(1));
+
+  await stage.inbox.getByText('Click for the next card').click();
+  await expect.poll(top).toBeLessThan(before);
 });
 
 test('the keyboard approves only with a chord', async () => {

@@ -196,7 +196,8 @@ test("live Eval selects what is shown, and the operator's place and focus come b
   const before = await reading.boundingBox();
 
   async function evaluate(then: string, preserve_ui: boolean) {
-    const expression = `(app.select('${other.session.id}', '${target.execution_id}'), ${then})`;
+    const shown = { session_id: other.session.id, execution_id: target.execution_id };
+    const expression = `(await app.select(${JSON.stringify(shown)}), await ${then})`;
     const result = other.call('Eval', { expression, preserve_ui });
     await stage.call('approvals.approve', { id: (await stage.nextCard()).id });
     await expect(stage.header(target)).toHaveAttribute('aria-expanded', 'true');

@@ -9,6 +9,8 @@ export interface Query<Value> {
   /** Undefined until the first answer. It stays while the same question is asked again. */
   data: Value | undefined;
   error: Failure | undefined;
+  /** Whether the answer is for the latest `version`. */
+  isCurrent: boolean;
   refetch(): void;
 }
 
@@ -21,6 +23,7 @@ interface QueryOptions {
 
 interface Answer<Value> {
   question: string;
+  version: QueryOptions['version'];
   data?: Value;
   error?: Failure;
 }
@@ -55,11 +58,13 @@ export function useQuery<Name extends MethodName>(
   const epoch = useHosts(({ states }) => states.get(host)?.epoch);
   const [answer, setAnswer] = useState<Answer<OutputOf<Name>>>();
   const ask = useRef<() => void>(undefined);
+  const latestVersion = useRef(version);
   const refetch = useCallback(() => ask.current?.(), []);
 
   useEffect(() => {
     let current = true;
     ask.current = coalesce(async () => {
+      const askedVersion = latestVersion.current;
       const result = await call(host, name, JSON.parse(inputJson)).then(
         (data) => ({ data }),
         (error: unknown) => ({ error: toFailure(error) }),
@@ -67,6 +72,7 @@ export function useQuery<Name extends MethodName>(
       if (!current) return;
       setAnswer((last) => ({
         question,
+        version: askedVersion,
         data: last?.question === question ? last.data : undefined,
         ...result,
       }));
@@ -77,7 +83,10 @@ export function useQuery<Name extends MethodName>(
   }, [host, name, inputJson, question]);
 
   // Each of these makes the answer stale.
-  useEffect(refetch, [question, epoch, version]);
+  useEffect(() => {
+    latestVersion.current = version;
+    refetch();
+  }, [refetch, question, epoch, version]);
 
   useEffect(() => {
     if (topic === undefined) return undefined;
@@ -88,5 +97,6 @@ export function useQuery<Name extends MethodName>(
   }, [host, topic, refetch]);
 
   const fresh = answer?.question === question ? answer : undefined;
-  return { data: fresh?.data, error: fresh?.error, refetch };
+  const isCurrent = fresh !== undefined && fresh.version === version;
+  return { data: fresh?.data, error: fresh?.error, isCurrent, refetch };
 }

@@ -1,6 +1,12 @@
 import { anEvent, anExecution } from '@shared/testing/records';
 import { expect, it } from 'vitest';
-import { EMPTY_WINDOW, withLiveEvents, withNewest, withOlderPage } from './transcript-window';
+import {
+  concerns,
+  EMPTY_WINDOW,
+  withLiveEvents,
+  withNewest,
+  withOlderPage,
+} from './transcript-window';
 
 const selection = { host: 'local', sessionId: 's1' };
 const request = (id: number) => anEvent(id, { kind: 'execution', execution_id: `x${id}` });
@@ -13,13 +19,14 @@ const held = withOlderPage(EMPTY_WINDOW, page(3, 4));
 
 it('adds an event once, though the page already had it', () => {
   const incoming = [4, 5].map((id) => ({ type: 'transcript' as const, event: request(id) }));
-  expect(withLiveEvents(held, selection, incoming).events.map(({ id }) => id)).toEqual([3, 4, 5]);
+  expect(withLiveEvents(held, incoming).events.map(({ id }) => id)).toEqual([3, 4, 5]);
 });
 
 it('ignores other sessions, and other agents where one is selected', () => {
-  const incoming = [{ type: 'transcript' as const, event: request(5) }];
-  expect(withLiveEvents(held, { ...selection, sessionId: 's2' }, incoming)).toBe(held);
-  expect(withLiveEvents(held, { ...selection, owner: '/root/tests' }, incoming)).toBe(held);
+  const update = { type: 'transcript', event: request(5) } as const;
+  expect(concerns(selection, update)).toBe(true);
+  expect(concerns({ ...selection, sessionId: 's2' }, update)).toBe(false);
+  expect(concerns({ ...selection, owner: '/root/tests' }, update)).toBe(false);
 });
 
 it('does not let an older page turn a finished execution back into a running one', () => {

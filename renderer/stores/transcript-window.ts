@@ -30,21 +30,24 @@ export function withOlderPage(held: TranscriptWindow, page: Page): TranscriptWin
   };
 }
 
-/** Gives the same window back where none of the events concerns it. */
+export function concerns({ sessionId, owner }: Selection, update: OperatorEvent): boolean {
+  if (update.type !== 'transcript' && update.type !== 'execution') return false;
+  const subject = update.type === 'transcript' ? update.event : update.execution;
+  return subject.session_id === sessionId && (owner === undefined || subject.owner === owner);
+}
+
+/** Takes in events that concern it, and gives the same window back where none is news. */
 export function withLiveEvents(
   held: TranscriptWindow,
-  { sessionId, owner }: Selection,
   incoming: readonly OperatorEvent[],
 ): TranscriptWindow {
-  const belongs = (item: { session_id: string; owner: string }): boolean =>
-    item.session_id === sessionId && (owner === undefined || item.owner === owner);
   const lastId = held.events.at(-1)?.id ?? Number.NEGATIVE_INFINITY;
   const events: TranscriptEvent[] = [];
   let executions: Map<string, Execution> | undefined;
   for (const update of incoming) {
-    if (update.type === 'transcript' && belongs(update.event) && update.event.id > lastId) {
+    if (update.type === 'transcript' && update.event.id > lastId) {
       events.push(update.event);
-    } else if (update.type === 'execution' && belongs(update.execution)) {
+    } else if (update.type === 'execution') {
       executions ??= new Map(held.executions);
       executions.set(update.execution.execution_id, update.execution);
     }

@@ -6,8 +6,9 @@ import { call } from './api';
 import { onOperatorEvents } from './events';
 import { useHosts } from './hosts';
 import { type Selection, useNavigation } from './navigation';
-import { readingPosition, selectionKey } from './reading';
+import { readingPosition, selectionKey, useJump } from './reading';
 import {
+  concerns,
   EMPTY_WINDOW,
   type TranscriptWindow,
   withLiveEvents,
@@ -22,6 +23,8 @@ const HELD_EVENTS = 10_000;
 const MOST_HELD_EVENTS = 50_000;
 const TRIM_SLACK_EVENTS = 500;
 const FEWEST_ENTRIES = 50;
+/** A burst of commands redraws the transcript this often, and leaves the cores to the commands. */
+const REDRAW_MS = 100;
 
 interface TranscriptStore {
   /** Undefined until the selected transcript's first page is here. */
@@ -39,13 +42,15 @@ export const useTranscript = create<TranscriptStore>(() => ({
 interface Reading {
   selection: Selection;
   epoch: number;
-  /** Events that came while the first page was on its way. */
-  early: OperatorEvent[] | undefined;
+  /** Events not yet applied. They wait for the first page, and then for the next redraw. */
+  waiting: OperatorEvent[];
+  hasFirstPage: boolean;
   /** The page requests so far. They go one at a time, as each starts where the last ended. */
   pages: Promise<void>;
 }
 
 let current: Reading | undefined;
+let resting = false;
 
 async function withPage(
   { selection }: Reading,
@@ -77,7 +82,7 @@ async function readNewest(reading: Reading): Promise<void> {
     held = (await withPage(reading, held.events[0]?.id, LARGEST_PAGE_EVENTS))(held);
   }
   if (reading !== current) return;
-  held = withLiveEvents(held, reading.selection, reading.early ?? []);
+  held = withLiveEvents(held, reading.waiting.splice(0));
   useTranscript.setState({ held, problem: undefined });
 }
 
@@ -102,14 +107,21 @@ function enqueue(work: (reading: Reading) => Promise<void>): Promise<void> {
   return reading.pages;
 }
 
-export function reloadTranscript(): void {
-  if (!current) return;
-  current = { ...current, early: [], pages: Promise.resolve() };
+function newReading(selection: Selection, epoch: number): Reading {
+  return { selection, epoch, waiting: [], hasFirstPage: false, pages: Promise.resolve() };
+}
+
+function readFirstPage(): void {
   void enqueue((reading) =>
     readNewest(reading).finally(() => {
-      reading.early = undefined;
+      reading.hasFirstPage = true;
     }),
   );
+}
+
+export function reloadTranscript(): void {
+  current &&= newReading(current.selection, current.epoch);
+  readFirstPage();
 }
 
 export function loadOlderPage(): Promise<void> {
@@ -119,6 +131,7 @@ export function loadOlderPage(): Promise<void> {
 /** Pages back through the selected transcript to an event, and says whether it was reached. */
 export async function loadBackTo(eventId: number): Promise<boolean> {
   await enqueue(async (reading) => {
+    applyWaiting();
     let { held } = useTranscript.getState();
     while (reading === current && held && lacks(held, eventId)) {
       await readOlder(reading, LARGEST_PAGE_EVENTS);
@@ -133,25 +146,40 @@ function followSelection(): void {
   const epoch = selection && useHosts.getState().states.get(selection.host)?.epoch;
   const same = selection && current && selectionKey(selection) === selectionKey(current.selection);
   if (same && epoch === current?.epoch) return;
-  if (!same && current) useTranscript.setState({ held: undefined, problem: undefined });
-  current =
-    selection && epoch ? { selection, epoch, early: [], pages: Promise.resolve() } : undefined;
-  reloadTranscript();
+  if (!same && current) {
+    useTranscript.setState({ held: undefined, problem: undefined });
+    useJump.setState({ jump: undefined });
+  }
+  current = selection && epoch ? newReading(selection, epoch) : undefined;
+  readFirstPage();
+}
+
+function applyWaiting(): void {
+  if (!current?.hasFirstPage) return;
+  const { selection, waiting } = current;
+  const events = waiting.splice(0);
+  const before = useTranscript.getState().held;
+  let held = before && withLiveEvents(before, events);
+  if (!held || held === before) return;
+  const limit = readingPosition(selection) ? MOST_HELD_EVENTS : HELD_EVENTS;
+  if (held.events.length > limit + TRIM_SLACK_EVENTS) held = withNewest(held, limit);
+  useTranscript.setState({ held });
+}
+
+/** Applies events at once after a quiet spell, and otherwise together when the rest is over. */
+function redraw(): void {
+  resting = current !== undefined && current.waiting.length > 0;
+  if (!resting) return;
+  applyWaiting();
+  setTimeout(redraw, REDRAW_MS);
 }
 
 function takeEvents(host: string, events: readonly OperatorEvent[]): void {
   if (current?.selection.host !== host) return;
-  const { selection, early } = current;
-  const before = useTranscript.getState().held;
-  if (early) {
-    for (const event of events) early.push(event);
-  } else if (before) {
-    let held = withLiveEvents(before, selection, events);
-    if (held === before) return;
-    const limit = readingPosition(selection) ? MOST_HELD_EVENTS : HELD_EVENTS;
-    if (held.events.length > limit + TRIM_SLACK_EVENTS) held = withNewest(held, limit);
-    useTranscript.setState({ held });
+  for (const event of events) {
+    if (concerns(current.selection, event)) current.waiting.push(event);
   }
+  if (!resting) redraw();
 }
 
 /** Keeps `useTranscript` on whichever transcript is selected. */

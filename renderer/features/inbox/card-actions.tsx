@@ -17,17 +17,17 @@ import { describeChord, isChord } from '../../ui/keys';
 import { SHORTCUTS, useShortcut } from '../shortcuts/shortcuts';
 import styles from './inbox.module.css';
 
-/** A card that has only just opened cannot have been read, so a press then was not meant for it. */
+/** A press on a card that has only just opened or moved was not meant for it. */
 const ARMING_MS = 400;
 const PRESS_CHORD = 'Mod+Enter';
 
-function useIsArmed(): boolean {
-  const [armed, setArmed] = useState(false);
+function useIsArmed(place: number): boolean {
+  const [armedAt, setArmedAt] = useState<number>();
   useEffect(() => {
-    const timer = setTimeout(() => setArmed(true), ARMING_MS);
+    const timer = setTimeout(() => setArmedAt(place), ARMING_MS);
     return () => clearTimeout(timer);
-  }, []);
-  return armed;
+  }, [place]);
+  return armedAt === place;
 }
 
 /** Enter or Space alone never approves: either could be meant for something else. */
@@ -42,6 +42,7 @@ function requireChord(event: KeyboardEvent<HTMLButtonElement>): void {
 interface CardActionsProps {
   host: string;
   card: Card;
+  place: number;
   onAllow(scope: ApprovalScope): Promise<boolean>;
   onDeny(note?: string): Promise<boolean>;
   onKeyboardAnswer(): void;
@@ -50,9 +51,9 @@ interface CardActionsProps {
 }
 
 export function CardActions(props: CardActionsProps): ReactElement {
-  const { host, card, onAllow, onDeny, onKeyboardAnswer, children } = props;
+  const { host, card, place, onAllow, onDeny, onKeyboardAnswer, children } = props;
   const connected = useIsConnected(host);
-  const ready = useIsArmed() && connected;
+  const ready = useIsArmed(place) && connected;
   const answered = useRef(false);
   const [note, setNote] = useState<string>();
 

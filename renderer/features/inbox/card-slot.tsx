@@ -14,11 +14,14 @@ import { questionOf } from './wording';
 interface CardSlotProps {
   slot: Slot;
   open: boolean;
-  /** The keyboard does not need the place held, so the next card may move up. */
-  onKeyboardAnswer(): void;
+  place: number;
+  othersWait: boolean;
+  /** The operator wants the next card to move up, although the pointer is over the inbox. */
+  onMoveUp(): void;
 }
 
-export function CardSlot({ slot, open, onKeyboardAnswer }: CardSlotProps): ReactElement {
+export function CardSlot(props: CardSlotProps): ReactElement {
+  const { slot, open, place, othersWait, onMoveUp } = props;
   const { key, host, item: card, closed } = slot;
   const element = useRef<HTMLLIElement>(null);
   const height = useRef(0);
@@ -35,9 +38,16 @@ export function CardSlot({ slot, open, onKeyboardAnswer }: CardSlotProps): React
 
   if (closed) {
     return (
-      <li className={styles.closed} style={{ height: height.current }}>
-        <strong>{answer}</strong>
-        <CommandLine command={card.command} />
+      <li style={{ height: height.current }}>
+        <button
+          type="button"
+          className={styles.closed}
+          onClick={(event) => event.detail <= 1 && onMoveUp()}
+        >
+          <strong>{answer}</strong>
+          <CommandLine command={card.command} />
+          {othersWait && <span className={styles.aside}>Click for the next card</span>}
+        </button>
       </li>
     );
   }
@@ -55,9 +65,10 @@ export function CardSlot({ slot, open, onKeyboardAnswer }: CardSlotProps): React
           <OpenCard
             host={host}
             card={card}
+            place={place}
             heading={<Heading host={host} card={card} />}
             onAnswer={setAnswer}
-            onKeyboardAnswer={onKeyboardAnswer}
+            onKeyboardAnswer={onMoveUp}
           />
         ) : (
           <button

@@ -1,5 +1,5 @@
 import { CheckCheck } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
+import { type ReactElement, useEffect, useState } from 'react';
 import { useAllCards } from '../../stores/across-hosts';
 import { EmptyState } from '../../ui/screen';
 import { CardSlot } from './card-slot';
@@ -22,6 +22,9 @@ export function Inbox(): ReactElement {
   const chosen = useInbox((store) => store.chosen);
   const waiting = slots.filter((slot) => !slot.closed);
   const open = waiting.find((slot) => slot.key === chosen) ?? waiting[0];
+  // An open card stays open, with what was typed in it, even if an older one turns up.
+  const openKey = open?.key;
+  useEffect(() => useInbox.setState({ chosen: openKey }), [openKey]);
 
   return (
     <aside
@@ -41,12 +44,14 @@ export function Inbox(): ReactElement {
         </EmptyState>
       ) : (
         <ol className={styles.cards}>
-          {slots.map((slot) => (
+          {slots.map((slot, place) => (
             <CardSlot
               key={slot.key}
               slot={slot}
               open={slot === open}
-              onKeyboardAnswer={() => setPointerInside(false)}
+              place={place}
+              othersWait={waiting.length > 0}
+              onMoveUp={() => setPointerInside(false)}
             />
           ))}
         </ol>

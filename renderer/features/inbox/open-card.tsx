@@ -17,6 +17,8 @@ const LONG_COMMAND = { lines: 5, characters: 200 };
 interface OpenCardProps {
   host: string;
   card: Card;
+  /** Its index in the inbox. */
+  place: number;
   heading: ReactNode;
   /** Hears what the answer was, in a word or two. */
   onAnswer(answer: string): void;
@@ -24,7 +26,7 @@ interface OpenCardProps {
 }
 
 export function OpenCard(props: OpenCardProps): ReactElement {
-  const { host, card, heading, onAnswer, onKeyboardAnswer } = props;
+  const { host, card, place, heading, onAnswer, onKeyboardAnswer } = props;
   const [trees, setTrees] = useState<Record<string, string>>({});
   const [editedRules, setEditedRules] = useState<string>();
   const { id, command, justification } = card;
@@ -33,8 +35,12 @@ export function OpenCard(props: OpenCardProps): ReactElement {
 
   async function send(answer: string, sending: Promise<unknown>): Promise<boolean> {
     onAnswer(answer);
+    const focused = document.activeElement;
+    const inbox = focused?.closest('aside');
     const sent = await attempt(sending);
     if (!sent) onAnswer('Closed');
+    // The button is about to go, and the keyboard would be left nowhere.
+    else if ([focused, document.body].includes(document.activeElement)) inbox?.focus();
     return sent;
   }
 
@@ -73,13 +79,20 @@ export function OpenCard(props: OpenCardProps): ReactElement {
           </p>
         )}
         <CardReach host={host} card={card} trees={trees} onChooseTrees={setTrees}>
-          <RememberRule host={host} widened={widened} remember={card.remember} edited={editedRules} onEdit={setEditedRules} />
+          <RememberRule
+            host={host}
+            widened={widened}
+            remember={card.remember}
+            edited={editedRules}
+            onEdit={setEditedRules}
+          />
         </CardReach>
         <CardNotes host={host} card={card} trees={trees} />
       </div>
       <CardActions
         host={host}
         card={card}
+        place={place}
         onAllow={allow}
         onDeny={(note) => send('Denied', call(host, 'approvals.deny', { id, note }))}
         onKeyboardAnswer={onKeyboardAnswer}

@@ -48,7 +48,11 @@ export function RememberRule(props: RememberRuleProps): ReactElement {
       )}
       {remember.summary && (
         <p className={styles.aside}>
-          {widened ? 'Matching commands get all that is listed above.' : <HostText host={host} text={remember.summary} />}
+          {widened ? (
+            'Matching commands get all that is listed above.'
+          ) : (
+            <HostText host={host} text={remember.summary} />
+          )}
         </p>
       )}
     </Fact>

@@ -14,3 +14,9 @@ it('closes the gaps and goes back to oldest first once the pointer has left', ()
   const held = arrangeSlots(before, cards('older', 'b'), true);
   expect(layout(arrangeSlots(held, cards('older', 'b'), false))).toBe('older b');
 });
+
+it('does not push a new card out of sight below cards that have all closed', () => {
+  const answered = arrangeSlots(before, [], true);
+  expect(layout(answered)).toBe('(a) (b) (c)');
+  expect(layout(arrangeSlots(answered, cards('d'), true))).toBe('d');
+});

@@ -17,7 +17,9 @@ export function arrangeSlots(
   held: boolean,
 ): Slot[] {
   const open = new Map(cards.map((card) => [card.key, { ...card, closed: false }]));
-  if (!held) return [...open.values()];
+  // With no open card left to keep still, a new one need not queue behind the closed.
+  const startsAfresh = open.size > 0 && !previous.some((slot) => open.has(slot.key));
+  if (!held || startsAfresh) return [...open.values()];
   const kept = previous.map((slot) => open.get(slot.key) ?? { ...slot, closed: true });
   for (const slot of previous) open.delete(slot.key);
   return [...kept, ...open.values()];

@@ -40,9 +40,11 @@ export function ExecutionDetails({
     { execution_id },
     { version: `${state} ${output_bytes} ${output_removed}` },
   );
-  const marks: (Mark | undefined)[] = preview.data
-    ? evidenceMarks(execution, preview.data)
-    : [sandboxMark(execution)];
+  // A preview that lags behind growing output says nothing about what is retained.
+  const marks: (Mark | undefined)[] =
+    state === 'finished' && preview.isCurrent && preview.data
+      ? evidenceMarks(execution, preview.data)
+      : [sandboxMark(execution)];
   const warnings = [...marks, ...hintMarks(execution)].filter((mark) => mark !== undefined);
   const failedToStart = execution.ending === 'launch_failed';
 
