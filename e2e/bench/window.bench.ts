@@ -111,7 +111,7 @@ export async function run(): Promise<Figure[]> {
 
 async function measure(stage: Stage): Promise<Figure[]> {
   const asker = await stage.watch('asker');
-  await stage.sessionAction('Show every row');
+  await stage.showEveryRow();
   const agents = [];
   for (let index = 0; index < SESSIONS; index += 1) {
     agents.push(await SocketAgent.start(stage, `stream-${index}`));

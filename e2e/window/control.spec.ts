@@ -49,8 +49,9 @@ test('/ps lists every session and owner, and interrupts, stops and opens', async
 
   await row('sleep 602').getByLabel('Interrupt').click();
   await expect(row('sleep 602')).toBeHidden();
-  await row('sleep 601').getByText('Stop').click();
+  await row('sleep 601').getByText('Stop').dblclick({ delay: 150 });
   await expect(row('sleep 601')).toBeHidden();
+  await expect(stage.statusZone).toContainText('1 running');
   await row('sleep 603').getByText('sleep 603').click();
   await expect(stage.header(runs[2])).toHaveAttribute('aria-expanded', 'true');
   await expect(stage.header(runs[1])).toContainText('interrupted');
@@ -58,7 +59,7 @@ test('/ps lists every session and owner, and interrupts, stops and opens', async
   await stage.palette(`/stop ${runs[2].execution_id}`);
   await stage.page.keyboard.press('Enter');
   await expect(stage.header(runs[2])).toContainText('stopped');
-  await expect(stage.statusZone).toContainText('nothing running');
+  await expect(stage.statusZone).toContainText('no commands running');
 });
 
 test('Pause queues new commands, for one session or all, and Stop all ends everything', async () => {

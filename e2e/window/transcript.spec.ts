@@ -125,7 +125,12 @@ test("Show result reaches a ToolCall's child and a sub-agent's row", async () =>
   await screenshot(stage.page, 'tool-call');
 
   await stage.sidebar.getByText('/root/tests').click();
-  await expect(stage.transcript.getByRole('listitem')).toHaveText([/ToolCall/, /first/, /sleep/]);
+  await expect(stage.transcript.getByRole('listitem')).toHaveText([
+    /ToolCall/,
+    /first/,
+    /sleep/,
+    /ListExecutions/,
+  ]);
 });
 
 test('older rows fold into a counted group, and Show result reaches an older page', async () => {
@@ -151,7 +156,7 @@ test('older rows fold into a counted group, and Show result reaches an older pag
 test('the view follows only at the end, and keeps its place for older pages and other sessions', async () => {
   const stage = shared();
   const agent = await stage.watch('following');
-  await stage.sessionAction('Show every row');
+  await stage.showEveryRow();
   await stage.fill(agent, 560);
   await stage.page.reload();
   await expect(stage.header(await agent.bash('echo followed'))).toBeInViewport();
@@ -184,6 +189,7 @@ test("live Eval selects what is shown, and the operator's place and focus come b
   const other = await SocketAgent.start(stage, 'evaluating');
   const target = await other.bash('echo target');
   const agent = await stage.watch('reading');
+  await stage.showEveryRow();
   await stage.fill(agent, 100);
   await stage.transcript
     .getByRole('button', { name: /denied/ })

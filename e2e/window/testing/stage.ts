@@ -93,6 +93,14 @@ export class Stage extends DesktopApp {
     await this.page.getByRole('menuitem', { name }).click();
   }
 
+  /** Turns folding off, if it is not off already. */
+  async showEveryRow() {
+    await this.button('Session actions').click();
+    const item = this.page.getByRole('menuitem', { name: /every row|older rows/ });
+    if ((await item.innerText()) === 'Show every row') await item.click();
+    else await this.page.keyboard.press('Escape');
+  }
+
   /** Lets the page draw whatever it has been told so far. */
   settle() {
     return this.page.evaluate(

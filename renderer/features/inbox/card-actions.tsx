@@ -2,7 +2,6 @@ import type { ApprovalScope, Card } from '@shared/approval';
 import { MAX_LABEL_CHARS } from '@shared/limits';
 import {
   type KeyboardEvent,
-  type MouseEvent,
   type ReactElement,
   type ReactNode,
   useEffect,
@@ -14,6 +13,7 @@ import { showToast } from '../../stores/toasts';
 import { Button, type ButtonProps } from '../../ui/button';
 import { TextInput } from '../../ui/fields';
 import { describeChord, isChord } from '../../ui/keys';
+import { oncePerPress } from '../../ui/once-per-press';
 import { SHORTCUTS, useShortcut } from '../shortcuts/shortcuts';
 import styles from './inbox.module.css';
 
@@ -76,8 +76,7 @@ export function CardActions(props: CardActionsProps): ReactElement {
     return {
       'aria-disabled': !ready,
       disabled: !connected,
-      // The second click of a double click was aimed at whatever was there for the first.
-      onClick: (event: MouseEvent) => event.detail <= 1 && void answer(send),
+      onClick: oncePerPress(() => void answer(send)),
     };
   }
 

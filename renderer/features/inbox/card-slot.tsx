@@ -4,6 +4,7 @@ import { type ReactElement, useEffect, useRef, useState } from 'react';
 import { useIsConnected } from '../../stores/hosts';
 import { Age } from '../../ui/age';
 import { CommandLine } from '../../ui/agent-text';
+import { oncePerPress } from '../../ui/once-per-press';
 import { SessionName } from '../sessions/session-name';
 import styles from './inbox.module.css';
 import { cardElementId, goToCard } from './inbox-store';
@@ -39,11 +40,7 @@ export function CardSlot(props: CardSlotProps): ReactElement {
   if (closed) {
     return (
       <li style={{ height: height.current }}>
-        <button
-          type="button"
-          className={styles.closed}
-          onClick={(event) => event.detail <= 1 && onMoveUp()}
-        >
+        <button type="button" className={styles.closed} onClick={oncePerPress(onMoveUp)}>
           <strong>{answer}</strong>
           <CommandLine command={card.command} />
           {othersWait && <span className={styles.aside}>Click for the next card</span>}

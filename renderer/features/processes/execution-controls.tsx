@@ -5,6 +5,7 @@ import { interruptExecution, stopExecution } from '../../stores/controls';
 import { useIsConnected } from '../../stores/hosts';
 import { openTerminal } from '../../stores/navigation';
 import { Button, IconButton } from '../../ui/button';
+import { oncePerPress } from '../../ui/once-per-press';
 
 interface ExecutionControlsProps {
   host: string;
@@ -19,7 +20,8 @@ export function ExecutionControls(props: ExecutionControlsProps): ReactElement {
   const offline = !useIsConnected(host);
   const target = { host, executionId };
 
-  function control(label: string, icon: LucideIcon, onClick: () => void): ReactElement {
+  function control(label: string, icon: LucideIcon, act: () => void): ReactElement {
+    const onClick = oncePerPress(act);
     return compact ? (
       <IconButton icon={icon} label={label} disabled={offline} onClick={onClick} />
     ) : (
@@ -40,7 +42,7 @@ export function ExecutionControls(props: ExecutionControlsProps): ReactElement {
         <Button
           variant="link"
           disabled={offline || state === 'stopping'}
-          onClick={() => stopExecution(target)}
+          onClick={oncePerPress(() => stopExecution(target))}
         >
           {state === 'stopping' ? 'Stopping' : 'Stop'}
         </Button>

@@ -44,7 +44,7 @@ export function StatusZone(): ReactElement {
         </button>
       )}
       <button type="button" className={styles.item} onClick={() => showScreen('processes')}>
-        {running === 0 ? 'nothing' : running} running{queued > 0 && ` · ${queued} queued`}
+        {running === 0 ? 'no commands' : running} running{queued > 0 && ` · ${queued} queued`}
       </button>
       <div className={styles.monitors}>
         <Monitors monitors={monitors} />
@@ -80,7 +80,7 @@ function Monitors({ monitors }: { monitors: Hosted<Execution>[] }): ReactElement
       >
         <span className="truncate">
           <AgentText text={titleOf(item)} />
-        </span>{' '}
+        </span>
         {['', expiryOf(item), eventCountOf(item)].filter((part) => part !== undefined).join(' · ')}
       </button>
       {monitors.length > 1 && (
