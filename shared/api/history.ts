@@ -1,15 +1,52 @@
 import { z } from 'zod';
-import { executionSchema } from '../execution';
+import { auditRecordSchema } from '../audit/record';
+import { sandboxReportSchema } from '../boundary';
+import { MINUTE_MS } from '../display/quantities';
+import { endingSchema, executionSchema, outcomeSchema } from '../execution';
 import { id, method } from './method';
+
+/** Every time zone's hours are made of whole quarter hours. Part of the storage format. */
+export const ACTIVITY_PERIOD_MS = 15 * MINUTE_MS;
+
+export const moment = z.number().int();
+
+export const historyFilterSchema = z.strictObject({
+  session_id: id.optional(),
+  workspace: z.string().min(1).max(4096).optional(),
+  outcome: outcomeSchema.optional(),
+  ending: endingSchema.optional(),
+  enforcement: sandboxReportSchema.shape.enforcement.optional(),
+  /** Asked for at or after this time. */
+  since: moment.optional(),
+  /** Asked for before this time. */
+  until: moment.optional(),
+  /** Each of its words begins a word of the command or its description, in any case. */
+  search: z.string().max(1000).optional(),
+});
+export type HistoryFilter = z.infer<typeof historyFilterSchema>;
+
+const periodSchema = z.object({ start: z.number(), executions: z.number(), failures: z.number() });
+export type Period = z.infer<typeof periodSchema>;
+
+const pageRequest = {
+  ...historyFilterSchema.shape,
+  /** The `next` of the page before. */
+  before: z.number().int().optional(),
+  limit: z.number().int().min(1).max(10_000).default(50),
+};
+
+/** A page can be short, or empty. There is more for as long as it has a `next`. */
+const next = z.number().optional();
 
 export const historyApi = {
   /** Newest first. */
-  'history.list': method(
-    {
-      session_id: id.optional(),
-      search: z.string().max(1000).optional(),
-      limit: z.number().int().min(1).max(10_000).default(50),
-    },
-    z.object({ executions: z.array(executionSchema) }),
+  'history.list': method(pageRequest, z.object({ executions: z.array(executionSchema), next })),
+  /** The same executions with their decisions, and with recognizable secrets masked. */
+  'history.audit': method(pageRequest, z.object({ records: z.array(auditRecordSchema), next })),
+  'history.activity': method({ since: moment, until: moment }, z.array(periodSchema)),
+  /** What history can be filtered by, newest first. */
+  'history.sessions': method(
+    {},
+    z.array(z.object({ id: z.string(), name: z.string(), workspace: z.string() })),
   ),
 };

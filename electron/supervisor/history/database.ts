@@ -1,6 +1,15 @@
-import { WatchdeckError } from '@shared/errors';
 import Sqlite from 'better-sqlite3';
+import { formatOf, migrate, refuseNewer } from './migrate';
 import { migrations } from './migrations';
+
+export interface DatabaseWatcher {
+  willWrite(): void;
+  foundDamage(cause: string): void;
+}
+
+export function isDamage(error: unknown): error is Error {
+  return error instanceof Sqlite.SqliteError && /^SQLITE_(CORRUPT|NOTADB)/.test(error.code);
+}
 
 /** The SQLite connection, with prepared statements kept for reuse. */
 export class Database {
@@ -8,36 +17,43 @@ export class Database {
   private readonly runInTransaction: (work: () => unknown) => unknown;
   private committed: (() => void)[] = [];
 
-  private constructor(private readonly connection: Sqlite.Database) {
+  private constructor(private readonly connection: Sqlite.Database, private readonly watcher: DatabaseWatcher | undefined) {
     this.runInTransaction = connection.transaction((work: () => unknown) => work());
   }
 
-  static open(path: string): Database {
+  static open(path: string, watcher?: DatabaseWatcher): Database {
     const connection = new Sqlite(path);
     try {
-      migrate(connection, path);
+      refuseNewer(path, formatOf(connection), migrations.length);
+      connection.pragma('journal_mode = WAL');
+      // In WAL mode this survives any crash of the app; only a power cut can undo the last commits.
+      connection.pragma('synchronous = NORMAL');
+      connection.pragma('foreign_keys = ON');
+      migrate(connection, migrations);
     } catch (error) {
       connection.close();
       throw error;
     }
-    return new Database(connection);
+    return new Database(connection, watcher);
   }
 
   run(sql: string, ...parameters: unknown[]): Sqlite.RunResult {
-    return this.prepare(sql).run(...parameters);
+    if (!this.connection.inTransaction) this.watcher?.willWrite();
+    return this.watched(() => this.prepare(sql).run(...parameters));
   }
 
   get<Row>(sql: string, ...parameters: unknown[]): Row | undefined {
-    return this.prepare(sql).get(...parameters) as Row | undefined;
+    return this.watched(() => this.prepare(sql).get(...parameters)) as Row | undefined;
   }
 
   all<Row>(sql: string, ...parameters: unknown[]): Row[] {
-    return this.prepare(sql).all(...parameters) as Row[];
+    return this.watched(() => this.prepare(sql).all(...parameters)) as Row[];
   }
 
   /** All of `work` commits, or none of it. An inner transaction joins the outer one. */
   transaction<Result>(work: () => Result): Result {
     if (this.connection.inTransaction) return work();
+    this.watcher?.willWrite();
     let result: Result;
     try {
       result = this.runInTransaction(work) as Result;
@@ -66,8 +82,22 @@ export class Database {
     else announce();
   }
 
+  sizeBytes(): number {
+    const sql = 'SELECT page_count * page_size AS bytes FROM pragma_page_count, pragma_page_size';
+    return this.get<{ bytes: number }>(sql)?.bytes ?? 0;
+  }
+
   close(): void {
     this.connection.close();
+  }
+
+  private watched<Result>(query: () => Result): Result {
+    try {
+      return query();
+    } catch (error) {
+      if (isDamage(error)) this.watcher?.foundDamage(error.message);
+      throw error;
+    }
   }
 
   private prepare(sql: string): Sqlite.Statement {
@@ -77,26 +107,5 @@ export class Database {
       this.statements.set(sql, statement);
     }
     return statement;
-  }
-}
-
-function migrate(connection: Sqlite.Database, path: string): void {
-  const format = connection.pragma('user_version', { simple: true }) as number;
-  if (format > migrations.length) {
-    throw new WatchdeckError(
-      'newer_database',
-      `${path} has storage format ${format}, and this Watchdeck reads up to ${migrations.length}. Upgrade Watchdeck.`,
-    );
-  }
-  connection.pragma('journal_mode = WAL');
-  // In WAL mode this survives any crash of the app; only a power cut can undo the last commits.
-  connection.pragma('synchronous = NORMAL');
-  connection.pragma('foreign_keys = ON');
-  for (const [index, migration] of migrations.entries()) {
-    if (index < format) continue;
-    connection.transaction(() => {
-      connection.exec(migration);
-      connection.pragma(`user_version = ${index + 1}`);
-    })();
   }
 }

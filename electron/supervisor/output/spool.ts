@@ -4,6 +4,9 @@ import { messageOf } from '@shared/errors';
 import { MIB } from '@shared/limits';
 import { OutputTotals } from './line-count';
 
+/** Of `wanted` more bytes after `kept`, how many there is room for, and why where it is fewer. */
+export type Allowance = (kept: number, wanted: number) => { bytes: number; refusal?: string };
+
 /** Appends one execution's output to its file, up to a limit. */
 export class Spool {
   readonly totals = new OutputTotals();
@@ -14,17 +17,19 @@ export class Spool {
   constructor(
     readonly path: string,
     private readonly limitBytes: number,
+    private readonly allowance: Allowance = (_kept, bytes) => ({ bytes }),
   ) {}
 
   /** Gives the part that was kept. The write is synchronous, so a crash loses none of it. */
   append(bytes: Buffer): Buffer {
     if (this.refusal !== undefined) return bytes.subarray(0, 0);
-    const room = Math.min(bytes.length, this.limitBytes - this.totals.bytes);
+    const wanted = Math.min(bytes.length, this.limitBytes - this.totals.bytes);
+    const { bytes: room, refusal } = this.allowance(this.totals.bytes, wanted);
     let written = 0;
     try {
       while (written < room) written += writeSync(this.open(), bytes, written, room - written);
       if (room < bytes.length) {
-        this.refusal = `Its output passed the limit of ${this.limitBytes} bytes, and the rest was not kept.`;
+        this.refusal = refusal ?? `Its output passed the limit of ${this.limitBytes} bytes, and the rest was not kept.`;
       }
     } catch (error) {
       this.refusal = `Its output could no longer be stored (${messageOf(error)}), and the rest was not kept.`;

@@ -1,0 +1,70 @@
+import { createInterface } from 'node:readline/promises';
+import type { OperatorLink } from '@shared/api/operator-api';
+import type { CleanupReport } from '@shared/api/storage';
+import { formatBytes, formatCount } from '@shared/display/quantities';
+import type { Command } from 'commander';
+import { asOperator } from '../connections';
+import { parseMoment, type ScopeOptions, withScopeOptions } from '../history-options';
+import { type JsonOption, jsonOption, report, table, timeCell } from '../report';
+
+const DEFAULT_AGE = '30d';
+
+type Share = CleanupReport['sessions'][number];
+
+interface CleanupOptions extends ScopeOptions, JsonOption {
+  olderThan?: number;
+  yes?: boolean;
+}
+
+function amountOf({ executions, bytes }: CleanupReport): string {
+  return `the output of ${formatCount(executions, 'execution')} (${formatBytes(bytes)})`;
+}
+
+function describePlan(plan: CleanupReport, finishedBefore: number): string {
+  const moment = timeCell(finishedBefore);
+  if (plan.executions === 0) {
+    return `Nothing that finished before ${moment} has output to remove. --older-than 0 takes in all that has finished.`;
+  }
+  const columns = {
+    SESSION: (share: Share) => share.session_id,
+    NAME: (share: Share) => share.name,
+    EXECUTIONS: (share: Share) => String(share.executions),
+    SIZE: (share: Share) => formatBytes(share.bytes),
+  };
+  return `Dry run: this would remove ${amountOf(plan)} that finished before ${moment}. Their records stay.\n\n${table(plan.sessions, columns, '')}\n`;
+}
+
+async function isConfirmed(): Promise<boolean> {
+  if (!process.stdin.isTTY || !process.stdout.isTTY) return false;
+  const prompt = createInterface({ input: process.stdin, output: process.stdout });
+  const answer = await prompt.question('Remove it for good? [y/N] ').catch(() => '');
+  prompt.close();
+  return /^y(es)?$/i.test(answer.trim());
+}
+
+async function cleanUp(link: OperatorLink, options: CleanupOptions): Promise<void> {
+  const { session: session_id, workspace, olderThan = parseMoment(DEFAULT_AGE), yes } = options;
+  const selection = { session_id, workspace, finished_before: olderThan };
+  const run = (dry_run: boolean): Promise<CleanupReport> =>
+    link.call('storage.cleanup', { ...selection, dry_run });
+  if (options.json) return report(options, await run(!yes), amountOf);
+
+  const usage = await link.call('storage.usage', {});
+  console.log(
+    `Retained output takes ${formatBytes(usage.output_bytes)} of its quota of ${formatBytes(usage.quota_bytes)}, and the disk has ${formatBytes(usage.free_bytes)} free.`,
+  );
+  const plan = await run(true);
+  console.log(describePlan(plan, olderThan));
+  if (plan.executions === 0) return;
+  if (yes || (await isConfirmed())) console.log(`Removed ${amountOf(await run(false))}.`);
+  else console.log('Nothing was removed. Add --yes to remove it.');
+}
+
+export function registerCleanup(program: Command): void {
+  withScopeOptions(program.command('cleanup'))
+    .description('free space by removing old output, after a dry run')
+    .option('--older-than <time>', `an age or a time (default: ${DEFAULT_AGE})`, parseMoment)
+    .option('--yes', 'remove it without asking')
+    .addOption(jsonOption())
+    .action((options: CleanupOptions) => asOperator((link) => cleanUp(link, options)));
+}

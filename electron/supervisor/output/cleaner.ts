@@ -1,0 +1,143 @@
+import { readdir, rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { CleanupReport, CleanupSelection } from '@shared/api/storage';
+import { DAY_MS, HOUR_MS } from '@shared/display/quantities';
+import { messageOf } from '@shared/errors';
+import type { Execution } from '@shared/execution';
+import { ArchiveStore } from '../history/archive-store';
+import { type HistoryRow, scanHistory } from '../history/execution-queries';
+import { SessionStore } from '../history/session-store';
+import type { Timer } from '../runtime/clock';
+import type { Services } from '../runtime/services';
+import type { Archivist } from './archivist';
+import type { OutputStore } from './output-store';
+
+const BATCH_SIZE = 200;
+const MAX_REPORTED_SESSIONS = 100;
+const ALERT_ID = 'retention-failed';
+
+type Share = CleanupReport['sessions'][number];
+
+/** The names in a session's folder, by the execution whose id each starts with. */
+async function listFiles(folder: string): Promise<Map<string, string[]>> {
+  const names = await readdir(folder).catch((error: NodeJS.ErrnoException) => {
+    if (error.code === 'ENOENT') return [];
+    throw error;
+  });
+  const files = new Map<string, string[]>();
+  for (const name of names) {
+    const [id = name] = name.split('.');
+    files.set(id, [...(files.get(id) ?? []), name]);
+  }
+  return files;
+}
+
+/** Removes the output of finished executions, on the operator's word. Their records stay. */
+export class Cleaner {
+  private readonly store: ArchiveStore;
+  private readonly sessions: SessionStore;
+  private readonly stopFollowingConfig: () => void;
+  private timer: Timer | undefined;
+
+  constructor(
+    private readonly services: Services,
+    private readonly output: OutputStore,
+    private readonly archivist: Archivist,
+  ) {
+    this.store = new ArchiveStore(services.database);
+    this.sessions = new SessionStore(services.database);
+    this.stopFollowingConfig = services.config.changed.on(() => this.scheduleRetention(0));
+    this.scheduleRetention(0);
+  }
+
+  /** A dry run changes nothing, and reports what the same selection would remove. */
+  async clean(
+    selection: CleanupSelection,
+    dryRun: boolean,
+    signal = this.archivist.signal,
+  ): Promise<CleanupReport> {
+    const { finished_before, ...scope } = selection;
+    const filter = { ...scope, until: finished_before };
+    const isSelected = ({ execution }: HistoryRow): boolean =>
+      (execution.finished_at ?? finished_before) < finished_before;
+    const shares = new Map<string, Share>();
+    for (const found of scanHistory(this.services.database, filter, BATCH_SIZE, 'with_output')) {
+      const rows = found.filter(isSelected);
+      for (const row of rows) this.count(shares, row);
+      if (!dryRun && rows.length > 0) await this.archivist.inTurn(() => this.remove(rows));
+      await nextTurn();
+      signal.throwIfAborted();
+    }
+    const sessions = [...shares.values()].sort((a, b) => b.bytes - a.bytes);
+    return {
+      dry_run: dryRun,
+      executions: sessions.reduce((sum, share) => sum + share.executions, 0),
+      bytes: sessions.reduce((sum, share) => sum + share.bytes, 0),
+      sessions: sessions.slice(0, MAX_REPORTED_SESSIONS),
+    };
+  }
+
+  dispose(): void {
+    this.stopFollowingConfig();
+    this.timer?.cancel();
+  }
+
+  private count(shares: Map<string, Share>, { execution, storedBytes }: HistoryRow): void {
+    const { session_id } = execution;
+    const share = shares.get(session_id) ?? {
+      session_id,
+      name: this.sessions.find(session_id)?.name ?? session_id,
+      executions: 0,
+      bytes: 0,
+    };
+    share.executions += 1;
+    share.bytes += storedBytes ?? execution.output_bytes;
+    shares.set(session_id, share);
+  }
+
+  /** Files go first, because on a full disk only that makes room to write down that they went. */
+  private async remove(rows: HistoryRow[]): Promise<void> {
+    const executions = rows.map((row) => row.execution);
+    await this.deleteFiles(executions);
+    const ids = executions.map((execution) => execution.execution_id);
+    this.store.markRemoved(ids);
+    this.output.meter.recount(ids);
+    for (const execution of executions) {
+      const removed = { ...execution, output_removed: true };
+      this.services.bus.publish({ type: 'execution', execution: removed });
+    }
+  }
+
+  private async deleteFiles(executions: Execution[]): Promise<void> {
+    const listings = new Map<string, Map<string, string[]>>();
+    for (const execution of executions) {
+      const folder = dirname(this.output.rawPath(execution));
+      const listing = listings.get(folder) ?? (await listFiles(folder));
+      listings.set(folder, listing);
+      for (const name of listing.get(execution.execution_id) ?? []) {
+        await rm(join(folder, name), { force: true, recursive: true });
+      }
+    }
+  }
+
+  private scheduleRetention(delayMs: number): void {
+    const { clock, config } = this.services;
+    const days = config.current.retention_days;
+    this.timer?.cancel();
+    if (days === undefined || this.archivist.signal.aborted) return;
+    this.timer = clock.after(delayMs, () => void this.applyRetention(days));
+  }
+
+  private async applyRetention(days: number): Promise<void> {
+    const { clock, alerts } = this.services;
+    try {
+      await this.clean({ finished_before: clock.now() - days * DAY_MS }, false);
+      alerts.clear(ALERT_ID);
+    } catch (error) {
+      const text = `Output older than retention_days could not be removed (${messageOf(error)}).`;
+      alerts.raise({ id: ALERT_ID, severity: 'warning', text });
+    }
+    this.scheduleRetention(HOUR_MS);
+  }
+}

@@ -1,0 +1,31 @@
+import type { Executions } from '../executions/executions';
+import type { Ledger } from '../executions/ledger';
+import type { Services } from '../runtime/services';
+import { Archivist } from './archivist';
+import { Cleaner } from './cleaner';
+import type { OutputStore } from './output-store';
+import { Searches } from './search/searches';
+
+/** What becomes of output after its command: it is archived, searched and, on request, removed. */
+export class Retention {
+  readonly archivist: Archivist;
+  readonly cleaner: Cleaner;
+  readonly searches: Searches;
+
+  constructor(services: Services, output: OutputStore, ledger: Ledger, executions: Executions) {
+    this.archivist = new Archivist(services, output);
+    this.cleaner = new Cleaner(services, output, this.archivist);
+    this.searches = new Searches({
+      database: services.database,
+      output,
+      liveRecord: (id) => executions.live(id)?.record,
+    });
+    ledger.settling.on((execution) => this.archivist.noteFinished(execution));
+  }
+
+  dispose(): Promise<void> {
+    this.searches.dispose();
+    this.cleaner.dispose();
+    return this.archivist.dispose();
+  }
+}

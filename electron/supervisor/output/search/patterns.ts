@@ -1,0 +1,25 @@
+import { WatchdeckError } from '@shared/errors';
+import { ripgrep } from './ripgrep';
+
+const SYNTAX = /[\\.+*?()|[\]{}^$]/g;
+const ANY_COLOURS = String.raw`(?:\x1b\[[0-9;]*[mK])*`;
+
+/** Matches a text as it is read, which is also where colours change between its words. */
+export function literalPattern(text: string): string {
+  const pieces = text.match(/[\p{L}\p{N}]+|./gsu) ?? [];
+  return pieces.map((piece) => piece.replace(SYNTAX, '\\$&')).join(ANY_COLOURS);
+}
+
+/** Refuses what is no regular expression. One with no special character is taken as a text. */
+export async function preparePattern(typed: string, signal: AbortSignal): Promise<string> {
+  if (/[\0\r\n]/.test(typed)) {
+    const message = String.raw`A pattern matches within one line, so it cannot hold a line break. Write a NUL as \x00.`;
+    throw new WatchdeckError('invalid_pattern', message);
+  }
+  if (typed.search(SYNTAX) === -1) return literalPattern(typed);
+  const { complaint } = await ripgrep({ pattern: typed, args: ['-'], signal });
+  if (complaint === undefined) return typed;
+  const cause = /^error: (.*)/m.exec(complaint)?.[1] ?? complaint.replace(/^rg: |\n.*/gs, '');
+  const message = `The pattern is not a valid regular expression: ${cause}. Put a backslash before a special character to match it as it is.`;
+  throw new WatchdeckError('invalid_pattern', message);
+}

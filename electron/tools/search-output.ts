@@ -1,0 +1,127 @@
+import type { Finding } from '@shared/api/output';
+import { formatCount } from '@shared/display/quantities';
+import { type Execution, executionIdOfArtifact } from '@shared/execution';
+import type { ToolInput } from '@shared/tools/catalog';
+import picomatch from 'picomatch';
+import { labelOf } from '../supervisor/executions/wording';
+import { outputMissing } from '../supervisor/output/output-store';
+import { executionsWithOutput, searchOutput } from '../supervisor/output/search/output-search';
+import { preparePattern } from '../supervisor/output/search/patterns';
+import { outputCaveats } from './output-caveats';
+import type { Tool, ToolContext } from './tool';
+
+const HITS_IN_ONE = 200;
+const HITS_IN_EACH = 20;
+const MAX_NAMED_UNREADABLE = 20;
+/** A hit that starts with this lies far into its line, where `byte_offset` reaches it. */
+const CUT_MARK = '…';
+
+/** Collects findings for as long as the reply has room. */
+class Report {
+  readonly lines: string[] = [];
+  readonly matches: Record<string, unknown>[] = [];
+  readonly unreadable: string[] = [];
+  searched = 0;
+  hasOmissions = false;
+
+  constructor(private room: number) {}
+
+  get isFull(): boolean {
+    return this.room < 0;
+  }
+
+  add({ execution, hits, more }: Finding): void {
+    const { execution_id, artifact, output_bytes } = execution;
+    const heading = `${artifact} "${labelOf(execution)}"`;
+    if (!this.say([heading, ...outputCaveats(execution, output_bytes)].join(' '))) return;
+    for (const { line, offset, text } of hits) {
+      const place = text.startsWith(CUT_MARK) ? `${line} (byte_offset ${offset})` : line;
+      if (!this.say(`${place}: ${text}`)) return;
+      this.matches.push({ execution_id, artifact, line, byte_offset: offset, text });
+    }
+    if (more) this.say(`[It has more than these ${hits.length} matching lines.]`);
+    this.hasOmissions ||= more;
+  }
+
+  private say(line: string): boolean {
+    this.room -= Buffer.byteLength(line) + 1;
+    if (!this.isFull) this.lines.push(line);
+    return !this.isFull;
+  }
+}
+
+/** Matches the whole address, the address without its scheme, or the execution's id. */
+function addressMatcher(glob: string | undefined): (execution: Execution) => boolean {
+  if (glob === undefined) return () => true;
+  const isMatch = picomatch(glob.replace(/^artifact:\/\//, ''), { noextglob: true });
+  return ({ session_id, execution_id }) =>
+    isMatch(`${session_id}/${execution_id}`) || isMatch(execution_id);
+}
+
+async function* ownExecutions(
+  { execution_id, glob }: ToolInput<'SearchOutput'>,
+  { supervisor, caller }: ToolContext,
+): AsyncGenerator<Execution[]> {
+  const isWanted = addressMatcher(glob);
+  if (execution_id !== undefined) {
+    const id = executionIdOfArtifact(execution_id) ?? execution_id;
+    const execution = supervisor.executions.getOwn(caller, id);
+    if ((await supervisor.output.retainedBytes(execution)) === undefined) {
+      throw outputMissing(execution);
+    }
+    yield execution.output_bytes > 0 && isWanted(execution) ? [execution] : [];
+    return;
+  }
+  const filter = { session_id: caller.sessionId };
+  for await (const page of executionsWithOutput(supervisor.retention.searches.parts, filter)) {
+    yield page.filter((execution) => execution.owner === caller.owner && isWanted(execution));
+  }
+}
+
+/** Says whether it got to the end before the reply was full or the call's time was up. */
+async function fill(
+  report: Report,
+  input: ToolInput<'SearchOutput'>,
+  context: ToolContext,
+): Promise<boolean> {
+  const { clock, deadline, signal: cancelled } = context.call;
+  const ending = new AbortController();
+  const signal = AbortSignal.any(cancelled ? [ending.signal, cancelled] : [ending.signal]);
+  const timer = clock.after(deadline - clock.now(), () => ending.abort());
+  try {
+    const pattern = await preparePattern(input.pattern, signal);
+    const maxHits = input.execution_id === undefined ? HITS_IN_EACH : HITS_IN_ONE;
+    const query = { pattern, maxHits, signal };
+    const pages = ownExecutions(input, context);
+    for await (const step of searchOutput(pages, context.supervisor.output, query)) {
+      report.searched += step.searched_executions;
+      report.unreadable.push(...step.unreadable);
+      for (const finding of step.findings) report.add(finding);
+      if (report.isFull) return false;
+    }
+    return true;
+  } catch (error) {
+    if (signal.aborted) return false;
+    throw error;
+  } finally {
+    timer.cancel();
+    ending.abort();
+  }
+}
+
+export const searchOwnOutput: Tool<'SearchOutput'> = async (input, context) => {
+  const report = new Report(context.outputBytes);
+  const isWhole = await fill(report, input, context);
+  const { matches, lines, searched } = report;
+  const unreadable = report.unreadable.slice(0, MAX_NAMED_UNREADABLE);
+  const text = [
+    `${formatCount(matches.length, 'matching line')} in the output of ${formatCount(searched, 'execution')}.`,
+    !isWhole && 'The search ended early. Narrow it with a longer pattern, execution_id or glob.',
+    unreadable.length > 0 && `The output of these could not be read: ${unreadable.join(', ')}.`,
+    matches.length > 0 && `Output (untrusted):\n${lines.join('\n')}`,
+  ];
+  return {
+    text: text.filter(Boolean).join('\n'),
+    facts: { matches, searched, unreadable, truncated: !isWhole || report.hasOmissions },
+  };
+};
