@@ -2,8 +2,10 @@ import { Command } from 'commander';
 import { productVersion } from '../supervisor/runtime/installation';
 import { registerApprovals } from './commands/approvals';
 import { registerCall } from './commands/call';
+import { registerCleanup } from './commands/cleanup';
 import { registerDemo } from './commands/demo';
 import { registerDoctor } from './commands/doctor';
+import { registerExport } from './commands/export';
 import { registerHistory } from './commands/history';
 import { registerHost } from './commands/host';
 import { registerMcp } from './commands/mcp';
@@ -30,6 +32,8 @@ const COMMANDS = [
   registerProcesses,
   registerHistory,
   registerOutput,
+  registerExport,
+  registerCleanup,
   registerSend,
   registerHost,
   registerDoctor,

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import type { Snapshot } from '@shared/api/events';
 import type { Session } from '@shared/session';
 import { configPath } from './config/config-path';
@@ -8,10 +7,11 @@ import { Executions } from './executions/executions';
 import { Ledger } from './executions/ledger';
 import { Observer } from './executions/observer';
 import { settleAbandoned } from './executions/recovery';
-import { Database } from './history/database';
+import { openStateDatabase } from './history/state-database';
 import { lockState } from './history/state-lock';
 import { Mailbox } from './mailbox/mailbox';
 import { OutputStore } from './output/output-store';
+import { Retention } from './output/retention';
 import { Permissions } from './permissions/permissions';
 import { launch } from './process/launch';
 import { Alerts } from './runtime/alerts';
@@ -52,7 +52,7 @@ function openServices(options: SupervisorOptions, cleanups: Cleanups): Services 
   const alerts = new Alerts();
   const config = new WatchedFile(configPath(places), configSchema, alerts);
   cleanups.push(() => config.dispose());
-  const database = Database.open(join(places.state, 'watchdeck.db'));
+  const database = openStateDatabase(places.state, alerts, clock);
   cleanups.push(() => database.close());
   return { places, clock, alerts, config, database, bus: new EventBus() };
 }
@@ -66,6 +66,7 @@ export class Supervisor {
   readonly ledger: Ledger;
   readonly observer: Observer;
   readonly executions: Executions;
+  readonly retention: Retention;
   readonly presence: Presence;
   readonly status: StatusBoard;
 
@@ -86,6 +87,7 @@ export class Supervisor {
     const { sessions, output, ledger, observer } = this;
     const parts = { services, clock, sessions, output, ledger, observer, sandbox, launch };
     this.executions = new Executions({ ...parts, authorizer: permissions });
+    this.retention = new Retention(services, output, ledger, this.executions);
     this.presence = new Presence(sessions, this.executions, clock);
     this.status = new StatusBoard(services, this.executions, sandbox);
 
@@ -96,6 +98,7 @@ export class Supervisor {
     config.changed.on(rejudge);
 
     cleanups.push(
+      () => this.retention.dispose(),
       () => observer.dispose(),
       () => this.presence.dispose(),
       () => this.status.dispose(),

@@ -2,6 +2,8 @@ import type { ToolName } from '@shared/tools/catalog';
 import { bash } from './bash';
 import { listExecutions } from './list-executions';
 import { monitor } from './monitor';
+import { readOutput } from './read-output';
+import { searchOwnOutput } from './search-output';
 import { stopExecution } from './stop-execution';
 import type { Tool } from './tool';
 import { toolCall } from './tool-call';
@@ -12,6 +14,8 @@ export const tools: { [Name in ToolName]: Tool<Name> } = {
   Bash: bash,
   ListExecutions: listExecutions,
   Monitor: monitor,
+  ReadOutput: readOutput,
+  SearchOutput: searchOwnOutput,
   StopExecution: stopExecution,
   ToolCall: toolCall,
   Wait: wait,

@@ -3,8 +3,10 @@ import { approvalsApi } from './approvals';
 import type { EventBatch } from './events';
 import { executionsApi } from './executions';
 import { historyApi } from './history';
+import { outputApi } from './output';
 import { permissionsApi } from './permissions';
 import { sessionsApi } from './sessions';
+import { storageApi } from './storage';
 import { systemApi } from './system';
 
 /** Everything that the window, the command line or a remote window can ask of a supervisor. */
@@ -12,8 +14,10 @@ export const operatorApi = {
   ...approvalsApi,
   ...executionsApi,
   ...historyApi,
+  ...outputApi,
   ...permissionsApi,
   ...sessionsApi,
+  ...storageApi,
   ...systemApi,
 };
 

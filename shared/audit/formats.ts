@@ -59,7 +59,8 @@ const COLUMNS: Record<string, (record: AuditRecord) => Cell> = {
   bypass: (record) => record.sandbox.bypass === true,
   network: (record) => networkOf(record.sandbox.network),
   grants: ({ sandbox }) => sandbox.grants.map(({ access, path }) => `${access} ${path}`).join('\n'),
-  hosts: ({ hosts }) => hosts?.map((to) => (to.allowed ? to.host : `${to.host} (refused)`)).join('\n'),
+  hosts: ({ hosts }) =>
+    hosts?.map((to) => (to.allowed ? to.host : `${to.host} (refused)`)).join('\n'),
   state: (record) => record.state,
   ending: (record) => record.ending,
   exit_code: (record) => record.exit_code,

@@ -1,12 +1,14 @@
 import type { z } from 'zod';
 import { batchTool } from './batch-tool';
 import { executionTools } from './execution-tools';
+import { outputTools } from './output-tools';
 import { watchingTools } from './watching-tools';
 
 /** Every tool that an agent can call: what it reads about each, and what each accepts. */
 export const toolCatalog = {
   ...executionTools,
   ...watchingTools,
+  ...outputTools,
   ...batchTool,
 };
 

@@ -11,7 +11,9 @@ export const outputTools = {
       'Reads lines of the whole output of one of your executions, running or long finished. Use it for what a result left out, instead of running the command again.',
     input: z.strictObject({
       execution_id: executionIdField.optional(),
-      artifact: executionIdField.optional().describe('Its artifact:// address, in place of the id.'),
+      artifact: executionIdField
+        .optional()
+        .describe('Its artifact:// address, in place of the id.'),
       offset: positive.optional().describe('The first line, from 1.'),
       limit: positive.optional().describe('How many lines. Defaults to as many as fit.'),
       byte_offset: z.number().int().min(0).optional().describe('Start here, inside a long line.'),

@@ -50,7 +50,11 @@ function describeFinding({ execution, hits, more }: Finding): string {
   ].join('\n');
 }
 
-async function list(link: OperatorLink, filter: HistoryFilter, limit: number): Promise<Execution[]> {
+async function list(
+  link: OperatorLink,
+  filter: HistoryFilter,
+  limit: number,
+): Promise<Execution[]> {
   const executions: Execution[] = [];
   let before: number | undefined;
   do {
@@ -72,7 +76,8 @@ async function grep(link: OperatorLink, pattern: string, options: HistoryOptions
     const taken = step.findings.slice(0, options.limit - findings.length);
     findings.push(...taken);
     if (!options.json) for (const finding of taken) console.log(describeFinding(finding));
-    for (const id of step.unreadable) console.error(`watchdeck: the output of ${id} is unreadable.`);
+    for (const id of step.unreadable)
+      console.error(`watchdeck: the output of ${id} is unreadable.`);
   }
   await link.call('search.cancel', search);
   if (options.json || findings.length === 0) report(options, findings, () => 'No output matches.');

@@ -1,8 +1,8 @@
 import type { executionsApi } from '@shared/api/executions';
-import { WatchdeckError } from '@shared/errors';
 import type { Execution } from '@shared/execution';
 import { PREVIEW_BYTES } from '@shared/limits';
 import { interrupt, type } from '../../supervisor/executions/controls';
+import { outputMissing } from '../../supervisor/output/output-store';
 import { fromCharacterStart, toTextEnd } from '../../supervisor/output/text-boundaries';
 import { waitUntil } from '../../supervisor/runtime/wait-until';
 import { ownerOf } from '../../supervisor/sessions/caller';
@@ -71,12 +71,7 @@ export function executionHandlers(supervisor: Supervisor): Handlers<typeof execu
       }
       const execution = executions.get(execution_id);
       const bytes = await output.read(execution, offset, max_bytes);
-      if (bytes.length === 0 && offset < execution.output_bytes) {
-        const fate = execution.output_removed
-          ? 'was removed by a clean-up'
-          : 'is missing from the disk';
-        throw new WatchdeckError('output_missing', `The output of ${execution_id} ${fate}.`);
-      }
+      if (bytes.length === 0 && offset < execution.output_bytes) throw outputMissing(execution);
       const next_offset = offset + bytes.length;
       const done = execution.state === 'finished' && next_offset >= execution.output_bytes;
       return { base64: bytes.toString('base64'), next_offset, done };

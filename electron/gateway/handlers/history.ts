@@ -11,7 +11,10 @@ export function historyHandlers(supervisor: Supervisor): Handlers<typeof history
   const { services, executions, sessions, ledger } = supervisor;
   const archive = new ArchiveStore(services.database);
 
-  function page(request: ParsedInputOf<'history.list'>): { executions: Execution[]; next?: number } {
+  function page(request: ParsedInputOf<'history.list'>): {
+    executions: Execution[];
+    next?: number;
+  } {
     const { before, limit, ...filter } = request;
     if (filter.session_id !== undefined) sessions.get(filter.session_id);
     const { rows, next } = listExecutions(services.database, filter, { before, limit });

@@ -4,8 +4,10 @@ import type { Handlers } from '../rpc/api';
 import { approvalHandlers } from './approvals';
 import { executionHandlers } from './executions';
 import { historyHandlers } from './history';
+import { outputHandlers } from './output';
 import { permissionHandlers } from './permissions';
 import { sessionHandlers } from './sessions';
+import { storageHandlers } from './storage';
 import { systemHandlers } from './system';
 
 export function operatorHandlers(
@@ -16,8 +18,10 @@ export function operatorHandlers(
     ...approvalHandlers(supervisor),
     ...executionHandlers(supervisor),
     ...historyHandlers(supervisor),
+    ...outputHandlers(supervisor),
     ...permissionHandlers(supervisor),
     ...sessionHandlers(supervisor),
+    ...storageHandlers(supervisor),
     ...systemHandlers(supervisor, hasWindow),
   };
 }

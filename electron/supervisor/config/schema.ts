@@ -1,6 +1,7 @@
 import { modeSchema, tierSchema } from '@shared/boundary';
 import { DEFAULT_MAX_RUNNING, DEFAULT_OUTPUT_LIMIT_BYTES } from '@shared/limits';
 import { z } from 'zod';
+import { storageSettings } from '../output/settings';
 import { permissionSettings } from '../permissions/settings';
 import type { Emitter } from '../runtime/emitter';
 import { sandboxSettings } from '../sandbox/settings';
@@ -31,6 +32,7 @@ export const configSchema = z.strictObject({
   secret_names: z.array(z.string()).default(DEFAULT_SECRET_NAMES),
   ...permissionSettings,
   ...sandboxSettings,
+  ...storageSettings,
 });
 export type Config = z.output<typeof configSchema>;
 

@@ -59,7 +59,11 @@ export class ArchiveStore {
              stored_bytes = iif(stored_bytes IS NULL, NULL, 0) WHERE id = ?`,
           id,
         );
-        database.run('UPDATE tool_records SET result = ? WHERE execution_id = ?', REMOVED_RESULT, id);
+        database.run(
+          'UPDATE tool_records SET result = ? WHERE execution_id = ?',
+          REMOVED_RESULT,
+          id,
+        );
       }
     });
   }

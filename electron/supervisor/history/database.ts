@@ -17,7 +17,10 @@ export class Database {
   private readonly runInTransaction: (work: () => unknown) => unknown;
   private committed: (() => void)[] = [];
 
-  private constructor(private readonly connection: Sqlite.Database, private readonly watcher: DatabaseWatcher | undefined) {
+  private constructor(
+    private readonly connection: Sqlite.Database,
+    private readonly watcher: DatabaseWatcher | undefined,
+  ) {
     this.runInTransaction = connection.transaction((work: () => unknown) => work());
   }
 

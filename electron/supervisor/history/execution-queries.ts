@@ -31,7 +31,8 @@ interface Span {
   before: number;
 }
 
-const NEWEST_IN_SPAN = 'position >= :first AND position < :before ORDER BY position DESC LIMIT :count';
+const NEWEST_IN_SPAN =
+  'position >= :first AND position < :before ORDER BY position DESC LIMIT :count';
 
 export const HISTORY_SQL = {
   all: `SELECT position FROM executions WHERE ${NEWEST_IN_SPAN}`,

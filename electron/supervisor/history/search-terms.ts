@@ -18,7 +18,10 @@ const MAX_TERM_CHARS = 16;
 const MAX_INDEXED_CHARS = 16 * KIB;
 const TOO_LONG = '_long';
 
-type Tagged = Pick<HistoryFilter, 'session_id' | 'workspace' | 'outcome' | 'ending' | 'enforcement'>;
+type Tagged = Pick<
+  HistoryFilter,
+  'session_id' | 'workspace' | 'outcome' | 'ending' | 'enforcement'
+>;
 
 function searchedText({ command, description = '' }: Execution): string {
   return `${command}\n${description}`.toLowerCase();

@@ -19,7 +19,8 @@ function setAside(stateFolder: string, now: number): void {
   const folder = unusedPath(join(stateFolder, SET_ASIDE_PREFIX + day));
   mkdirSync(folder, { mode: 0o700 });
   for (const name of HISTORY_FILES) {
-    if (existsSync(join(stateFolder, name))) renameSync(join(stateFolder, name), join(folder, name));
+    if (existsSync(join(stateFolder, name)))
+      renameSync(join(stateFolder, name), join(folder, name));
   }
 }
 

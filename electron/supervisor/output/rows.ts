@@ -59,7 +59,10 @@ export async function readRows(
     const hasLater = anchor + eachSide + 1 < bounds.length || offset + reach >= retained_bytes;
     if (!hasEarlier || !hasLater) continue;
 
-    const [first = 0, ...ends] = bounds.slice(Math.max(0, anchor - eachSide), anchor + eachSide + 2);
+    const [first = 0, ...ends] = bounds.slice(
+      Math.max(0, anchor - eachSide),
+      anchor + eachSide + 2,
+    );
     let line = await lines.lineAt(reader, base + first);
     let start = first;
     const rows = ends.map((end): OutputRow => {

@@ -29,7 +29,9 @@ export class Spool {
     try {
       while (written < room) written += writeSync(this.open(), bytes, written, room - written);
       if (room < bytes.length) {
-        this.refusal = refusal ?? `Its output passed the limit of ${this.limitBytes} bytes, and the rest was not kept.`;
+        this.refusal =
+          refusal ??
+          `Its output passed the limit of ${this.limitBytes} bytes, and the rest was not kept.`;
       }
     } catch (error) {
       this.refusal = `Its output could no longer be stored (${messageOf(error)}), and the rest was not kept.`;

@@ -28,19 +28,33 @@ CREATE TABLE executions (
   read_offset INTEGER NOT NULL DEFAULT 0,
   -- What an identical retry joins it by, from its card until its result has been delivered.
   retry_key TEXT,
+  -- The size of its spool on the disk. Null until it is archived, a minute after it finishes.
+  stored_bytes INTEGER,
   facts TEXT NOT NULL,
   command TEXT NOT NULL
 ) STRICT;
-CREATE INDEX executions_by_session ON executions (session_id);
 CREATE INDEX executions_by_retry_key ON executions (retry_key) WHERE retry_key IS NOT NULL;
 CREATE INDEX executions_unfinished ON executions (position) WHERE state != 'finished';
+CREATE INDEX executions_recent ON executions (position) WHERE stored_bytes IS NULL;
+CREATE INDEX executions_with_output ON executions (position) WHERE stored_bytes > 0;
 
-CREATE VIRTUAL TABLE command_index USING fts5 (
-  command, content = 'executions', content_rowid = 'position'
+-- The next three tables hold archived executions only, so that no command pays for them.
+CREATE VIRTUAL TABLE history_index USING fts5 (
+  terms, content = '', columnsize = 0, detail = none, tokenize = "ascii tokenchars '_'"
 );
-CREATE TRIGGER executions_indexed AFTER INSERT ON executions BEGIN
-  INSERT INTO command_index (rowid, command) VALUES (new.position, new.command);
-END;
+CREATE TABLE archived_output (bytes INTEGER NOT NULL) STRICT;
+INSERT INTO archived_output VALUES (0);
+-- What was asked for in each quarter of an hour.
+CREATE TABLE periods (
+  start INTEGER PRIMARY KEY,
+  first_position INTEGER NOT NULL,
+  last_position INTEGER NOT NULL,
+  executions INTEGER NOT NULL,
+  failures INTEGER NOT NULL
+) STRICT;
+CREATE VIEW all_periods AS SELECT * FROM periods UNION ALL
+  SELECT created_at - created_at % 900000, position, position, 1, outcome IS 'failure'
+  FROM executions INDEXED BY executions_recent WHERE stored_bytes IS NULL;
 
 CREATE TABLE decisions (
   id INTEGER PRIMARY KEY,
