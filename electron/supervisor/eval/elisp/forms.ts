@@ -1,0 +1,68 @@
+import { MAX_VALUE_CHARS } from '../result-line';
+
+/** A Lisp expression for `text`. In base64, no text can break out of its string. */
+function literal(text: string): string {
+  const base64 = Buffer.from(text).toString('base64');
+  return `(decode-coding-string (base64-decode-string "${base64}") 'utf-8-unix)`;
+}
+
+function inBase64(textForm: string): string {
+  return `(base64-encode-string (encode-coding-string ${textForm} 'utf-8-unix) t)`;
+}
+
+/** Reads and evaluates one form, and gives a line that `decodeResult` reads. */
+function resultLine(expression: string): string {
+  return `(let* ((result
+        (condition-case failure
+            (let* ((source ${literal(expression)})
+                   (parsed (read-from-string source)))
+              (when (condition-case nil (read-from-string source (cdr parsed)) (end-of-file nil))
+                (error "Eval reads one form, and nothing ran: more follows the first. Wrap them in (progn ...)"))
+              (let ((value (eval (car parsed) t))
+                    (print-circle t) (print-length nil) (print-level nil))
+                (cons "value:" (prin1-to-string value))))
+          (t (cons "error:" (format "%s: %s" (car failure) (error-message-string failure))))))
+       (text (if (> (length (cdr result)) ${MAX_VALUE_CHARS})
+                 (concat (substring (cdr result) 0 ${MAX_VALUE_CHARS}) "... #<cut>")
+               (cdr result))))
+  (concat (car result) ${inBase64('text')}))`;
+}
+
+export function batchForm(expression: string, marker: string): string {
+  return `(let ((line ${resultLine(expression)}))
+  (princ (concat "${marker}" line "\\n") t)
+  (kill-emacs (if (string-prefix-p "value:" line) 0 1)))`;
+}
+
+export interface LiveFormOptions {
+  /** Emptied as the evaluation begins. Then gets the result, the output and the messages, a line each. */
+  reportPath: string;
+  preserveUi: boolean;
+  timeoutMs: number;
+}
+
+/**
+ * The report goes to a file because emacsclient garbles long replies. Its folder is gone once
+ * Watchdeck has given up, so a busy Emacs that reads the request only then evaluates nothing.
+ */
+export function liveForm(expression: string, options: LiveFormOptions): string {
+  // A little after Watchdeck's own deadline, this frees an Emacs that is waiting for something.
+  const seconds = options.timeoutMs / 1000 + 1;
+  const evaluation = `(with-timeout (${seconds} "error:") ${resultLine(expression)})`;
+  return `(let* ((report ${literal(options.reportPath)})
+       (save (lambda (text)
+               (let ((coding-system-for-write 'utf-8-unix))
+                 (write-region text nil report nil 'quiet))))
+       (log (messages-buffer))
+       (log-start (with-current-buffer log (point-max-marker))))
+  (funcall save "")
+  (let* ((printed nil)
+         (line (let ((standard-output (lambda (character) (push character printed))))
+                 (${options.preserveUi ? 'save-window-excursion' : 'progn'} ${evaluation})))
+         (messages (if (buffer-live-p log)
+                       (with-current-buffer log (buffer-substring-no-properties log-start (point-max)))
+                     "")))
+    (ignore-errors
+      (funcall save (concat line "\\n" ${inBase64('(concat (nreverse printed))')} "\\n" ${inBase64('messages')}))))
+  nil)`;
+}

@@ -1,0 +1,112 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { ManualClock } from '../supervisor/testing/manual-clock';
+import { createScratch } from '../supervisor/testing/scratch';
+import { waitFor } from '../supervisor/testing/wait-for';
+import { Rig, type RigOptions } from './testing/rig';
+
+/** An Emacs server of the test's own. Gives the path of its socket. */
+async function startServer(): Promise<string> {
+  const scratch = createScratch();
+  mkdirSync(join(scratch.root, 'emacs'), { mode: 0o700 });
+  const socket = join(scratch.root, 'emacs', 'server');
+  const emacs = spawn('emacs', ['-Q', `--fg-daemon=${socket}`], { env: scratch.env, stdio: 'ignore' });
+  const exited = once(emacs, 'exit');
+  onTestFinished(async () => {
+    emacs.kill('SIGKILL');
+    await exited;
+    scratch.remove();
+  });
+  await waitFor(() => existsSync(socket));
+  return socket;
+}
+
+async function setUp(mode: 'live' | 'batch', options: RigOptions = {}) {
+  const isServed = mode === 'live' && options.config === undefined;
+  const server = isServed ? await startServer() : undefined;
+  const config = server && `{mode: full-access, eval: {emacs: {server: ${server}}}}`;
+  const rig = await Rig.start({ config, ...options });
+  const run = (expression: string, input = {}) =>
+    rig.call('Eval', { expression, mode, language: 'elisp', ...input });
+  return { rig, run, server };
+}
+
+describe.each(['batch', 'live'] as const)('Emacs Lisp in %s mode', (mode) => {
+  it('gives values, output and messages apart, and reads one form', async () => {
+    const { run } = await setUp(mode);
+    const manual = await run("(and (require 'cl-lib) (cl-every #'numberp '(1 2 3)))");
+    expect(manual).toMatchObject({ value: 't', exit_code: 0, output: '' });
+
+    const spoken = await run(`(let ((word "a \\"b\\" é🐢"))
+      (princ word) (prin1 'c) (message "aside") (list word (current-buffer))) ; done`);
+    expect(spoken.value).toMatch(/^\("a \\"b\\" é🐢" #<buffer .*>\)$/);
+    expect(spoken.output).toBe('a "b" é🐢c');
+    expect(spoken.diagnostics.trim()).toBe('aside');
+
+    expect(await run('(progn (princ "before") (car 1))')).toMatchObject({
+      thrown: 'wrong-type-argument: Wrong type argument: listp, 1',
+      output: 'before',
+      exit_code: 1,
+      isError: false,
+    });
+    const two = await run('(princ "ran") 2');
+    expect(two).toMatchObject({ thrown: expect.stringContaining('one form'), output: '' });
+    expect((await run('(make-string 20000 ?x)')).value).toBe(`"${'x'.repeat(20_000)}"`);
+    expect((await run("(list (boundp 'source) (boundp 'line) (boundp 'report))")).value).toBe('(nil nil nil)');
+  });
+
+  it('names the missing program where there is no Emacs', async () => {
+    const config = 'eval: {emacs: {program: no-emacs, client: no-emacs}}';
+    const { error } = await (await setUp(mode, { config })).run('1');
+    expect(error).toMatchObject({ code: 'emacs_missing', message: expect.stringMatching(/no-emacs/) });
+  });
+});
+
+describe('batch Emacs Lisp', () => {
+  it('runs confined in the workspace, with the configured load path', async () => {
+    const { rig, run } = await setUp('batch', { config: 'eval: {emacs: {load_path: [lisp]}}' });
+    const { workspace, home } = rig.scratch;
+    mkdirSync(join(workspace, 'lisp'));
+    writeFileSync(join(workspace, 'lisp', 'own.el'), "(defvar own 7) (provide 'own)");
+    const loaded = await run("(progn (require 'own) (list own default-directory))");
+    expect(loaded.value).toBe(`(7 "${workspace}/")`);
+    expect((await run(`(write-region "" nil "${home}/x")`)).thrown).toContain('Read-only');
+  });
+});
+
+describe('live Emacs Lisp', () => {
+  it('restores the window configuration and nothing else, unless told not to', async () => {
+    const { run } = await setUp('live');
+    const split = '(progn (setq kept 1) (split-window) (length (window-list)))';
+    expect((await run(split)).value).toBe('2');
+    expect((await run('(list kept (length (window-list)))')).value).toBe('(1 1)');
+    await run(split, { preserve_ui: false });
+    expect((await run('(length (window-list))')).value).toBe('2');
+  });
+
+  it('says that Emacs may still be busy, and never runs what it gave up on', async () => {
+    const clock = new ManualClock();
+    const { rig, run, server } = await setUp('live', { clock });
+    const [begun, go] = ['begun', 'go'].map((name) => join(rig.scratch.root, name));
+    const busy = run(`(progn (write-region "" nil "${begun}") (while (not (file-exists-p "${go}"))))`);
+    await waitFor(() => existsSync(begun));
+    const behind = run('(setq late t)');
+    await waitFor(() => rig.supervisor.executions.allLive()[1]?.record.started_at);
+    clock.advance(30_000);
+    expect(await busy).toMatchObject({ ending: 'timed_out', hints: [{ kind: 'eval_state' }] });
+    expect(await behind).toMatchObject({ ending: 'timed_out', hints: [] });
+    writeFileSync(go, '');
+    const late = execFileSync('emacsclient', ['-s', server, '--eval', "(boundp 'late)"]);
+    expect(late.toString()).toBe('nil\n');
+  });
+
+  it('says how to start a server where none answers', async () => {
+    const config = '{mode: full-access, eval: {emacs: {server: ~/no-server}}}';
+    const result = await (await setUp('live', { config })).run('1');
+    expect(result).toMatchObject({ ending: 'launch_failed', isError: true });
+    expect(result.error.message).toContain('server-start');
+  });
+});
