@@ -13,7 +13,10 @@ async function startServer(): Promise<string> {
   const scratch = createScratch();
   mkdirSync(join(scratch.root, 'emacs'), { mode: 0o700 });
   const socket = join(scratch.root, 'emacs', 'server');
-  const emacs = spawn('emacs', ['-Q', `--fg-daemon=${socket}`], { env: scratch.env, stdio: 'ignore' });
+  const emacs = spawn('emacs', ['-Q', `--fg-daemon=${socket}`], {
+    env: scratch.env,
+    stdio: 'ignore',
+  });
   const exited = once(emacs, 'exit');
   onTestFinished(async () => {
     emacs.kill('SIGKILL');
@@ -55,13 +58,18 @@ describe.each(['batch', 'live'] as const)('Emacs Lisp in %s mode', (mode) => {
     const two = await run('(princ "ran") 2');
     expect(two).toMatchObject({ thrown: expect.stringContaining('one form'), output: '' });
     expect((await run('(make-string 20000 ?x)')).value).toBe(`"${'x'.repeat(20_000)}"`);
-    expect((await run("(list (boundp 'source) (boundp 'line) (boundp 'report))")).value).toBe('(nil nil nil)');
+    expect((await run("(list (boundp 'source) (boundp 'line) (boundp 'report))")).value).toBe(
+      '(nil nil nil)',
+    );
   });
 
   it('names the missing program where there is no Emacs', async () => {
     const config = 'eval: {emacs: {program: no-emacs, client: no-emacs}}';
     const { error } = await (await setUp(mode, { config })).run('1');
-    expect(error).toMatchObject({ code: 'emacs_missing', message: expect.stringMatching(/no-emacs/) });
+    expect(error).toMatchObject({
+      code: 'emacs_missing',
+      message: expect.stringMatching(/no-emacs/),
+    });
   });
 });
 
@@ -91,7 +99,9 @@ describe('live Emacs Lisp', () => {
     const clock = new ManualClock();
     const { rig, run, server } = await setUp('live', { clock });
     const [begun, go] = ['begun', 'go'].map((name) => join(rig.scratch.root, name));
-    const busy = run(`(progn (write-region "" nil "${begun}") (while (not (file-exists-p "${go}"))))`);
+    const busy = run(
+      `(progn (write-region "" nil "${begun}") (while (not (file-exists-p "${go}"))))`,
+    );
     await waitFor(() => existsSync(begun));
     const behind = run('(setq late t)');
     await waitFor(() => rig.supervisor.executions.allLive()[1]?.record.started_at);

@@ -9,7 +9,11 @@ import type { Tool } from './tool';
 
 /** Live Eval has all the reach there is, so it can only say why it wants to run. */
 function liveRequestOf(fields: PermissionFields): PermissionRequest | undefined {
-  const { sandbox_permissions = 'use_default', additional_permissions = {}, justification } = fields;
+  const {
+    sandbox_permissions = 'use_default',
+    additional_permissions = {},
+    justification,
+  } = fields;
   const { network, file_system = {} } = additional_permissions;
   if (sandbox_permissions !== 'use_default' || network || Object.keys(file_system).length > 0) {
     const message =

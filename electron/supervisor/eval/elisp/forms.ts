@@ -10,6 +10,11 @@ function inBase64(textForm: string): string {
   return `(base64-encode-string (encode-coding-string ${textForm} 'utf-8-unix) t)`;
 }
 
+/** Older Emacsen bind dynamically here, which would show these variables to the expression. */
+function lexically(form: string): string {
+  return `(eval '${form} t)`;
+}
+
 /** Reads and evaluates one form, and gives a line that `decodeResult` reads. */
 function resultLine(expression: string): string {
   return `(let* ((result
@@ -29,9 +34,9 @@ function resultLine(expression: string): string {
 }
 
 export function batchForm(expression: string, marker: string): string {
-  return `(let ((line ${resultLine(expression)}))
+  return lexically(`(let ((line ${resultLine(expression)}))
   (princ (concat "${marker}" line "\\n") t)
-  (kill-emacs (if (string-prefix-p "value:" line) 0 1)))`;
+  (kill-emacs (if (string-prefix-p "value:" line) 0 1)))`);
 }
 
 export interface LiveFormOptions {
@@ -49,7 +54,7 @@ export function liveForm(expression: string, options: LiveFormOptions): string {
   // A little after Watchdeck's own deadline, this frees an Emacs that is waiting for something.
   const seconds = options.timeoutMs / 1000 + 1;
   const evaluation = `(with-timeout (${seconds} "error:") ${resultLine(expression)})`;
-  return `(let* ((report ${literal(options.reportPath)})
+  return lexically(`(let* ((report ${literal(options.reportPath)})
        (save (lambda (text)
                (let ((coding-system-for-write 'utf-8-unix))
                  (write-region text nil report nil 'quiet))))
@@ -64,5 +69,5 @@ export function liveForm(expression: string, options: LiveFormOptions): string {
                      "")))
     (ignore-errors
       (funcall save (concat line "\\n" ${inBase64('(concat (nreverse printed))')} "\\n" ${inBase64('messages')}))))
-  nil)`;
+  nil)`);
 }

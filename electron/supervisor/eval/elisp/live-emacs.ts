@@ -80,5 +80,8 @@ export function liveEmacs(expression: string, options: LiveEmacsOptions): Evalua
       },
     );
   };
-  return { program: { dialect: 'opaque', argv: [options.client, ...server, '--eval', form] }, start };
+  return {
+    program: { dialect: 'opaque', argv: [options.client, ...server, '--eval', form] },
+    start,
+  };
 }
