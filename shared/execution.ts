@@ -40,6 +40,15 @@ export type ExecutionKind = z.infer<typeof executionKindSchema>;
 export const hintSchema = z.object({ kind: z.string(), text: z.string() });
 export type Hint = z.infer<typeof hintSchema>;
 
+const byteRangeSchema = z.object({ start: z.number(), end: z.number() });
+const evalSectionsSchema = z.object({
+  printed: byteRangeSchema,
+  diagnostics: byteRangeSchema.optional(),
+  value: byteRangeSchema.optional(),
+  error: byteRangeSchema.optional(),
+});
+export type EvalSections = z.infer<typeof evalSectionsSchema>;
+
 /** The one record of a command, from its request to its ending. Times are Unix milliseconds. */
 export const executionSchema = z.object({
   execution_id: z.string(),
@@ -86,6 +95,8 @@ export const executionSchema = z.object({
   output_removed: z.boolean().optional(),
   /** Lines that a monitor has reported. */
   event_count: z.number().optional(),
+  /** Where each part of an Eval's result lies in its output. */
+  sections: evalSectionsSchema.optional(),
   /** Destinations that it reached for through the proxy. */
   hosts: z.array(z.object({ host: z.string(), allowed: z.boolean() })).optional(),
 });

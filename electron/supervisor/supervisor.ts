@@ -3,6 +3,7 @@ import type { Session } from '@shared/session';
 import { configPath } from './config/config-path';
 import { configSchema } from './config/schema';
 import { WatchedFile } from './config/watched-file';
+import { Evaluators } from './eval/evaluators';
 import { Executions } from './executions/executions';
 import { Ledger } from './executions/ledger';
 import { Observer } from './executions/observer';
@@ -67,6 +68,7 @@ export class Supervisor {
   readonly observer: Observer;
   readonly executions: Executions;
   readonly retention: Retention;
+  readonly evaluators: Evaluators;
   readonly presence: Presence;
   readonly status: StatusBoard;
 
@@ -88,6 +90,7 @@ export class Supervisor {
     const parts = { services, clock, sessions, output, ledger, observer, sandbox, launch };
     this.executions = new Executions({ ...parts, authorizer: permissions });
     this.retention = new Retention(services, output, ledger, this.executions);
+    this.evaluators = new Evaluators({ services, sessions, output, executions: this.executions });
     this.presence = new Presence(sessions, this.executions, clock);
     this.status = new StatusBoard(services, this.executions, sandbox);
 
@@ -102,6 +105,7 @@ export class Supervisor {
       () => observer.dispose(),
       () => this.presence.dispose(),
       () => this.status.dispose(),
+      () => this.evaluators.dispose(),
       () => this.executions.shutDown(),
     );
   }
@@ -142,6 +146,7 @@ export class Supervisor {
     const jobs = all.filter(({ record }) => record.durable && record.state === 'running');
     const others = all.filter((live) => !jobs.includes(live));
     await this.executions.stopAll(others, 'Its session was closed.');
+    await this.evaluators.release(id);
     this.permissions.forgetSession(id);
     const released = Promise.all(jobs.map((job) => job.finished)).then(() =>
       this.sandbox.release(id),

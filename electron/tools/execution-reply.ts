@@ -34,7 +34,7 @@ function describeDuration(ms: number): string {
   return ms < 1000 ? `${ms} ms` : `${(ms / 1000).toFixed(1)} s`;
 }
 
-function preambleOf({ execution, omittedBytes }: Observation): string {
+export function preambleOf({ execution, omittedBytes }: Observation): string {
   const { execution_id, state, started_at, wall_ms, artifact, output_bytes } = execution;
   const duration = wall_ms === undefined ? '' : ` after ${describeDuration(wall_ms)}`;
   const lines = [

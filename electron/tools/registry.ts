@@ -1,5 +1,6 @@
 import type { ToolName } from '@shared/tools/catalog';
 import { bash } from './bash';
+import { evaluate } from './eval';
 import { listExecutions } from './list-executions';
 import { monitor } from './monitor';
 import { readOutput } from './read-output';
@@ -12,6 +13,7 @@ import { writeStdin } from './write-stdin';
 
 export const tools: { [Name in ToolName]: Tool<Name> } = {
   Bash: bash,
+  Eval: evaluate,
   ListExecutions: listExecutions,
   Monitor: monitor,
   ReadOutput: readOutput,

@@ -21,7 +21,9 @@ async function setUp(options?: RigOptions) {
 
 it('runs calls in order as child rows, past a non-zero exit', async () => {
   const { rig, batch } = await setUp();
-  const result = await batch(bash('echo one > f; exit 3'), bash('cat f'), { tool: 'ListExecutions' });
+  const result = await batch(bash('echo one > f; exit 3'), bash('cat f'), {
+    tool: 'ListExecutions',
+  });
   expect(result.results).toMatchObject([{ exit_code: 3 }, { output: 'one\n' }, { executions: [] }]);
   expect(result.halted).toBeUndefined();
   const { events } = await rig.operator('sessions.transcript', { session_id: rig.sessionId });

@@ -23,10 +23,15 @@ async function setUp() {
     },
     /** Starts a command, and lets its call yield. It ends when the file `name` appears. */
     async background(name: string, owner: string) {
-      const input = { command: `until [ -e ${name} ]; do sleep .02; done; seq 5000`, yield_time_ms: 250 };
+      const input = {
+        command: `until [ -e ${name} ]; do sleep .02; done; seq 5000`,
+        yield_time_ms: 250,
+      };
       const { executions } = rig.supervisor;
       const call = rig.call('Bash', input, { owner });
-      await waitFor(() => executions.allLive().some(({ record }) => record.command === input.command));
+      await waitFor(() =>
+        executions.allLive().some(({ record }) => record.command === input.command),
+      );
       clock.advance(250);
       const { execution_id } = await call;
       return async () => {
@@ -83,10 +88,18 @@ describe('mail', () => {
     rig.supervisor.mailbox.post(agent(), { kind: 'message', text: longest, wakes: true });
     rig.supervisor.mailbox.post(agent(), { kind: 'reminder', text: 'x'.repeat(1e5), wakes: true });
     await send('y'.repeat(2000));
-    const results = [await rig.bash('seq 100000'), await collect(), await collect(), await collect()];
+    const results = [
+      await rig.bash('seq 100000'),
+      await collect(),
+      await collect(),
+      await collect(),
+    ];
     expect(results[0].text).toContain('3 more notices did not fit');
     expect(results.map(({ notices }) => notices.map(({ text }) => text.slice(0, 2)))).toEqual([
-      [], ['🐢'], ['xx'], ['yy'],
+      [],
+      ['🐢'],
+      ['xx'],
+      ['yy'],
     ]);
     expect(results[1].notices[0].text).toBe(longest);
     for (const { text } of results) expect(Buffer.byteLength(text)).toBeLessThan(40_000);

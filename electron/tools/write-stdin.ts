@@ -1,3 +1,5 @@
+import { WatchdeckError } from '@shared/errors';
+import type { Execution } from '@shared/execution';
 import { YIELD_MS } from '@shared/limits';
 import { clampYield } from '@shared/tools/fields';
 import { CTRL_C, interrupt, type } from '../supervisor/executions/controls';
@@ -13,6 +15,12 @@ async function waitForEnding(id: string, yieldMs: number, context: ToolContext):
   await waitUntil(() => live.isFinished, live.changed, { ...call, deadline });
 }
 
+function checkPollable({ execution_id, kind, yielded }: Execution): void {
+  if (kind !== 'batch_eval' || yielded) return;
+  const message = `${execution_id} is a batch Eval, which settles in its own call. ReadOutput gives its output again.`;
+  throw new WatchdeckError('not_pollable', message);
+}
+
 export const writeStdin: Tool<'WriteStdin'> = (input, context) => {
   const { execution_id, chars = '' } = input;
   const { executions } = context.supervisor;
@@ -20,6 +28,7 @@ export const writeStdin: Tool<'WriteStdin'> = (input, context) => {
   const defaultMs = action === 'poll' ? YIELD_MS.poll : YIELD_MS.input;
   const control = { action, execution_id, chars: action === 'input' ? chars : undefined } as const;
   return controlCall(control, context, (execution) => {
+    checkPollable(execution);
     if (action === 'interrupt') interrupt(executions, execution);
     if (action === 'input') type(executions, execution, chars);
     return waitForEnding(execution_id, clampYield(input.yield_time_ms, defaultMs), context);

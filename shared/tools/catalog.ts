@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { batchTool } from './batch-tool';
+import { evalTool } from './eval-tool';
 import { executionTools } from './execution-tools';
 import { outputTools } from './output-tools';
 import { watchingTools } from './watching-tools';
@@ -8,6 +9,7 @@ import { watchingTools } from './watching-tools';
 export const toolCatalog = {
   ...executionTools,
   ...watchingTools,
+  ...evalTool,
   ...outputTools,
   ...batchTool,
 };

@@ -1,6 +1,7 @@
 import { modeSchema, tierSchema } from '@shared/boundary';
 import { DEFAULT_MAX_RUNNING, DEFAULT_OUTPUT_LIMIT_BYTES } from '@shared/limits';
 import { z } from 'zod';
+import { evalSettings } from '../eval/settings';
 import { storageSettings } from '../output/settings';
 import { permissionSettings } from '../permissions/settings';
 import type { Emitter } from '../runtime/emitter';
@@ -32,6 +33,7 @@ export const configSchema = z.strictObject({
   secret_names: z.array(z.string()).default(DEFAULT_SECRET_NAMES),
   ...permissionSettings,
   ...sandboxSettings,
+  ...evalSettings,
   ...storageSettings,
 });
 export type Config = z.output<typeof configSchema>;

@@ -47,8 +47,10 @@ export class Evaluators {
 
   constructor(private readonly parts: EvalParts) {
     const { services, sessions, executions, output } = parts;
-    const recent: AppSources['recent'] = (filter) =>
-      listExecutions(services.database, filter).map((row) => executions.get(row.execution_id));
+    const recent: AppSources['recent'] = ({ limit, ...filter }) => {
+      const { rows } = listExecutions(services.database, filter, { limit });
+      return rows.map(({ execution }) => executions.get(execution.execution_id));
+    };
     this.appSources = { sessions, executions, output, bus: services.bus, recent };
   }
 

@@ -16,9 +16,14 @@ function linesOf(text: string, chunkBytes = 65_536): string[] {
 it('gives the same lines however the bytes are split', () => {
   const line = fc.string({ unit: fc.constantFrom('a', ' ', 'é', '🐢') });
   const newline = fc.constantFrom('\n', '\r\n');
-  const property = fc.property(fc.array(line), newline, fc.integer({ min: 1, max: 9 }), (lines, ending, size) => {
-    expect(linesOf(lines.map((text) => text + ending).join(''), size)).toEqual(lines);
-  });
+  const property = fc.property(
+    fc.array(line),
+    newline,
+    fc.integer({ min: 1, max: 9 }),
+    (lines, ending, size) => {
+      expect(linesOf(lines.map((text) => text + ending).join(''), size)).toEqual(lines);
+    },
+  );
   fc.assert(property, { seed: 4 });
 });
 

@@ -48,6 +48,13 @@ export class Rig {
     await this.open();
   }
 
+  /** Makes further calls in this session, or in a new one. */
+  async attach(sessionId?: string): Promise<void> {
+    const attachment = { workspace: this.scratch.workspace, session_id: sessionId };
+    this.client = await AgentClient.attach(this.places, attachment);
+    this.sessionId = this.client.session.id;
+  }
+
   /** Calls a tool and acknowledges the result, as the bridge does. */
   async call(
     tool: string,
@@ -86,10 +93,6 @@ export class Rig {
       clock: this.options.clock,
       hasWindow: false,
     });
-    this.client = await AgentClient.attach(places, {
-      workspace: scratch.workspace,
-      session_id: this.sessionId,
-    });
-    this.sessionId = this.client.session.id;
+    await this.attach(this.sessionId);
   }
 }
