@@ -7,14 +7,16 @@ import { Evaluators } from './eval/evaluators';
 import { Executions } from './executions/executions';
 import { Ledger } from './executions/ledger';
 import { Observer } from './executions/observer';
-import { settleAbandoned } from './executions/recovery';
 import { openStateDatabase } from './history/state-database';
 import { lockState } from './history/state-lock';
+import { Keepers } from './jobs/keepers';
+import type { Machine } from './jobs/shell-kinds';
 import { Mailbox } from './mailbox/mailbox';
 import { OutputStore } from './output/output-store';
 import { Retention } from './output/retention';
 import { Permissions } from './permissions/permissions';
 import { launch } from './process/launch';
+import { Reminders } from './reminders/reminders';
 import { Alerts } from './runtime/alerts';
 import { type Clock, systemClock } from './runtime/clock';
 import { EventBus } from './runtime/event-bus';
@@ -69,6 +71,7 @@ export class Supervisor {
   readonly executions: Executions;
   readonly retention: Retention;
   readonly evaluators: Evaluators;
+  readonly reminders: Reminders;
   readonly presence: Presence;
   readonly status: StatusBoard;
 
@@ -76,6 +79,7 @@ export class Supervisor {
     readonly services: Services,
     readonly sandbox: Sandbox,
     readonly permissions: Permissions,
+    readonly machine: Machine,
     loginEnvironment: Environment,
     private readonly cleanups: Cleanups,
   ) {
@@ -87,14 +91,19 @@ export class Supervisor {
     this.ledger = new Ledger(services, this.transcript, this.mailbox, this.output);
     this.observer = new Observer(this.ledger, this.mailbox, clock);
     const { sessions, output, ledger, observer } = this;
-    const parts = { services, clock, sessions, output, ledger, observer, sandbox, launch };
+    const keepers = new Keepers(services, output);
+    const parts = { services, clock, sessions, output, ledger, observer, keepers, sandbox, launch };
     this.executions = new Executions({ ...parts, authorizer: permissions });
     this.retention = new Retention(services, output, ledger, this.executions);
     this.evaluators = new Evaluators({ services, sessions, output, executions: this.executions });
+    this.reminders = new Reminders(services, this.mailbox, ledger);
     this.presence = new Presence(sessions, this.executions, clock);
     this.status = new StatusBoard(services, this.executions, sandbox);
 
-    for (const record of ledger.store.unfinished()) settleAbandoned(record, parts);
+    ledger.settling.on(({ durable, session_id }) => {
+      if (durable) services.database.afterCommit(() => void this.releaseIfOver(session_id));
+    });
+    this.executions.recover();
     // Deferred, so that the card whose answer changed the rules is settled by that answer.
     const rejudge = (): void => queueMicrotask(() => this.executions.rejudge());
     permissions.changed.on(rejudge);
@@ -102,6 +111,7 @@ export class Supervisor {
 
     cleanups.push(
       () => this.retention.dispose(),
+      () => this.reminders.dispose(),
       () => observer.dispose(),
       () => this.presence.dispose(),
       () => this.status.dispose(),
@@ -114,15 +124,16 @@ export class Supervisor {
     const cleanups: Cleanups = [];
     try {
       const services = openServices(options, cleanups);
+      const machine = { platform: process.platform, env: options.env ?? process.env };
       const [sandbox, loginEnvironment] = await Promise.all([
         createSandbox(services),
-        captureLoginEnvironment(options.env ?? process.env, options.places.home, services.alerts),
+        captureLoginEnvironment(machine.env, options.places.home, services.alerts),
         loadShellParser(),
       ]);
-      cleanups.push(() => sandbox.dispose(new Set()));
+      cleanups.push(() => sandbox.dispose());
       const permissions = await Permissions.create(services, sandbox);
       cleanups.push(() => permissions.dispose());
-      return new Supervisor(services, sandbox, permissions, loginEnvironment, cleanups);
+      return new Supervisor(services, sandbox, permissions, machine, loginEnvironment, cleanups);
     } catch (error) {
       await runCleanups(cleanups);
       throw error;
@@ -142,20 +153,25 @@ export class Supervisor {
   /** Answers once its processes are gone. Durable jobs go on, and keep its temp folder until they end. */
   async closeSession(id: string): Promise<Session> {
     const session = this.sessions.markClosed(id);
-    const all = this.executions.allLive(id);
-    const jobs = all.filter(({ record }) => record.durable && record.state === 'running');
-    const others = all.filter((live) => !jobs.includes(live));
+    const others = this.executions
+      .allLive(id)
+      .filter(({ record }) => !record.durable || record.state !== 'running');
     await this.executions.stopAll(others, 'Its session was closed.');
     await this.evaluators.release(id);
     this.permissions.forgetSession(id);
-    const released = Promise.all(jobs.map((job) => job.finished)).then(() =>
-      this.sandbox.release(id),
-    );
-    if (jobs.length === 0) await released;
+    this.reminders.forgetSession(id);
+    await this.releaseIfOver(id);
     return session;
   }
 
   stop(): Promise<void> {
     return runCleanups(this.cleanups);
+  }
+
+  private async releaseIfOver(sessionId: string): Promise<void> {
+    const isClosed = this.sessions.get(sessionId).closed_at !== undefined;
+    if (isClosed && this.executions.allLive(sessionId).length === 0) {
+      await this.sandbox.release(sessionId);
+    }
   }
 }

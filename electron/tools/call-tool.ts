@@ -4,6 +4,7 @@ import { withoutEmptyValues } from '@shared/tools/empty-values';
 import { validate } from '@shared/validation';
 import { errorReply } from './error-reply';
 import { tools } from './registry';
+import { shellErrorReply } from './shell/json-reply';
 import type { ToolContext, ToolReply } from './tool';
 
 function run<Name extends ToolName>(
@@ -47,7 +48,7 @@ export async function callTool(
     }
     reply = await run(name, input, context);
   } catch (cause) {
-    reply = errorReply(cause);
+    reply = name === 'shell' ? shellErrorReply(cause) : errorReply(cause);
   }
   context.supervisor.services.database.attempt(() => record(name, input, reply, context));
   return reply;

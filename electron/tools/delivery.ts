@@ -39,15 +39,18 @@ export function deliver(reply: ToolReply, { supervisor, caller }: ToolContext): 
     holdBack: ({ kind, execution_id = '' }) =>
       tellsOfEnding(kind) && concluded.includes(execution_id),
     fits: (notice) => {
-      room -= Buffer.byteLength(noticeText(notice));
+      room -= Buffer.byteLength(reply.isJson ? `${JSON.stringify(notice)},` : noticeText(notice));
       return room >= 0;
     },
   });
   const { notices } = lease;
+  const facts = { ...reply.facts, notices };
   const result = {
-    text: text + notices.map(noticeText).join('') + surplusText(lease.surplus),
+    text: reply.isJson
+      ? JSON.stringify(facts)
+      : text + notices.map(noticeText).join('') + surplusText(lease.surplus),
     is_error: reply.isError === true,
-    facts: { ...reply.facts, notices },
+    facts,
   };
   const retried = concluded.filter((id) => ledger.store.hasRetryKey(id));
   if (notices.length + retried.length === 0) return { result };

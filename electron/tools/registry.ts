@@ -4,7 +4,9 @@ import { evaluate } from './eval';
 import { listExecutions } from './list-executions';
 import { monitor } from './monitor';
 import { readOutput } from './read-output';
+import { remind } from './remind';
 import { searchOwnOutput } from './search-output';
+import { shell } from './shell/shell';
 import { stopExecution } from './stop-execution';
 import type { Tool } from './tool';
 import { toolCall } from './tool-call';
@@ -18,6 +20,8 @@ export const tools: { [Name in ToolName]: Tool<Name> } = {
   Monitor: monitor,
   ReadOutput: readOutput,
   SearchOutput: searchOwnOutput,
+  Remind: remind,
+  shell,
   StopExecution: stopExecution,
   ToolCall: toolCall,
   Wait: wait,

@@ -18,6 +18,8 @@ export interface ToolReply {
   text: string;
   facts: Record<string, unknown>;
   isError?: boolean;
+  /** The text is the facts as JSON, so notices go inside it. */
+  isJson?: boolean;
   /** The execution under whose row the call is recorded. */
   executionId?: string;
   /** The executions whose final result this reply holds. */

@@ -6,6 +6,7 @@ import { historyApi } from './history';
 import { outputApi } from './output';
 import { permissionsApi } from './permissions';
 import { sessionsApi } from './sessions';
+import { settingsApi } from './settings';
 import { storageApi } from './storage';
 import { systemApi } from './system';
 
@@ -18,6 +19,7 @@ export const operatorApi = {
   ...permissionsApi,
   ...sessionsApi,
   ...storageApi,
+  ...settingsApi,
   ...systemApi,
 };
 

@@ -3,6 +3,7 @@ import { batchTool } from './batch-tool';
 import { evalTool } from './eval-tool';
 import { executionTools } from './execution-tools';
 import { outputTools } from './output-tools';
+import { shellTools } from './shell-tool';
 import { watchingTools } from './watching-tools';
 
 /** Every tool that an agent can call: what it reads about each, and what each accepts. */
@@ -12,6 +13,7 @@ export const toolCatalog = {
   ...evalTool,
   ...outputTools,
   ...batchTool,
+  ...shellTools,
 };
 
 export type ToolName = keyof typeof toolCatalog;

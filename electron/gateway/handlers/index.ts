@@ -7,6 +7,7 @@ import { historyHandlers } from './history';
 import { outputHandlers } from './output';
 import { permissionHandlers } from './permissions';
 import { sessionHandlers } from './sessions';
+import { settingsHandlers } from './settings';
 import { storageHandlers } from './storage';
 import { systemHandlers } from './system';
 
@@ -22,6 +23,7 @@ export function operatorHandlers(
     ...permissionHandlers(supervisor),
     ...sessionHandlers(supervisor),
     ...storageHandlers(supervisor),
+    ...settingsHandlers(supervisor),
     ...systemHandlers(supervisor, hasWindow),
   };
 }

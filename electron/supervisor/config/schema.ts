@@ -2,6 +2,7 @@ import { modeSchema, tierSchema } from '@shared/boundary';
 import { DEFAULT_MAX_RUNNING, DEFAULT_OUTPUT_LIMIT_BYTES } from '@shared/limits';
 import { z } from 'zod';
 import { evalSettings } from '../eval/settings';
+import { shellSettings } from '../jobs/settings';
 import { storageSettings } from '../output/settings';
 import { permissionSettings } from '../permissions/settings';
 import type { Emitter } from '../runtime/emitter';
@@ -33,6 +34,7 @@ export const configSchema = z.strictObject({
   secret_names: z.array(z.string()).default(DEFAULT_SECRET_NAMES),
   ...permissionSettings,
   ...sandboxSettings,
+  ...shellSettings,
   ...evalSettings,
   ...storageSettings,
 });

@@ -8,15 +8,19 @@ import type { Subject } from '../permissions/verdict';
 import { Emitter } from '../runtime/emitter';
 import { unusedId } from '../runtime/ids';
 import type { Services } from '../runtime/services';
+import { waitUntil } from '../runtime/wait-until';
 import { type Caller, isSameCaller, ownerOf } from '../sessions/caller';
 import { Admission, type AdmissionParts } from './admission';
 import { firstRecord } from './first-record';
 import { LiveExecution } from './live-execution';
 import type { Observer } from './observer';
+import { settleAbandoned } from './recovery';
 import type { ExecutionRequest } from './request';
 import { Run, type RunParts } from './run';
 
 const ID_LENGTH = 6;
+/** How long a shutdown waits for a job that is on its way to its keeper. */
+const HAND_OVER_MS = 10_000;
 
 export interface EngineParts extends AdmissionParts, RunParts {
   services: Services;
@@ -25,8 +29,9 @@ export interface EngineParts extends AdmissionParts, RunParts {
 
 interface Entry {
   live: LiveExecution;
-  request: ExecutionRequest;
-  admission: Admission;
+  /** Absent for a durable job that an earlier supervisor admitted. */
+  admission?: Admission;
+  request?: ExecutionRequest;
 }
 
 function isWaiting({ state }: Execution): boolean {
@@ -88,6 +93,23 @@ export class Executions {
     return id;
   }
 
+  /** Takes up the durable jobs that an earlier supervisor left, and settles everything else. */
+  recover(): void {
+    const { ledger, services } = this.parts;
+    for (const record of ledger.store.unfinished()) {
+      if (!record.durable || isWaiting(record)) {
+        settleAbandoned(record, this.parts);
+        continue;
+      }
+      // Its record may lag its keeper: a stop that never arrived, or a start that was not heard.
+      const started_at = record.started_at ?? record.created_at;
+      const job = { ...record, state: 'running', yielded: true, started_at } as const;
+      const live = new LiveExecution(job, ledger, services);
+      this.track({ live });
+      new Run(live, this.parts).rejoin();
+    }
+  }
+
   /** Undefined once it has finished. */
   live(id: string): LiveExecution | undefined {
     const live = this.entries.get(id)?.live;
@@ -138,7 +160,7 @@ export class Executions {
   /** Judges waiting work again, after a change of settings, rules or configuration. */
   rejudge(sessionId?: string): void {
     for (const { live, admission } of this.entriesOf(sessionId)) {
-      if (isWaiting(live.record)) admission.rejudge();
+      if (isWaiting(live.record)) admission?.rejudge();
     }
     this.startQueued(sessionId);
   }
@@ -146,7 +168,7 @@ export class Executions {
   /** Running commands that the session's present settings would not have given as much. */
   withOlderAuthority(sessionId: string): Execution[] {
     return this.entriesOf(sessionId)
-      .filter(({ live, admission }) => !isWaiting(live.record) && admission.holdsOlderAuthority())
+      .filter(({ live, admission }) => !isWaiting(live.record) && admission?.holdsOlderAuthority())
       .map(({ live }) => live.record);
   }
 
@@ -161,13 +183,13 @@ export class Executions {
 
     for (const { live, request, admission } of entries) {
       const { state, session_id } = live.record;
-      if (state !== 'queued' || admission.authority === undefined) continue;
+      if (state !== 'queued' || admission?.authority === undefined || !request) continue;
       const isFull = (running.get(session_id) ?? 0) >= services.config.current.max_running;
       if (isFull || sessions.get(session_id).paused) continue;
       occupy(session_id);
-      const run = new Run(live, request, this.parts);
+      const run = new Run(live, this.parts);
       if (run.screen !== undefined) observer.keepScreen(live, run.screen);
-      void run.start(admission.authority);
+      void run.start(request, admission.authority);
     }
   }
 
@@ -179,6 +201,13 @@ export class Executions {
     );
     const doomed = this.allLive().filter(({ record }) => !record.durable || isWaiting(record));
     await this.stopAll(doomed, 'Watchdeck was shut down.');
+    const { clock } = this.parts;
+    const handOver = { clock, deadline: clock.now() + HAND_OVER_MS };
+    for (const job of this.allLive()) {
+      const isKept = (): boolean => job.isFinished || job.record.started_at !== undefined;
+      await waitUntil(isKept, job.changed, handOver);
+    }
+    this.parts.keepers.dispose();
     for (const { live } of this.entries.values()) live.dispose();
   }
 

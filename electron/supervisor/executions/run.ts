@@ -2,16 +2,18 @@ import type { Authority } from '@shared/boundary';
 import { messageOf } from '@shared/errors';
 import type { Hint } from '@shared/execution';
 import { KIB } from '@shared/limits';
+import type { Keepers } from '../jobs/keepers';
 import type { OutputStore } from '../output/output-store';
 import { plainText } from '../output/plain-text';
 import { Screen } from '../output/screen';
-import { readSpool, type Spool } from '../output/spool';
-import type { Launcher, OutputStream, ProcessEnd, RunningProcess } from '../process/launch-spec';
+import { readSpool } from '../output/spool';
+import type { Launcher, LaunchSpec } from '../process/launch-spec';
 import type { Clock, Timer } from '../runtime/clock';
 import type { Confinement, Sandbox } from '../sandbox/sandbox';
 import { commandEnvironment } from '../sessions/environment';
 import type { Sessions } from '../sessions/sessions';
-import { type Conclusion, conclude, type Requests, type StopReason } from './endings';
+import { Capture, type CaptureListener } from './capture';
+import type { Conclusion, StopReason } from './endings';
 import type { LiveExecution, RunControls } from './live-execution';
 import type { ExecutionRequest } from './request';
 
@@ -23,95 +25,128 @@ export interface RunParts {
   sessions: Sessions;
   sandbox: Sandbox;
   output: OutputStore;
+  keepers: Keepers;
   launch: Launcher;
 }
 
 /** One launch: confine, spawn, capture, and settle once the output has drained. */
 export class Run implements RunControls {
   readonly screen: Screen | undefined;
-  private readonly spool: Spool;
-  private readonly requests: Requests = { stop: undefined, interrupted: false };
-  private confinement: Confinement | undefined;
-  private process: RunningProcess | undefined;
+  private capture: (Pick<RunControls, 'stop' | 'interrupt'> & Partial<RunControls>) | undefined;
+  /** Set where it was stopped or interrupted before it could be spawned. */
+  private withdrawal: Conclusion | undefined;
+  private checkBoundary: Confinement['conclude'] | undefined;
   private deadline: Timer | undefined;
 
   constructor(
     private readonly live: LiveExecution,
-    private readonly request: ExecutionRequest,
     private readonly parts: RunParts,
   ) {
-    this.spool = parts.output.createSpool(live.record);
-    this.screen = request.stdio === 'pty' ? new Screen(this) : undefined;
+    this.screen = live.record.tty ? new Screen(this) : undefined;
   }
 
   /** Never rejects: whatever goes wrong is the execution's ending. */
-  async start(authority: Authority): Promise<void> {
-    const { sessions, sandbox, launch } = this.parts;
-    const { program, stdio } = this.request;
-    const { session_id, cwd, tty } = this.live.record;
+  async start(request: ExecutionRequest, authority: Authority): Promise<void> {
+    const { output, keepers, launch } = this.parts;
     try {
       // Stored before the spawn, so that a crash can never leave a command that ran unrecorded.
       this.live.moveTo('running');
       this.live.run = this;
-      const confined = authority.confinement === 'kernel';
-      const env = commandEnvironment(sessions.environment(session_id), { tty, confined });
-      const session = sessions.get(session_id);
-      this.confinement = await sandbox.confine(session, authority, { ...env, ...program.env });
+      const spec = await this.confine(request, authority);
+      if (this.withdrawal !== undefined) {
+        this.finish(this.withdrawal);
+        return;
+      }
+      const { record, hooks } = this.live;
+      const listener = this.listener(request.timeoutMs);
+      this.capture = record.durable
+        ? keepers.start(record, spec, listener)
+        : new Capture(hooks.launcher ?? launch, spec, output.createSpool(record), listener);
     } catch (error) {
       this.finish({ ending: 'launch_failed', diagnostic: messageOf(error) });
-      return;
     }
-    if (this.requests.stop !== undefined || this.requests.interrupted) {
-      this.finish({ ending: 'cancelled', diagnostic: this.requests.stop?.diagnostic });
-      return;
-    }
-    const { argv, payload } = program;
-    const { env, wrapper } = this.confinement;
-    this.process = (this.live.hooks.launcher ?? launch)(
-      { argv, payload, cwd, stdio, env, wrapper },
-      {
-        started: () => this.onStarted(),
-        output: (stream, bytes) => this.onOutput(stream, bytes),
-        ended: (end) => void this.onEnded(end),
-      },
-    );
+  }
+
+  /** Takes up a durable job that an earlier supervisor started. */
+  rejoin(): void {
+    this.live.run = this;
+    this.capture = this.parts.keepers.rejoin(this.live.record, this.listener(undefined));
+    // A path of its boundary may be gone by now, and the job goes on all the same.
+    if (!this.live.isFinished) this.watchBoundaryAgain().catch(() => {});
   }
 
   stop(reason: StopReason): void {
-    this.requests.stop = reason;
-    this.process?.stop();
-    // Its output must drain before it can settle, whoever was holding it back.
-    this.process?.resume();
+    this.withdrawal ??= { ending: 'cancelled', diagnostic: reason.diagnostic };
+    this.capture?.stop(reason);
   }
 
   interrupt(): void {
-    this.requests.interrupted = true;
-    this.process?.interrupt();
+    this.withdrawal ??= { ending: 'cancelled' };
+    this.capture?.interrupt();
   }
 
   write(bytes: Buffer): void {
-    // A terminal turns this byte into SIGINT, which then was asked for.
-    if (bytes.includes(0x03)) this.requests.interrupted = true;
-    this.process?.write(bytes);
+    this.capture?.write?.(bytes);
   }
 
   resize(columns: number, rows: number): void {
     this.screen?.resize(columns, rows);
-    this.process?.resize(columns, rows);
+    this.capture?.resize?.(columns, rows);
   }
 
   pause(): void {
-    this.process?.pause();
+    this.capture?.pause?.();
   }
 
   resume(): void {
-    this.process?.resume();
+    this.capture?.resume?.();
   }
 
-  private onStarted(): void {
+  private async confine(request: ExecutionRequest, authority: Authority): Promise<LaunchSpec> {
+    const { sessions, sandbox } = this.parts;
+    const { program, stdio } = request;
+    const { session_id, cwd, tty } = this.live.record;
+    const confined = authority.confinement === 'kernel';
+    const base = commandEnvironment(sessions.environment(session_id), { tty, confined });
+    const session = sessions.get(session_id);
+    const confinement = await sandbox.confine(session, authority, { ...base, ...program.env });
+    this.checkBoundary = confinement.conclude;
+    const { env, wrapper } = confinement;
+    return { argv: program.argv, payload: program.payload, cwd, stdio, env, wrapper };
+  }
+
+  /** The check for protected names that follows a command did not outlive its supervisor. */
+  private async watchBoundaryAgain(): Promise<void> {
+    const { sessions, sandbox } = this.parts;
+    const { session_id, sandbox: report } = this.live.record;
+    if (report.enforcement === 'none') return;
+    const grants = { network: report.network, paths: report.grants };
+    const authority = { tier: report.tier, confinement: 'kernel', grants, bypass: false } as const;
+    const env = sessions.environment(session_id);
+    const { conclude } = await sandbox.confine(sessions.get(session_id), authority, env);
+    if (this.live.isFinished) conclude(this.live.record, '');
+    else this.checkBoundary = conclude;
+  }
+
+  private listener(timeoutMs: number | undefined): CaptureListener {
+    return {
+      started: () => this.onStarted(timeoutMs),
+      grew: (totals) => this.live.noteOutput(totals),
+      output: (stream, bytes) => {
+        this.screen?.write(bytes);
+        this.live.hooks.output?.(stream, bytes);
+      },
+      ended: (conclusion) => {
+        this.deadline?.cancel();
+        if (this.screen === undefined) this.finish(conclusion);
+        else void this.screen.drained().then(() => this.finish(conclusion));
+      },
+    };
+  }
+
+  private onStarted(timeoutMs: number | undefined): void {
     const { clock } = this.parts;
-    const { timeoutMs } = this.request;
-    const started_at = clock.now();
+    const started_at = this.live.record.started_at ?? clock.now();
     if (timeoutMs === undefined) {
       this.live.amend({ started_at });
       return;
@@ -120,38 +155,24 @@ export class Run implements RunControls {
     this.live.amend({ started_at, expires_at: started_at + timeoutMs });
   }
 
-  private onOutput(stream: OutputStream, bytes: Buffer): void {
-    const kept = this.spool.append(bytes);
-    if (kept.length > 0) {
-      this.screen?.write(kept);
-      this.live.noteOutput(this.spool.totals);
-      this.live.hooks.output?.(stream, kept);
-    }
-    const { refusal } = this.spool;
-    if (refusal !== undefined) void this.live.stop({ ending: 'output_limit', diagnostic: refusal });
-  }
-
-  private async onEnded(end: ProcessEnd): Promise<void> {
-    this.deadline?.cancel();
-    const conclusion = conclude(end, this.requests);
-    if (this.screen !== undefined) await this.screen.drained();
-    // It may have been stopping for another reason when its output was cut short.
-    this.finish({ ...conclusion, diagnostic: this.spool.refusal ?? conclusion.diagnostic });
-  }
-
   private finish(conclusion: Conclusion): void {
-    this.spool.close();
     this.live.hooks.drained?.();
     const hints = [...(conclusion.hints ?? []), ...this.boundaryHints(conclusion)];
     this.live.settle({ ...conclusion, hints });
   }
 
   private boundaryHints(conclusion: Conclusion): Hint[] {
+    const { record } = this.live;
+    const length = Math.min(record.output_bytes, DIAGNOSED_TAIL_BYTES);
     try {
-      const { bytes } = this.spool.totals;
-      const length = Math.min(bytes, DIAGNOSED_TAIL_BYTES);
-      const tail = plainText(readSpool(this.spool.path, bytes - length, length).toString());
-      return this.confinement?.conclude(this.live.concluded(conclusion), tail) ?? [];
+      const tail = readSpool(
+        this.parts.output.rawPath(record),
+        record.output_bytes - length,
+        length,
+      );
+      return (
+        this.checkBoundary?.(this.live.concluded(conclusion), plainText(tail.toString())) ?? []
+      );
     } catch (error) {
       return [{ kind: 'check_failed', text: `The check after it failed: ${messageOf(error)}` }];
     }

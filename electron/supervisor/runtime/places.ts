@@ -16,6 +16,8 @@ export interface Places {
   runtime: string;
   agentSocket: string;
   operatorSocket: string;
+  /** The address of a further socket, which no confined command can reach. */
+  socket(name: string): string;
 }
 
 type Folders = Pick<Places, 'config' | 'state' | 'cache'>;
@@ -66,6 +68,7 @@ export function resolvePlaces(env: NodeJS.ProcessEnv = process.env): Places {
     home,
     ...folders,
     runtime,
+    socket,
     agentSocket: socket('agent'),
     operatorSocket: socket('operator'),
   };

@@ -34,6 +34,6 @@ export interface Sandbox {
   ): Promise<Confinement>;
   /** Removes a closed session's temp folder and loopback, after its last execution. */
   release(sessionId: string): Promise<void>;
-  /** Ends the helper processes. The loopbacks of `keptSessions` stay, for their durable jobs. */
-  dispose(keptSessions: ReadonlySet<string>): Promise<void>;
+  /** Ends the helper processes. A loopback stays for as long as a durable job uses it. */
+  dispose(): Promise<void>;
 }

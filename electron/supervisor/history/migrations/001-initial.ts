@@ -93,6 +93,15 @@ CREATE TABLE tool_records (
 ) STRICT;
 CREATE INDEX tool_records_by_execution ON tool_records (execution_id);
 
+CREATE TABLE reminders (
+  id TEXT PRIMARY KEY,
+  session_id TEXT NOT NULL REFERENCES sessions (id),
+  owner TEXT NOT NULL,
+  execution_id TEXT,
+  due_at INTEGER NOT NULL,
+  message TEXT NOT NULL
+) STRICT;
+
 CREATE TABLE notices (
   id INTEGER PRIMARY KEY,
   session_id TEXT NOT NULL REFERENCES sessions (id),

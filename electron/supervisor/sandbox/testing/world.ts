@@ -59,7 +59,7 @@ export async function createWorld(
   onTestFinished(async () => {
     for (const run of running) run.process.stop();
     await Promise.all([...running].map((run) => run.ended));
-    await sandbox.dispose(new Set());
+    await sandbox.dispose();
   });
 
   async function prepare(command: string, options: RunOptions = {}) {

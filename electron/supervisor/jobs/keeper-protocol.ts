@@ -1,0 +1,42 @@
+import { readFileSync, renameSync, writeFileSync } from 'node:fs';
+import type { Conclusion, StopReason } from '../executions/endings';
+import type { LaunchSpec } from '../process/launch-spec';
+
+// A keeper outlives upgrades, so what it hears, says and writes may only ever be added to.
+
+/** What a keeper reads from its stdin. */
+export interface KeeperOrder {
+  spec: LaunchSpec;
+  spoolPath: string;
+  limitBytes: number;
+}
+
+/** One JSON line from a supervisor. */
+export type KeeperCommand = { do: 'stop'; reason: StopReason } | { do: 'interrupt' };
+
+/** The one thing that a keeper says: the job has started, and its spool may have grown. */
+export const RUNNING = '.';
+
+function statusPath(spoolPath: string): string {
+  return `${spoolPath}.status`;
+}
+
+/** Reserves the status file's room, so that the job's own output cannot fill the disk before it. */
+export function reserveStatus(spoolPath: string): void {
+  writeFileSync(`${statusPath(spoolPath)}.new`, ' '.repeat(4096), { mode: 0o600 });
+}
+
+/** Appears whole or not at all. */
+export function writeStatus(spoolPath: string, conclusion: Conclusion): void {
+  const draft = `${statusPath(spoolPath)}.new`;
+  writeFileSync(draft, JSON.stringify(conclusion), { flag: 'r+', flush: true });
+  renameSync(draft, statusPath(spoolPath));
+}
+
+export function readStatus(spoolPath: string): Conclusion | undefined {
+  try {
+    return JSON.parse(readFileSync(statusPath(spoolPath), 'utf8')) as Conclusion;
+  } catch {
+    return undefined;
+  }
+}

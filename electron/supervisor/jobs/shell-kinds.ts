@@ -1,0 +1,71 @@
+import { existsSync } from 'node:fs';
+import { delimiter, isAbsolute, join } from 'node:path';
+import { type ShellKind, shellKindSchema } from '@shared/tools/shell-tool';
+import { bashProgram } from '../executions/bash-program';
+import type { Program } from '../executions/request';
+
+export const SHELL_VARIABLE = 'WATCHDECK_SHELL';
+
+/** Without this PowerShell reports every failing program's status as 1. */
+const PASS_ON_STATUS = 'if (-not $?) { if ($LASTEXITCODE) { exit $LASTEXITCODE } else { exit 1 } }';
+
+export interface ShellChoice {
+  kind: ShellKind;
+  source: 'config.yml' | typeof SHELL_VARIABLE | 'discovery';
+}
+
+/** The machine as the supervisor sees it. A session's own PATH may lead into its workspace. */
+export interface Machine {
+  platform: NodeJS.Platform;
+  env: NodeJS.ProcessEnv;
+}
+
+function findProgram({ platform, env }: Machine, name: string): string | undefined {
+  const file = platform === 'win32' ? `${name}.exe` : name;
+  const folders = (env.PATH ?? env.Path ?? '').split(delimiter).filter(isAbsolute);
+  return folders.map((folder) => join(folder, file)).find((path) => existsSync(path));
+}
+
+function findPowerShell(machine: Machine): string | undefined {
+  return findProgram(machine, 'pwsh') ?? findProgram(machine, 'powershell');
+}
+
+function discover(machine: Machine): ShellKind {
+  if (machine.platform !== 'win32') return 'posix';
+  return findPowerShell(machine) === undefined ? 'cmd' : 'powershell';
+}
+
+/** By configuration, then the environment, where an invalid value is passed over, then discovery. */
+export function chooseShell(configured: ShellKind | undefined, machine: Machine): ShellChoice {
+  if (configured !== undefined) return { kind: configured, source: 'config.yml' };
+  const named = shellKindSchema.safeParse(machine.env[SHELL_VARIABLE]?.trim().toLowerCase());
+  if (named.success) return { kind: named.data, source: SHELL_VARIABLE };
+  return { kind: discover(machine), source: 'discovery' };
+}
+
+/** Only bash's text can be parsed. The rest is `opaque`, and judged as any unparsable command is. */
+export function shellProgram(kind: ShellKind, command: string, machine: Machine): Program {
+  switch (kind) {
+    case 'posix':
+      return bashProgram(command);
+    case 'gitbash': {
+      const programFiles = machine.env.ProgramFiles ?? 'C:\\Program Files';
+      return bashProgram(command, `${programFiles}\\Git\\bin\\bash.exe`);
+    }
+    case 'wsl':
+      return { dialect: 'posix', argv: ['wsl.exe', '--exec', 'bash', '-c', '--', command] };
+    case 'cmd':
+      return {
+        dialect: 'opaque',
+        argv: [machine.env.ComSpec ?? 'cmd.exe', '/d', '/s', '/c', command],
+      };
+    case 'powershell': {
+      const options = ['-NoLogo', '-NoProfile', '-NonInteractive', '-Command'];
+      return {
+        dialect: 'opaque',
+        argv: [findPowerShell(machine) ?? 'pwsh', ...options, `${command}\n${PASS_ON_STATUS}`],
+        env: { POWERSHELL_TELEMETRY_OPTOUT: '1', POWERSHELL_UPDATECHECK: 'Off' },
+      };
+    }
+  }
+}

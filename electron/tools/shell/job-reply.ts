@@ -1,0 +1,85 @@
+import type { Execution } from '@shared/execution';
+import { KIB } from '@shared/limits';
+import { describeBoundary, describeState } from '../../supervisor/executions/wording';
+import { ownerOf } from '../../supervisor/sessions/caller';
+import { executionFacts, startFailure } from '../execution-reply';
+import type { ToolContext, ToolReply } from '../tool';
+import { jsonReply } from './json-reply';
+import { streamsOf } from './streams';
+import { timeoutMessage, warningOf } from './warning';
+
+/** Some clients cut an error result at 10,000 characters, which would break its JSON. */
+const ERROR_OUTPUT_BYTES = 6 * KIB;
+/** Past this the grants are left to `boundary`, which names as many as fit. */
+const MAX_GRANTS_BYTES = 2 * KIB;
+
+/** The `status` of a job that is not over, and of one that ran to any end. */
+export interface Statuses {
+  unfinished: 'ok' | 'running';
+  finished: 'ok' | 'done' | 'cancelled';
+}
+
+function verdictOf({ ending, exit_code }: Execution): Record<string, unknown> {
+  if (ending === 'lost') {
+    return { exit_status_known: false, exit_code: null, ok: null, command_status: 'unknown' };
+  }
+  return {
+    exit_status_known: ending === 'exited' || ending === 'signaled' || ending === 'interrupted',
+    exit_code: exit_code ?? null,
+    ok: exit_code === 0,
+    command_status: exit_code === 0 ? 'success' : 'failed',
+  };
+}
+
+function commonFacts(execution: Execution, now: number): Record<string, unknown> {
+  const { sandbox, execution_id } = execution;
+  const isLong = JSON.stringify(sandbox).length > MAX_GRANTS_BYTES;
+  return {
+    job_id: execution_id,
+    ...executionFacts(execution, now),
+    boundary: describeBoundary(sandbox),
+    sandbox: isLong
+      ? { ...sandbox, grants: undefined, network: sandbox.network !== false }
+      : sandbox,
+  };
+}
+
+async function finishedFacts(
+  execution: Execution,
+  status: Statuses['finished'],
+  { supervisor, outputBytes }: ToolContext,
+): Promise<Record<string, unknown>> {
+  const error = startFailure(execution);
+  if (error !== undefined && status !== 'cancelled') {
+    return { status: 'error', message: error.message, error };
+  }
+  if (execution.ending === 'timed_out') {
+    const message = timeoutMessage(execution);
+    const room = Math.min(outputBytes, ERROR_OUTPUT_BYTES);
+    const streams = await streamsOf(execution, supervisor.output, room);
+    return { status: 'error', message, error: { code: 'timed_out', message }, ...streams };
+  }
+  const streams = await streamsOf(execution, supervisor.output, outputBytes);
+  return { status, ...verdictOf(execution), warning: warningOf(execution, streams), ...streams };
+}
+
+/** A job as it stands, in the `shell` tool's own fields. */
+export async function jobReply(
+  id: string,
+  statuses: Statuses,
+  context: ToolContext,
+): Promise<ToolReply> {
+  const { supervisor, call } = context;
+  const execution = supervisor.executions.get(id);
+  const common = commonFacts(execution, call.clock.now());
+  const recorded = { executionId: id, transcribed: true };
+  if (execution.state !== 'finished') {
+    const message = `Job ${id} ${describeState(execution)}. Its completion comes as a notice; poll it then.`;
+    const reply = jsonReply({ status: statuses.unfinished, message, ...common });
+    return { ...reply, ...recorded, yielded: true };
+  }
+  const facts = await finishedFacts(execution, statuses.finished, context);
+  if (execution.yielded && !call.signal?.aborted) supervisor.mailbox.quiet(ownerOf(execution), id);
+  // The action's own fields come first, and win.
+  return { ...jsonReply({ ...facts, ...common, ...facts }), ...recorded, concluded: [id] };
+}

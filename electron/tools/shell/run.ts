@@ -1,0 +1,86 @@
+import { realpathSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { WatchdeckError } from '@shared/errors';
+import { YIELD_MS } from '@shared/limits';
+import { permissionRequestOf } from '@shared/tools/permission-fields';
+import { SHELL_DEFAULTS, type ShellInput } from '@shared/tools/shell-tool';
+import type { ExecutionHooks, ExecutionRequest } from '../../supervisor/executions/request';
+import { timeoutCeiling } from '../../supervisor/jobs/applied-settings';
+import { chooseShell, shellProgram } from '../../supervisor/jobs/shell-kinds';
+import { StreamSamples } from '../../supervisor/jobs/stream-samples';
+import { isWithin } from '../../supervisor/sandbox/real-path';
+import type { Supervisor } from '../../supervisor/supervisor';
+import { runInForeground } from '../run-in-foreground';
+import type { ToolContext, ToolReply } from '../tool';
+import { jobReply } from './job-reply';
+
+type Lifetime = Pick<ExecutionRequest, 'durable' | 'timeoutMs' | 'isAnswered' | 'hooks'>;
+
+function workingFolder(workspace: string, requested: string | undefined): string {
+  const path = resolve(workspace, requested ?? '.');
+  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new WatchdeckError(
+      'invalid_input',
+      `working_dir ${path} is no folder. Name one that exists.`,
+    );
+  }
+  const real = realpathSync(path);
+  if (isWithin(real, workspace)) return real;
+  const message = `working_dir ${real} is outside the workspace ${workspace}. Leave it out, and begin the command with "cd /that/path &&".`;
+  throw new WatchdeckError('invalid_input', message);
+}
+
+function synchronous(
+  { timeout = SHELL_DEFAULTS.timeoutSeconds }: ShellInput<'run'>,
+  supervisor: Supervisor,
+): Lifetime {
+  const ceiling = timeoutCeiling(supervisor.machine.env).seconds;
+  if (timeout > ceiling) {
+    const message = `A timeout of ${timeout} s is above the ceiling of ${ceiling} s. Run longer work with async: true.`;
+    throw new WatchdeckError('invalid_input', message);
+  }
+  const samples = new StreamSamples();
+  return {
+    timeoutMs: Math.round(timeout * 1000),
+    hooks: (live): ExecutionHooks => ({
+      output: (stream, bytes) => samples.add(stream, bytes),
+      drained: () => samples.save(supervisor.output.rawPath(live.record)),
+    }),
+  };
+}
+
+function durable(
+  { reminder = SHELL_DEFAULTS.reminderSeconds }: ShellInput<'run'>,
+  supervisor: Supervisor,
+): Lifetime {
+  return {
+    durable: true,
+    isAnswered: ({ state, started_at }) => state === 'queued' || started_at !== undefined,
+    hooks: (live): ExecutionHooks => {
+      supervisor.reminders.addForJob(live, reminder * 1000);
+      return {};
+    },
+  };
+}
+
+export async function run(
+  input: ShellInput<'run'>,
+  reasoning: string | undefined,
+  context: ToolContext,
+): Promise<ToolReply> {
+  const { supervisor, caller } = context;
+  const { machine, services, sessions } = supervisor;
+  const { kind } = chooseShell(services.config.current.shell_kind, machine);
+  const request: ExecutionRequest = {
+    kind: 'shell',
+    command: input.command,
+    program: shellProgram(kind, input.command, machine),
+    stdio: 'split',
+    description: reasoning,
+    workdir: workingFolder(sessions.get(caller.sessionId).workspace, input.working_dir),
+    requested: permissionRequestOf(input),
+    ...(input.async ? durable(input, supervisor) : synchronous(input, supervisor)),
+  };
+  const id = await runInForeground(request, input.async ? YIELD_MS.max : Infinity, context);
+  return jobReply(id, { unfinished: 'ok', finished: 'ok' }, context);
+}
