@@ -1,0 +1,119 @@
+import { MAX_FOUND, MAX_PATTERN_CHARS } from '@shared/api/output';
+import { messageOf } from '@shared/errors';
+import { ChevronDown, ChevronUp } from 'lucide-react';
+import { type ReactElement, type RefObject, useEffect, useRef, useState } from 'react';
+import { call } from '../../stores/api';
+import type { ExecutionRef } from '../../stores/navigation';
+import { showToast } from '../../stores/toasts';
+import { IconButton } from '../../ui/button';
+import { TextInput } from '../../ui/fields';
+import styles from './full-output.module.css';
+import { highlight, rangesIn, revealSideways } from './highlights';
+import { offsetOfRow, rowInView, rowWithOffset } from './row-geometry';
+import type { RowWindow } from './use-row-window';
+
+const TYPING_PAUSE_MS = 200;
+
+interface Found {
+  text: string;
+  offsets: number[];
+  index: number;
+  /** How much output there was to search. */
+  bytes: number;
+}
+
+interface FindBarProps extends ExecutionRef {
+  rows: RowWindow;
+  outputBytes: number;
+  input: RefObject<HTMLInputElement | null>;
+  onFound(offset: number): void;
+}
+
+function describeFound({ offsets, index }: Found): string {
+  if (offsets.length === 0) return 'No matches';
+  const total = offsets.length.toLocaleString('en-US') + (offsets.length >= MAX_FOUND ? '+' : '');
+  return `${(index + 1).toLocaleString('en-US')} of ${total}`;
+}
+
+function useHighlights(found: Found | undefined, { scroller, page, marked }: RowWindow): void {
+  const revealed = useRef<Found>(undefined);
+  useEffect(() => {
+    const view = scroller.current;
+    if (found === undefined || view === null) return undefined;
+    const offset = found.offsets[found.index] ?? -1;
+    const isMarked = page?.rows.findLast((row) => row.offset <= offset)?.offset === marked;
+    const row = isMarked && marked !== undefined ? rowWithOffset(view, marked) : undefined;
+    const earlierInRow = found.offsets.filter((at) => at >= (marked ?? 0) && at < offset).length;
+    const current = row && rangesIn(row, found.text)[earlierInRow];
+    if (current !== undefined && revealed.current !== found) {
+      revealed.current = found;
+      revealSideways(view, current);
+    }
+    return highlight(view, found.text, current);
+  }, [found, scroller, page, marked]);
+}
+
+/** Finds a text in the whole output, on its host, and steps through the matches. */
+export function FindBar(props: FindBarProps): ReactElement {
+  const { host, executionId, rows, outputBytes, input, onFound } = props;
+  const [text, setText] = useState('');
+  const [found, setFound] = useState<Found>();
+  const pause = useRef<number>(undefined);
+  useHighlights(found, rows);
+  useEffect(() => () => clearTimeout(pause.current), []);
+
+  function show(next: Found): void {
+    setFound(next);
+    const offset = next.offsets[next.index];
+    if (offset !== undefined) onFound(offset);
+  }
+
+  /** Shows the first match from an offset on, which by default is the top of the view. */
+  async function search(wanted: string, from?: number): Promise<void> {
+    try {
+      const offsets = await call(host, 'output.find', { execution_id: executionId, text: wanted });
+      if (input.current?.value !== wanted) return;
+      const top = rows.scroller.current && rowInView(rows.scroller.current, 0);
+      const start = from ?? (top ? offsetOfRow(top.row) : 0);
+      const index = Math.max(0, offsets.findIndex((offset) => offset >= start));
+      show({ text: wanted, offsets, index, bytes: outputBytes });
+    } catch (error) {
+      showToast('danger', messageOf(error));
+    }
+  }
+
+  function type(typed: string): void {
+    setText(typed);
+    setFound(undefined);
+    clearTimeout(pause.current);
+    if (typed !== '') pause.current = window.setTimeout(() => void search(typed), TYPING_PAUSE_MS);
+  }
+
+  function step(by: 1 | -1): void {
+    if (found === undefined) return;
+    const { offsets, index, bytes } = found;
+    const hasGrown = outputBytes > bytes && index + by >= offsets.length;
+    if (hasGrown) void search(found.text, (offsets[index] ?? -1) + 1);
+    else if (offsets.length > 0) show({ ...found, index: (index + by + offsets.length) % offsets.length });
+  }
+
+  return (
+    <div className={styles.find}>
+      <TextInput
+        code
+        ref={input}
+        aria-label="Find in output"
+        placeholder="Find"
+        maxLength={MAX_PATTERN_CHARS}
+        value={text}
+        onChange={(event) => type(event.target.value)}
+        onKeyDown={(event) => event.key === 'Enter' && step(event.shiftKey ? -1 : 1)}
+      />
+      <IconButton icon={ChevronUp} label="Previous match" onClick={() => step(-1)} />
+      <IconButton icon={ChevronDown} label="Next match" onClick={() => step(1)} />
+      <output className="muted" aria-label="Matches">
+        {found ? describeFound(found) : text !== '' && 'Searching…'}
+      </output>
+    </div>
+  );
+}

@@ -1,0 +1,82 @@
+import type { OutputPlace, OutputRows } from '@shared/api/output';
+import { messageOf } from '@shared/errors';
+import { type RefObject, useMemo, useRef, useState } from 'react';
+import { flushSync } from 'react-dom';
+import { call } from '../../stores/api';
+import type { ExecutionRef } from '../../stores/navigation';
+import { coalesce } from '../../stores/query';
+import { keepingPlace, offsetOfRow, rowInView, rowWithOffset } from './row-geometry';
+
+const ROWS_EACH_SIDE = 150;
+/** More rows are fetched once the middle of the view is this near the last that is drawn. */
+const MARGIN_ROWS = 90;
+const MARKED_ROW_SHARE = 1 / 3;
+
+export const START: OutputPlace = { offset: 0 };
+export const END: OutputPlace = { offset: Number.MAX_SAFE_INTEGER };
+
+/** `mark` also highlights the row, and `keep` moves nothing. */
+export type Landing = 'top' | 'mark' | 'end' | 'keep';
+
+export interface RowWindow {
+  scroller: RefObject<HTMLElement | null>;
+  page: OutputRows | undefined;
+  /** The offset of the row that was last asked for by line or by match. */
+  marked: number | undefined;
+  problem: string | undefined;
+  go(at: OutputPlace, landing: Landing): void;
+  /** Fetches around the view where it nears an edge beyond which there is more. */
+  fillIn(outputBytes: number): void;
+}
+
+function land(view: HTMLElement, anchor: number, landing: Landing): void {
+  const lead = landing === 'mark' ? view.clientHeight * MARKED_ROW_SHARE : 0;
+  const top = (rowWithOffset(view, anchor)?.offsetTop ?? 0) - lead;
+  view.scrollTop = landing === 'end' ? view.scrollHeight : top;
+}
+
+/** Draws a few hundred rows around the view, so that the size of the output costs nothing. */
+export function useRowWindow({ host, executionId }: ExecutionRef): RowWindow {
+  const scroller = useRef<HTMLElement>(null);
+  const [page, setPage] = useState<OutputRows>();
+  const [marked, setMarked] = useState<number>();
+  const [problem, setProblem] = useState<string>();
+
+  const go = useMemo(() => {
+    let wanted = { at: START, landing: 'top' as Landing };
+    let isJumping = false;
+    const fetchWanted = coalesce(async () => {
+      const request = wanted;
+      const input = { execution_id: executionId, at: request.at, each_side: ROWS_EACH_SIDE };
+      const fetched = await call(host, 'output.rows', input).catch(messageOf);
+      if (request === wanted) isJumping = false;
+      setProblem(typeof fetched === 'string' ? fetched : undefined);
+      const view = scroller.current;
+      if (typeof fetched === 'string' || view === null) return;
+      keepingPlace(view, () =>
+        flushSync(() => {
+          setPage(fetched);
+          if (request.landing === 'mark') setMarked(fetched.anchor);
+        }),
+      );
+      if (request.landing !== 'keep') land(view, fetched.anchor, request.landing);
+    });
+    return (at: OutputPlace, landing: Landing): void => {
+      if (landing === 'keep' && isJumping) return;
+      isJumping = landing !== 'keep';
+      wanted = { at, landing };
+      fetchWanted();
+    };
+  }, [host, executionId]);
+
+  function fillIn(outputBytes: number): void {
+    const middle = scroller.current && rowInView(scroller.current, 1 / 2);
+    if (page === undefined) return;
+    const lacksEarlier = (page.rows[0]?.offset ?? 0) > 0 && (middle?.before ?? 0) < MARGIN_ROWS;
+    const hasLater = page.end < Math.max(page.retained_bytes, outputBytes);
+    const lacksLater = hasLater && (middle?.after ?? 0) < MARGIN_ROWS;
+    if (lacksEarlier || lacksLater) go(middle ? { offset: offsetOfRow(middle.row) } : START, 'keep');
+  }
+
+  return { scroller, page, marked, problem, go, fillIn };
+}

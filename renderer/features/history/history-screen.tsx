@@ -1,0 +1,69 @@
+import type { HistoryFilter } from '@shared/api/history';
+import { formatBytes } from '@shared/display/quantities';
+import { Download, Trash2 } from 'lucide-react';
+import { type ReactElement, useMemo, useState } from 'react';
+import { attempt, desktop } from '../../stores/api';
+import { useHosts } from '../../stores/hosts';
+import { useQuery } from '../../stores/query';
+import { showToast } from '../../stores/toasts';
+import { Button } from '../../ui/button';
+import { Screen } from '../../ui/screen';
+import { HostPicker, useChosenHost } from '../hosts/host-picker';
+import { ActivityChart } from './activity-chart';
+import { CleanupDialog } from './cleanup-dialog';
+import { ExecutionList } from './execution-list';
+import { FilterBar } from './filter-bar';
+import styles from './history.module.css';
+import { useHistoryView } from './history-view';
+import { OutputHits } from './output-hits';
+import { SearchBox } from './search-box';
+import { useHistoryVersion } from './use-history-version';
+
+async function exportTrail(host: string, filter: HistoryFilter): Promise<void> {
+  const path = await desktop('history.export', { host, filter });
+  if (path !== null) showToast('success', `Saved ${path}`);
+}
+
+export function HistoryScreen(): ReactElement {
+  const host = useChosenHost();
+  const { choices, time, target, text, submitted } = useHistoryView();
+  const [isCleaning, setCleaning] = useState(false);
+  const version = useHistoryVersion(host);
+  const usage = useQuery(host, 'storage.usage', {}, { version }).data;
+  const sessionCount = useHosts(({ states }) => states.get(host)?.sessions.size);
+  const sessions = useQuery(host, 'history.sessions', {}, { version: sessionCount }).data;
+  const names = useMemo(() => new Map(sessions?.map(({ id, name }) => [id, name])), [sessions]);
+
+  const search = (target === 'commands' && text.trim()) || undefined;
+  const filter = { ...choices[host], since: time?.since, until: time?.until, search };
+  const results = { host, filter, nameOf: (id: string) => names.get(id) ?? id };
+  const actions = (
+    <>
+      <HostPicker />
+      <Button icon={Download} onClick={() => void attempt(exportTrail(host, filter))}>
+        Export…
+      </Button>
+      <Button icon={Trash2} onClick={() => setCleaning(true)}>
+        Clean up…
+      </Button>
+    </>
+  );
+  const subtitle =
+    usage && `${formatBytes(usage.output_bytes)} of output kept, of ${formatBytes(usage.quota_bytes)}`;
+
+  return (
+    <Screen title="History" subtitle={subtitle} actions={actions} bare>
+      <div className={styles.controls}>
+        <ActivityChart host={host} version={version} />
+        <SearchBox />
+        <FilterBar host={host} sessions={sessions ?? []} />
+      </div>
+      {submitted ? (
+        <OutputHits {...results} request={submitted} />
+      ) : (
+        <ExecutionList key={host} {...results} version={version} />
+      )}
+      {isCleaning && <CleanupDialog host={host} onClose={() => setCleaning(false)} />}
+    </Screen>
+  );
+}

@@ -1,0 +1,45 @@
+import { MAX_PATTERN_CHARS } from '@shared/api/output';
+import type { FormEvent, ReactElement } from 'react';
+import { TextInput } from '../../ui/fields';
+import styles from './history.module.css';
+import { searchOutput, useHistoryView } from './history-view';
+
+export function SearchBox(): ReactElement {
+  const { target, text } = useHistoryView();
+  const isOutput = target === 'output';
+
+  function type(typed: string): void {
+    useHistoryView.setState(typed === '' ? { text: typed, submitted: undefined } : { text: typed });
+  }
+
+  function submit(event: FormEvent): void {
+    event.preventDefault();
+    if (isOutput) searchOutput(text);
+  }
+
+  return (
+    <form className={styles.search} onSubmit={submit}>
+      <fieldset className={styles.targets} aria-label="Search in">
+        <button
+          type="button"
+          aria-pressed={!isOutput}
+          onClick={() => useHistoryView.setState({ target: 'commands', submitted: undefined })}
+        >
+          Commands
+        </button>
+        <button type="button" aria-pressed={isOutput} onClick={() => searchOutput(text)}>
+          Output
+        </button>
+      </fieldset>
+      <TextInput
+        code
+        type="search"
+        aria-label={isOutput ? 'Search output' : 'Search commands'}
+        placeholder={isOutput ? 'Text or a regular expression, then Enter' : 'Words of a command'}
+        maxLength={MAX_PATTERN_CHARS}
+        value={text}
+        onChange={(event) => type(event.target.value)}
+      />
+    </form>
+  );
+}
