@@ -1,12 +1,16 @@
 import { join } from 'node:path';
 import type { DesktopMethods } from '@shared/api/desktop-bridge';
+import { historyFilterSchema } from '@shared/api/history';
 import { id } from '@shared/api/method';
+import { formatOfFile } from '@shared/audit/formats';
+import { auditTrail } from '@shared/audit/trail';
 import { DEFAULT_OUTPUT_LIMIT_BYTES } from '@shared/limits';
 import { validate } from '@shared/validation';
 import { app, clipboard, dialog, shell } from 'electron';
 import { z } from 'zod';
 import type { BookFollower } from '../gateway/remote/book-follower';
 import type { HostHub } from '../gateway/remote/host-hub';
+import { writeWholeFile } from '../gateway/whole-file';
 import { DemoStarter } from './demo-starter';
 import { saveOutput } from './output-saver';
 
@@ -25,6 +29,7 @@ const INPUTS: { [Method in Name]: z.ZodType<DesktopMethods[Method]['input']> } =
   'demo.start': z.null(),
   'clipboard.write': z.strictObject({ text: z.string().max(DEFAULT_OUTPUT_LIMIT_BYTES) }),
   'output.save': z.strictObject({ host: id, execution_id: id.regex(/^[\w-]+$/) }),
+  'history.export': z.strictObject({ host: id, filter: historyFilterSchema }),
   'port.open': z.strictObject({ port: z.number().int().min(1).max(65_535) }),
 };
 
@@ -67,6 +72,21 @@ export function desktopHandlers(hub: HostHub, remotes: BookFollower): DesktopHan
       });
       if (canceled) return null;
       await saveOutput(source, execution_id, filePath);
+      return filePath;
+    }),
+    'history.export': handler('history.export', async ({ host, filter }) => {
+      const source = hub.get(host);
+      const { canceled, filePath } = await dialog.showSaveDialog({
+        title: 'Export Audit Trail',
+        defaultPath: join(app.getPath('downloads'), 'watchdeck-audit.csv'),
+        filters: [
+          { name: 'CSV', extensions: ['csv'] },
+          { name: 'JSON Lines', extensions: ['jsonl'] },
+        ],
+        properties: ['showOverwriteConfirmation'],
+      });
+      if (canceled) return null;
+      await writeWholeFile(filePath, auditTrail(source, filter, formatOfFile(filePath)), 0o600);
       return filePath;
     }),
     'port.open': handler('port.open', async ({ port }) => {

@@ -1,8 +1,5 @@
-import { createWriteStream } from 'node:fs';
-import { rename, rm } from 'node:fs/promises';
-import { pipeline } from 'node:stream/promises';
 import type { OperatorLink } from '@shared/api/operator-api';
-import { messageOf, WatchdeckError } from '@shared/errors';
+import { writeWholeFile } from '../gateway/whole-file';
 
 type Source = Pick<OperatorLink, 'call'>;
 
@@ -19,14 +16,6 @@ async function* retainedBytes(source: Source, executionId: string): AsyncGenerat
   } while (offset < execution.output_bytes);
 }
 
-/** Writes an execution's exact output. A failure leaves a file that was at `path` as it was. */
-export async function saveOutput(source: Source, executionId: string, path: string): Promise<void> {
-  const draft = `${path}.${process.pid}.part`;
-  try {
-    await pipeline(retainedBytes(source, executionId), createWriteStream(draft));
-    await rename(draft, path);
-  } catch (error) {
-    await rm(draft, { force: true });
-    throw new WatchdeckError('save_failed', `Could not save ${path}. ${messageOf(error)}`);
-  }
+export function saveOutput(source: Source, executionId: string, path: string): Promise<void> {
+  return writeWholeFile(path, retainedBytes(source, executionId));
 }

@@ -1,4 +1,5 @@
 import type { ReactElement } from 'react';
+import { FullOutput } from '../features/full-output/full-output';
 import { RequestedDialog } from './requested-dialog';
 import { Toasts } from './toasts';
 
@@ -6,6 +7,7 @@ import { Toasts } from './toasts';
 export function Overlays(): ReactElement {
   return (
     <>
+      <FullOutput />
       <RequestedDialog />
       <Toasts />
     </>

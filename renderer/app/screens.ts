@@ -1,4 +1,5 @@
 import type { ComponentType } from 'react';
+import { HistoryScreen } from '../features/history/history-screen';
 import { PermissionsScreen } from '../features/permissions/permissions-screen';
 import { ProcessesScreen } from '../features/processes/processes-screen';
 import { SandboxScreen } from '../features/sandbox/sandbox-screen';
@@ -16,6 +17,7 @@ export interface ScreenEntry {
 export const SCREENS: readonly ScreenEntry[] = [
   { id: 'sessions', title: 'Sessions', component: SessionsScreen, tab: true },
   { id: 'processes', title: 'Processes', component: ProcessesScreen, tab: true },
+  { id: 'history', title: 'History', component: HistoryScreen, tab: true },
   { id: 'permissions', title: 'Permissions', component: PermissionsScreen, tab: true },
   { id: 'sandbox', title: 'Sandbox', component: SandboxScreen, tab: false },
 ];

@@ -20,8 +20,8 @@ export interface ExecutionRef {
 }
 
 export interface FullOutputRef extends ExecutionRef {
-  /** From 1. */
-  line?: number;
+  /** Opens at the row that holds this byte. */
+  offset?: number;
 }
 
 interface Navigation {

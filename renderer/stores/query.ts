@@ -29,7 +29,7 @@ interface Answer<Value> {
 }
 
 /** Runs one `task` at a time. Requests that come meanwhile add up to one more run. */
-function coalesce(task: () => Promise<void>): () => void {
+export function coalesce(task: () => Promise<void>): () => void {
   let running = false;
   let wanted = false;
   async function drain(): Promise<void> {

@@ -1,5 +1,6 @@
 import type { Failure } from '../errors';
 import type { EventBatch } from './events';
+import type { HistoryFilter } from './history';
 import type { InputOf, MethodName, OutputOf } from './operator-api';
 
 export const LOCAL_HOST = 'local';
@@ -33,6 +34,8 @@ export interface DesktopMethods {
   'clipboard.write': { input: { text: string }; output: null };
   /** Asks where, and gives the path, or null where the operator cancels. */
   'output.save': { input: { host: string; execution_id: string }; output: string | null };
+  /** The same for the audit trail. The file's name chooses between CSV and JSON Lines. */
+  'history.export': { input: { host: string; filter: HistoryFilter }; output: string | null };
   /** Opens `http://localhost:PORT` in the browser; the window can open nothing else. */
   'port.open': { input: { port: number }; output: null };
 }

@@ -86,6 +86,10 @@ function escapeHidden(json: string): string {
   });
 }
 
+export function formatOfFile(path: string): AuditFormat {
+  return path.toLowerCase().endsWith('.csv') ? 'csv' : 'jsonl';
+}
+
 export function auditHeader(format: AuditFormat): string {
   if (format === 'jsonl') return '';
   return `${BYTE_ORDER_MARK}${[...TIME_COLUMNS, ...Object.keys(COLUMNS)].join(',')}\r\n`;

@@ -1,5 +1,5 @@
 import { pipeline } from 'node:stream/promises';
-import { AUDIT_FORMATS, type AuditFormat } from '@shared/audit/formats';
+import { AUDIT_FORMATS, type AuditFormat, formatOfFile } from '@shared/audit/formats';
 import { auditTrail } from '@shared/audit/trail';
 import { type Command, Option } from 'commander';
 import { writeWholeFile } from '../../gateway/whole-file';
@@ -33,8 +33,7 @@ export function registerExport(program: Command): void {
     .action((options: ExportOptions) =>
       asOperator((link) => {
         const { out, json } = options;
-        const isNamedCsv = !json && out?.toLowerCase().endsWith('.csv');
-        const format = options.format ?? (isNamedCsv ? 'csv' : 'jsonl');
+        const format = json ? 'jsonl' : (options.format ?? formatOfFile(out ?? ''));
         const trail = auditTrail(link, filterOf(options), format);
         const text = json ? asArray(trail) : trail;
         if (out !== undefined) return writeWholeFile(out, text, 0o600);

@@ -75,7 +75,10 @@ export function FindBar(props: FindBarProps): ReactElement {
       if (input.current?.value !== wanted) return;
       const top = rows.scroller.current && rowInView(rows.scroller.current, 0);
       const start = from ?? (top ? offsetOfRow(top.row) : 0);
-      const index = Math.max(0, offsets.findIndex((offset) => offset >= start));
+      const index = Math.max(
+        0,
+        offsets.findIndex((offset) => offset >= start),
+      );
       show({ text: wanted, offsets, index, bytes: outputBytes });
     } catch (error) {
       showToast('danger', messageOf(error));
@@ -94,7 +97,8 @@ export function FindBar(props: FindBarProps): ReactElement {
     const { offsets, index, bytes } = found;
     const hasGrown = outputBytes > bytes && index + by >= offsets.length;
     if (hasGrown) void search(found.text, (offsets[index] ?? -1) + 1);
-    else if (offsets.length > 0) show({ ...found, index: (index + by + offsets.length) % offsets.length });
+    else if (offsets.length > 0)
+      show({ ...found, index: (index + by + offsets.length) % offsets.length });
   }
 
   return (

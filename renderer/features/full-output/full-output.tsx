@@ -8,11 +8,10 @@ import { Dialog } from '../../ui/dialog';
 import styles from './full-output.module.css';
 import { OutputViewer } from './output-viewer';
 
-function FullOutputDialog({ host, executionId, line, offset }: FullOutputRef): ReactElement {
+function FullOutputDialog({ host, executionId, offset }: FullOutputRef): ReactElement {
   const state = useHosts(({ states }) => states.get(host)?.live.get(executionId)?.state);
   const input = { execution_id: executionId };
   const { data, error } = useQuery(host, 'executions.get', input, { version: state });
-  const atLine = line === undefined ? undefined : { line };
   const title = (
     <span className={styles.title}>
       Full output {data && <CommandLine command={data.execution.command} />}
@@ -24,7 +23,7 @@ function FullOutputDialog({ host, executionId, line, offset }: FullOutputRef): R
         <OutputViewer
           host={host}
           execution={data.execution}
-          start={offset === undefined ? atLine : { offset }}
+          start={offset === undefined ? undefined : { offset }}
         />
       )}
       {error && !data && (

@@ -1,5 +1,11 @@
 import type { OutputPlace, OutputRows as Page } from '@shared/api/output';
-import { type CSSProperties, type KeyboardEvent, type ReactElement, useMemo, useState } from 'react';
+import {
+  type CSSProperties,
+  type KeyboardEvent,
+  type ReactElement,
+  useMemo,
+  useState,
+} from 'react';
 import { AnsiText } from '../../ui/ansi-text';
 import { isAtEnd } from '../transcript/use-scrolling';
 import { carriedColours } from './carried-colours';

@@ -2,6 +2,7 @@ import type { OutputPlace } from '@shared/api/output';
 import { formatBytes, formatCount } from '@shared/display/quantities';
 import type { Execution } from '@shared/execution';
 import { evidenceMarks } from '@shared/transcript/marks';
+import { statusOf } from '@shared/transcript/status';
 import { Copy, Download } from 'lucide-react';
 import { type KeyboardEvent, type ReactElement, useEffect, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
@@ -15,7 +16,6 @@ import { Button } from '../../ui/button';
 import { Callout } from '../../ui/callout';
 import { StatusIcon, StatusText } from '../../ui/execution-status';
 import { Checkbox, TextInput } from '../../ui/fields';
-import { statusOf } from '@shared/transcript/status';
 import { copyOutput } from './copy-output';
 import { FindBar } from './find-bar';
 import styles from './full-output.module.css';
@@ -65,7 +65,7 @@ export function OutputViewer({ host, execution: stored, start }: OutputViewerPro
   }
 
   function changeWrap(next: boolean): void {
-    const change = (): void => flushSync(() => useWrap.setState({ wrap: next }));
+    const change = (): void => flushSync(() => void useWrap.setState({ wrap: next }));
     if (rows.scroller.current) keepingPlace(rows.scroller.current, change);
     if (following) rows.go(END, 'end');
   }
@@ -106,7 +106,11 @@ export function OutputViewer({ host, execution: stored, start }: OutputViewerPro
           inputMode="numeric"
           onKeyDown={(event) => event.key === 'Enter' && goToLine(event.currentTarget.value)}
         />
-        <Checkbox label="Wrap" checked={wrap} onChange={(event) => changeWrap(event.target.checked)} />
+        <Checkbox
+          label="Wrap"
+          checked={wrap}
+          onChange={(event) => changeWrap(event.target.checked)}
+        />
         {state !== 'finished' && (
           <Checkbox
             label="Follow"
@@ -129,7 +133,8 @@ export function OutputViewer({ host, execution: stored, start }: OutputViewerPro
         )}
         {evidenceMarks(execution, { omitted_bytes: 0, retained_bytes }).map((mark) => (
           <Callout key={mark.label} tone={mark.tone}>
-            <strong className={styles.markLabel}>{mark.label}.</strong> <AgentText text={mark.detail} />
+            <strong className={styles.markLabel}>{mark.label}.</strong>{' '}
+            <AgentText text={mark.detail} />
           </Callout>
         ))}
       </div>

@@ -18,7 +18,10 @@ export function rowInView(
 ): { row: HTMLElement; before: number; after: number } | undefined {
   const rows = rowsOf(scroller);
   const height = scroller.scrollTop + share * scroller.clientHeight;
-  const index = Math.max(0, rows.findLastIndex((row) => row.offsetTop <= height));
+  const index = Math.max(
+    0,
+    rows.findLastIndex((row) => row.offsetTop <= height),
+  );
   const row = rows[index];
   return row && { row, before: index, after: rows.length - 1 - index };
 }

@@ -75,7 +75,8 @@ export function useRowWindow({ host, executionId }: ExecutionRef): RowWindow {
     const lacksEarlier = (page.rows[0]?.offset ?? 0) > 0 && (middle?.before ?? 0) < MARGIN_ROWS;
     const hasLater = page.end < Math.max(page.retained_bytes, outputBytes);
     const lacksLater = hasLater && (middle?.after ?? 0) < MARGIN_ROWS;
-    if (lacksEarlier || lacksLater) go(middle ? { offset: offsetOfRow(middle.row) } : START, 'keep');
+    if (lacksEarlier || lacksLater)
+      go(middle ? { offset: offsetOfRow(middle.row) } : START, 'keep');
   }
 
   return { scroller, page, marked, problem, go, fillIn };

@@ -43,7 +43,12 @@ export function ActivityChart({ host, version }: { host: string; version: number
         <div>
           <strong>{day.label}</strong>
           <IconButton icon={ChevronLeft} label="Previous day" onClick={() => stepDay(-1)} />
-          <IconButton icon={ChevronRight} label="Next day" disabled={until > now} onClick={() => stepDay(1)} />
+          <IconButton
+            icon={ChevronRight}
+            label="Next day"
+            disabled={until > now}
+            onClick={() => stepDay(1)}
+          />
         </div>
         <p className="muted">{describe(total(periods, since, until))}</p>
       </div>

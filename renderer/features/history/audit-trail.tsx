@@ -71,7 +71,8 @@ function describeHeld(execution: Execution, shorten: Shorten): string {
   if (started_at === undefined && ending !== 'lost') {
     return state === 'finished' ? 'Nothing ran.' : 'It has not started.';
   }
-  if (sandbox.enforcement === 'none') return sandbox.bypass ? 'None: a bypass.' : 'None: full access.';
+  if (sandbox.enforcement === 'none')
+    return sandbox.bypass ? 'None: a bypass.' : 'None: full access.';
   const reach = describeReach(sandbox.network, sandbox.grants, shorten).join(', ');
   const strength = sandbox.enforcement === 'full' ? 'confined' : boundaryOf(execution);
   return `${sandbox.tier}, ${strength}, with ${reach || 'no network'}. ${sandbox.caveat ?? ''}`;
@@ -102,7 +103,9 @@ export function AuditTrail({ host, execution, decisions }: AuditTrailProps): Rea
         {decisions.map((decision, index) => (
           <Fact key={index} name={VERDICTS[decision.verdict]}>
             <AgentText text={describeDecision(decision, shorten)} />{' '}
-            {decision.at - created_at >= SECOND_MS && <time className="muted">{formatMoment(decision.at)}</time>}
+            {decision.at - created_at >= SECOND_MS && (
+              <time className="muted">{formatMoment(decision.at)}</time>
+            )}
           </Fact>
         ))}
         <Fact name="Boundary held">

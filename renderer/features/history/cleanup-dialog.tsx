@@ -13,14 +13,19 @@ import { Table } from '../../ui/table';
 
 const AGES_IN_DAYS = [90, 30, 7, 1, 0];
 const DEFAULT_AGE_DAYS = 30;
-const COLUMNS = [{ name: 'Session' }, { name: 'Executions', width: 100 }, { name: 'Size', width: 90 }];
+const COLUMNS = [
+  { name: 'Session' },
+  { name: 'Executions', width: 100 },
+  { name: 'Size', width: 90 },
+];
 
 function amountOf({ executions, bytes }: CleanupReport): string {
   return `the output of ${formatCount(executions, 'execution')} (${formatBytes(bytes)})`;
 }
 
 function DryRun({ plan }: { plan: CleanupReport }): ReactElement {
-  if (plan.executions === 0) return <Callout role="status">Nothing that old has output to remove.</Callout>;
+  if (plan.executions === 0)
+    return <Callout role="status">Nothing that old has output to remove.</Callout>;
   return (
     <>
       <Callout tone="warning" title="Dry run" role="status">
@@ -77,11 +82,17 @@ export function CleanupDialog({ host, onClose }: { host: string; onClose(): void
       <div className="stack">
         {usage && (
           <p>
-            Output takes {formatBytes(usage.output_bytes)} of its quota of {formatBytes(usage.quota_bytes)}, and the database {formatBytes(usage.database_bytes)}. The disk has {formatBytes(usage.free_bytes)} free.
+            Output takes {formatBytes(usage.output_bytes)} of its quota of{' '}
+            {formatBytes(usage.quota_bytes)}, and the database {formatBytes(usage.database_bytes)}.
+            The disk has {formatBytes(usage.free_bytes)} free.
           </p>
         )}
         <Field label="Remove the output of executions that finished" hint={retention}>
-          <Select value={days} disabled={isRemoving} onChange={(event) => setDays(Number(event.target.value))}>
+          <Select
+            value={days}
+            disabled={isRemoving}
+            onChange={(event) => setDays(Number(event.target.value))}
+          >
             {AGES_IN_DAYS.map((age) => (
               <option key={age} value={age}>
                 {age === 0 ? 'At any time' : `More than ${formatCount(age, 'day')} ago`}

@@ -3,16 +3,20 @@ import type { Execution } from '@shared/execution';
 import { sandboxMark, truncationMark } from '@shared/transcript/marks';
 import { statusOf } from '@shared/transcript/status';
 import type { ReactElement } from 'react';
+import { useWithProgress } from '../../stores/progress';
+import { useQuery } from '../../stores/query';
 import { AgentText, CommandLine } from '../../ui/agent-text';
 import { MarkBadges, StatusIcon, StatusText } from '../../ui/execution-status';
 import { ExecutionDetails } from '../transcript/execution-details';
 import { AuditTrail } from './audit-trail';
 import styles from './history.module.css';
 import { startOfDay } from './time-ranges';
-import { useQuery } from '../../stores/query';
-import { useWithProgress } from '../../stores/progress';
 
-const shortDay = new Intl.DateTimeFormat('en-US', { weekday: 'short', month: 'short', day: 'numeric' });
+const shortDay = new Intl.DateTimeFormat('en-US', {
+  weekday: 'short',
+  month: 'short',
+  day: 'numeric',
+});
 
 interface ExecutionLineProps {
   host: string;
@@ -28,7 +32,13 @@ function whenOf(at: number): string {
 }
 
 /** Read afresh, as a search gives only the start of a long command. */
-function Evidence({ host, execution: listed }: { host: string; execution: Execution }): ReactElement {
+function Evidence({
+  host,
+  execution: listed,
+}: {
+  host: string;
+  execution: Execution;
+}): ReactElement {
   const { execution_id, state, output_removed } = listed;
   const version = `${state} ${output_removed}`;
   const { data } = useQuery(host, 'executions.get', { execution_id }, { version });
@@ -49,7 +59,13 @@ export function ExecutionLine(props: ExecutionLineProps): ReactElement {
   const marks = [sandboxMark(execution), lostOutput ? truncationMark(execution) : undefined];
   return (
     <>
-      <button type="button" className={styles.line} aria-expanded={open} data-item onClick={onToggle}>
+      <button
+        type="button"
+        className={styles.line}
+        aria-expanded={open}
+        data-item
+        onClick={onToggle}
+      >
         <StatusIcon tone={statusOf(execution).tone} />
         <span className={styles.command}>
           <CommandLine command={execution.command} />

@@ -27,14 +27,19 @@ function NoExecutions({ filter }: { filter: HistoryFilter }): ReactElement {
       </EmptyState>
     );
   }
-  const action = search && <Button onClick={() => searchOutput(search)}>Search output instead</Button>;
+  const action = search && (
+    <Button onClick={() => searchOutput(search)}>Search output instead</Button>
+  );
   return <EmptyState icon={SearchX} title="No execution matches" action={action} />;
 }
 
 /** Newest first. New executions come in only while that moves nothing that is being read. */
 export function ExecutionList(props: ResultsProps & { version: number }): ReactElement {
   const { host, filter, nameOf, version } = props;
-  const { executions, next, question, problem, loadOlder, reload } = useExecutionPages(host, filter);
+  const { executions, next, question, problem, loadOlder, reload } = useExecutionPages(
+    host,
+    filter,
+  );
   const newest = useQuery(host, 'history.list', { ...filter, limit: 1 }, { version });
   const [openId, setOpenId] = useState<string>();
   const [isAtTop, setAtTop] = useState(true);
@@ -57,7 +62,15 @@ export function ExecutionList(props: ResultsProps & { version: number }): ReactE
   if (problem !== undefined) {
     return (
       <div className={styles.progress}>
-        <Callout tone="danger" role="alert" action={<Button variant="link" onClick={reload}>Try again</Button>}>
+        <Callout
+          tone="danger"
+          role="alert"
+          action={
+            <Button variant="link" onClick={reload}>
+              Try again
+            </Button>
+          }
+        >
           <AgentText text={problem} />
         </Callout>
       </div>
@@ -85,7 +98,9 @@ export function ExecutionList(props: ResultsProps & { version: number }): ReactE
             execution={execution}
             sessionName={nameOf(execution.session_id)}
             open={execution.execution_id === openId}
-            onToggle={() => setOpenId(execution.execution_id === openId ? undefined : execution.execution_id)}
+            onToggle={() =>
+              setOpenId(execution.execution_id === openId ? undefined : execution.execution_id)
+            }
           />
         )}
       </VirtualList>

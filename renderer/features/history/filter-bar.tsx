@@ -51,7 +51,13 @@ function Filter({ name, value, options, onChange }: FilterProps): ReactElement {
   );
 }
 
-export function FilterBar({ host, sessions }: { host: string; sessions: KnownSessions }): ReactElement {
+export function FilterBar({
+  host,
+  sessions,
+}: {
+  host: string;
+  sessions: KnownSessions;
+}): ReactElement {
   const { choices, time } = useHistoryView();
   const chosen = choices[host] ?? {};
   const shorten = useShortPath(host);
@@ -82,7 +88,9 @@ export function FilterBar({ host, sessions }: { host: string; sessions: KnownSes
         name="Outcome"
         value={result}
         options={Object.keys(RESULTS).map((label) => [label, label])}
-        onChange={(label = '') => choose(host, { outcome: undefined, ending: undefined, ...RESULTS[label] })}
+        onChange={(label = '') =>
+          choose(host, { outcome: undefined, ending: undefined, ...RESULTS[label] })
+        }
       />
       <Filter
         name="Boundary"
@@ -94,7 +102,9 @@ export function FilterBar({ host, sessions }: { host: string; sessions: KnownSes
         name="Time"
         value={time?.label}
         options={[...times].map((label) => [label, label])}
-        onChange={(label) => chooseTime(offeredRanges(Date.now()).find((range) => range.label === label))}
+        onChange={(label) =>
+          chooseTime(offeredRanges(Date.now()).find((range) => range.label === label))
+        }
       />
       {(time !== undefined || Object.values(chosen).some(Boolean)) && (
         <Button variant="link" onClick={clearFilters}>

@@ -49,7 +49,8 @@ export function HistoryScreen(): ReactElement {
     </>
   );
   const subtitle =
-    usage && `${formatBytes(usage.output_bytes)} of output kept, of ${formatBytes(usage.quota_bytes)}`;
+    usage &&
+    `${formatBytes(usage.output_bytes)} of output kept, of ${formatBytes(usage.quota_bytes)}`;
 
   return (
     <Screen title="History" subtitle={subtitle} actions={actions} bare>

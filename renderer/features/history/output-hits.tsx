@@ -69,7 +69,8 @@ function Progress({ search }: { search: OutputSearch }): ReactElement {
       )}
       {unreadable.length > 0 && (
         <Callout tone="warning">
-          The output of {formatCount(unreadable.length, 'execution')} is missing or damaged, and was not searched: <AgentText text={named} />
+          The output of {formatCount(unreadable.length, 'execution')} is missing or damaged, and was
+          not searched: <AgentText text={named} />
           {unreadable.length > MAX_NAMED_UNREADABLE && ' and others'}.
         </Callout>
       )}
@@ -88,7 +89,11 @@ export function OutputHits(props: ResultsProps & { request: { pattern: string } 
       {search.state === 'done' && search.findings.length === 0 ? (
         <EmptyState icon={SearchX} title="No output matches" />
       ) : (
-        <VirtualList label="Matches" items={search.findings} keyOf={({ execution }) => execution.execution_id}>
+        <VirtualList
+          label="Matches"
+          items={search.findings}
+          keyOf={({ execution }) => execution.execution_id}
+        >
           {({ execution, hits, more }) => {
             const { execution_id: executionId, session_id } = execution;
             return (

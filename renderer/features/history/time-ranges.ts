@@ -7,7 +7,11 @@ export interface TimeRange {
 }
 
 const NAMED_DAYS = 7;
-const dayName = new Intl.DateTimeFormat('en-US', { weekday: 'long', month: 'short', day: 'numeric' });
+const dayName = new Intl.DateTimeFormat('en-US', {
+  weekday: 'long',
+  month: 'short',
+  day: 'numeric',
+});
 
 /** Local midnight, `days` from the day that holds `at`. Not every day has 24 hours. */
 export function startOfDay(at: number, days = 0): number {

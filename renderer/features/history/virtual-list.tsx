@@ -40,7 +40,11 @@ export function VirtualList<Item>(props: VirtualListProps<Item>): ReactElement {
       className={styles.scroller}
       onScroll={(event) => onTopChange?.(event.currentTarget.scrollTop === 0)}
     >
-      <ul aria-label={label} style={{ height: virtualizer.getTotalSize() }} onKeyDown={moveFocusWithArrows}>
+      <ul
+        aria-label={label}
+        style={{ height: virtualizer.getTotalSize() }}
+        onKeyDown={moveFocusWithArrows}
+      >
         {drawn.map(({ key, index, start }) => (
           <li key={key} ref={virtualizer.measureElement} data-index={index} style={{ top: start }}>
             {children(items[index] as Item)}
