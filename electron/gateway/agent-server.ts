@@ -36,8 +36,18 @@ class AgentConnection {
       const message = 'This connection is bound to its session. Open another for another session.';
       throw new WatchdeckError('already_attached', message);
     }
-    const { sessions, presence } = this.supervisor;
-    const { id } = this.findSession(input);
+    const { sessions, presence, arrivals } = this.supervisor;
+    const launchKey = input.launch && `launch:${input.launch}`;
+    const { id } = arrivals.admit({
+      sessionId: input.session_id,
+      workspace: input.workspace,
+      resumeKey: input.resume_key,
+      launchKey,
+      sharesSession: input.shares_session,
+      environment: input.environment,
+      isClient: input.client !== undefined,
+    });
+    if (launchKey !== undefined && input.resume_key === undefined) this.follow(launchKey);
     this.sessionId = id;
     this.budgetMs = input.budget_ms ?? DEFAULT_CALL_BUDGET_MS;
     if (input.client !== undefined) this.channel.closed.on(presence.arrive(id, input.client));
@@ -61,7 +71,8 @@ class AgentConnection {
       call: { clock, deadline: clock.now() + this.budgetMs, signal },
       outputBytes: RESULT_OUTPUT_BYTES,
     };
-    const reply = await callTool(tool, input, context);
+    const release = supervisor.wakeUps.holdDuringCall(context.caller);
+    const reply = await callTool(tool, input, context).finally(release);
     // Nobody reads the answer to a cancelled call, so no mail rides on it.
     if (signal.aborted) {
       return { text: reply.text, is_error: reply.isError === true, facts: reply.facts };
@@ -79,14 +90,22 @@ class AgentConnection {
     return null;
   }
 
-  private findSession(input: Input<'agent.attach'>): Session {
-    const { sessions } = this.supervisor;
-    const { session_id, resume_key: resumeKey, workspace, environment } = input;
-    if (session_id !== undefined) return sessions.getOpen(session_id);
-    const earlier = resumeKey === undefined ? undefined : sessions.findByResumeKey(resumeKey);
-    const session = earlier ?? sessions.create({ workspace, resumeKey });
-    if (environment !== undefined) sessions.setEnvironment(session.id, environment);
-    return session;
+  depart(owner: string): null {
+    this.supervisor.mailbox.depart(this.caller(owner));
+    return null;
+  }
+
+  async nextWakeUp(listener: string, signal: AbortSignal): Promise<string | null> {
+    const { sessionId } = this.caller(ROOT_OWNER);
+    return (await this.supervisor.wakeUps.next(sessionId, listener, signal)) ?? null;
+  }
+
+  /** A connection keeps its session for good, so it ends when its launch moves, and comes again. */
+  private follow(launchKey: string): void {
+    const { channel, supervisor } = this;
+    channel.closed.on(
+      supervisor.arrivals.launchMoved.on((moved) => moved === launchKey && channel.close()),
+    );
   }
 }
 
@@ -98,6 +117,8 @@ export function serveAgent(channel: Channel, supervisor: Supervisor): void {
       'agent.attach': (input) => connection.attach(input),
       'agent.call': (input, signal) => connection.call(input, signal),
       'agent.acknowledge': ({ receipt, delivered }) => connection.acknowledge(receipt, delivered),
+      'agent.depart': ({ owner }) => connection.depart(owner),
+      'agent.nextWakeUp': ({ listener }, signal) => connection.nextWakeUp(listener, signal),
       'agent.run': ({ command }, signal) =>
         run.start(connection.caller(ROOT_OWNER), command, signal),
       'agent.interruptRun': () => run.interrupt(),

@@ -32,7 +32,11 @@ export const agentApi = {
       session_id: id.optional(),
       workspace: pathField,
       resume_key: z.string().max(5000).optional(),
-      /** Replaces the environment of a session that is not named by id. */
+      /** The `watchdeck launch` that this comes from. With no resume key, it gets that one's session. */
+      launch: id.optional(),
+      /** The client's conversations cannot be told apart on a call, and share its launch's session. */
+      shares_session: z.boolean().optional(),
+      /** Replaces the session's environment; that of a session named by id only for a launch. */
       environment: z.record(z.string(), z.string()).optional(),
       /** Given by a bridge, which stays for as long as its agent does. */
       client: clientSchema.optional(),
@@ -49,6 +53,10 @@ export const agentApi = {
     toolResultSchema,
   ),
   'agent.acknowledge': method({ receipt: z.number(), delivered: z.boolean() }, nothing),
+  /** A sub-agent has left, so its completions go to its parent. */
+  'agent.depart': method({ owner: ownerSchema }, nothing),
+  /** What to wake the idle root agent with, once there is cause; null once another listens instead. */
+  'agent.nextWakeUp': method({ listener: id }, z.string().nullable()),
   /** Runs one command to its end, with `run.output` and `run.state` notifications on the way. */
   'agent.run': method({ command: commandField }, executionSchema),
   'agent.interruptRun': method({}, nothing),

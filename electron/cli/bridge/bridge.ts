@@ -1,89 +1,79 @@
-import { type CallToolResult, Server, type Tool } from '@modelcontextprotocol/server';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type CallToolResult, Server } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { RESULT_META_KEY } from '@shared/api/agent-api';
-import { toolCatalog } from '@shared/tools/catalog';
 import { SERVER_INSTRUCTIONS } from '@shared/tools/instructions';
-import { z } from 'zod';
 import { productVersion } from '../../supervisor/runtime/installation';
-import { resolvePlaces } from '../../supervisor/runtime/places';
+import { type Places, resolvePlaces } from '../../supervisor/runtime/places';
+import { SERVER_NAME } from '../clients/adapter';
+import { ensureSupervisorForAgent } from '../supervisor-starter';
+import { type BridgeOptions, Conversations } from './conversations';
+import { Outbox } from './outbox';
 import { StdioTransport } from './stdio-transport';
-import { type Answer, SupervisorLink } from './supervisor-link';
+import { listTools } from './tool-list';
 
-export interface BridgeOptions {
-  session?: string;
-  budgetMs?: number;
+const MAX_NAME_CHARS = 200;
+const FAREWELL_MS = 1000;
+
+interface Bridge {
+  options: BridgeOptions;
+  places: Places;
+  outbox: Outbox;
+  /** Absent until the client has said who it is. */
+  conversations?: Conversations;
 }
 
-function listTools(): Tool[] {
-  return Object.entries(toolCatalog).map(([name, { description, input }]) => {
-    const { $schema: _dialect, ...inputSchema } = z.toJSONSchema(input, { io: 'input' });
-    return { name, description, inputSchema: inputSchema as Tool['inputSchema'] };
+function createServer(bridge: Bridge): Server {
+  const { options, places, outbox } = bridge;
+  const server = new Server(
+    { name: SERVER_NAME, version: productVersion() },
+    { capabilities: { tools: {} }, instructions: SERVER_INSTRUCTIONS },
+  );
+  const conversations = (): Conversations => {
+    const name = server.getClientVersion()?.name.slice(0, MAX_NAME_CHARS) ?? 'MCP client';
+    bridge.conversations ??= new Conversations(name, places, options);
+    return bridge.conversations;
+  };
+
+  server.setRequestHandler('tools/list', () => {
+    // A client that only looks gets no session. A failure here is told on its first call.
+    const warmUp =
+      options.session === undefined
+        ? ensureSupervisorForAgent(places)
+        : conversations().linkOf(undefined).connect();
+    warmUp.catch(() => {});
+    return { tools: listTools() };
   });
+
+  server.setRequestHandler('tools/call', async (call, { mcpReq }): Promise<CallToolResult> => {
+    const { name: tool, arguments: input, _meta: meta = {} } = call.params;
+    if (conversations().takeHook(tool, input, meta)) {
+      return { content: [{ type: 'text', text: '{}' }] };
+    }
+    const { link, owner } = conversations().route(meta);
+    const answer = await link.call({ tool, input, owner }, mcpReq.signal);
+    outbox.hold(mcpReq.id, answer, mcpReq.signal);
+    const { text, is_error, facts } = answer.result;
+    return {
+      content: [{ type: 'text', text }],
+      isError: is_error,
+      _meta: { [RESULT_META_KEY]: facts },
+    };
+  });
+  return server;
 }
 
-/** Holds each answer until it has been written to the agent, or its call is cancelled. */
-class Outbox {
-  private readonly unwritten = new Map<string | number, Answer>();
-
-  hold(requestId: string | number, answer: Answer, signal: AbortSignal): void {
-    if (answer.result.receipt === undefined) return;
-    this.unwritten.set(requestId, answer);
-    if (signal.aborted) this.settle(requestId, false);
-  }
-
-  settle(requestId: string | number, delivered: boolean): void {
-    void this.unwritten.get(requestId)?.settle(delivered);
-    this.unwritten.delete(requestId);
-  }
-}
-
-/** Passes an agent's MCP calls to the supervisor. It validates and decides nothing itself. */
+/** Passes an agent's MCP calls to the supervisor, and says whose they are. It decides nothing. */
 export function serveBridge(options: BridgeOptions): void {
   const transport = new StdioTransport();
-  const outbox = new Outbox();
-  let clientName = 'MCP client';
-  const link = new SupervisorLink(resolvePlaces(), () => ({
-    session_id: options.session,
-    workspace: process.cwd(),
-    budget_ms: options.budgetMs,
-    client: { name: clientName, own_shell: 'unknown', wake: 'wait' },
-  }));
-  transport.answered.on((requestId) => outbox.settle(requestId, true));
-  // One more turn lets the last acknowledgement out.
-  transport.ended.on(() => setImmediate(() => process.exit(0)));
-
-  const createServer = (): Server => {
-    const server = new Server(
-      { name: 'watchdeck', version: productVersion() },
-      { capabilities: { tools: {} }, instructions: SERVER_INSTRUCTIONS },
-    );
-    const learnName = (): void => {
-      clientName = server.getClientVersion()?.name.slice(0, 200) ?? clientName;
-    };
-    server.setRequestHandler('tools/list', () => {
-      learnName();
-      // Attaching now shows the agent in the window. A failure is told on its first call.
-      link.connect().catch(() => {});
-      return { tools: listTools() };
-    });
-    server.setRequestHandler(
-      'tools/call',
-      async ({ params }, { mcpReq }): Promise<CallToolResult> => {
-        learnName();
-        const answer = await link.call(
-          { tool: params.name, input: params.arguments },
-          mcpReq.signal,
-        );
-        outbox.hold(mcpReq.id, answer, mcpReq.signal);
-        const { text, is_error, facts } = answer.result;
-        return {
-          content: [{ type: 'text', text }],
-          isError: is_error,
-          _meta: { [RESULT_META_KEY]: facts },
-        };
-      },
-    );
-    return server;
+  const bridge: Bridge = { options, places: resolvePlaces(), outbox: new Outbox() };
+  const end = async (): Promise<void> => {
+    await Promise.race([bridge.conversations?.leave(), sleep(FAREWELL_MS)]);
+    // One more turn lets the last acknowledgement out.
+    setImmediate(() => process.exit(0));
   };
-  serveStdio(createServer, { transport });
+  transport.answered.on((requestId) => bridge.outbox.settle(requestId, true));
+  transport.ended.on(end);
+  process.on('SIGTERM', end);
+  serveStdio(() => createServer(bridge), { transport });
 }

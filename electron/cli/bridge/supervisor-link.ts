@@ -1,6 +1,7 @@
 import type { ToolResult } from '@shared/api/agent-api';
 import { toFailure } from '@shared/errors';
 import { AgentClient, type Attachment } from '../../gateway/agent-client';
+import { Emitter } from '../../supervisor/runtime/emitter';
 import type { Places } from '../../supervisor/runtime/places';
 import { attachAgent } from '../connections';
 
@@ -22,15 +23,17 @@ function failed(cause: unknown): Answer {
   return { result: { text, is_error: true, facts: { error } }, settle: async () => {} };
 }
 
-/** The bridge's hold on its session. It reconnects by itself, and never sends a call twice. */
+/** A client's hold on its session. It reconnects by itself, and never sends a call twice. */
 export class SupervisorLink {
   private client: AgentClient | undefined;
   private attaching: Promise<AgentClient> | undefined;
   private sessionId: string | undefined;
+  private isClosed = false;
+  private readonly attached = new Emitter<AgentClient>();
 
   constructor(
     private readonly places: Places,
-    private readonly attachment: () => Attachment,
+    private readonly attachment: Attachment,
   ) {}
 
   /** Starts a supervisor where none runs. */
@@ -41,7 +44,7 @@ export class SupervisorLink {
   }
 
   async call(
-    call: { tool: string; input: unknown; owner?: string },
+    call: { tool: string; input: unknown; owner: string },
     signal: AbortSignal,
   ): Promise<Answer> {
     try {
@@ -54,12 +57,40 @@ export class SupervisorLink {
     }
   }
 
+  /** Where this fails, the sub-agent's mail stays in its own mailbox. */
+  async depart(owner: string): Promise<void> {
+    await this.client?.request('agent.depart', { owner }).catch(() => {});
+  }
+
+  /** Waits through restarts of the supervisor. Undefined once another listens instead. */
+  async nextWakeUp(listener: string): Promise<string | undefined> {
+    for (;;) {
+      const client = this.client ?? (await this.nextClient());
+      try {
+        return (await client.request('agent.nextWakeUp', { listener })) ?? undefined;
+      } catch (error) {
+        if (toFailure(error).code !== 'disconnected') throw error;
+      }
+    }
+  }
+
+  close(): void {
+    this.isClosed = true;
+    this.client?.channel.close();
+  }
+
+  private nextClient(): Promise<AgentClient> {
+    return new Promise((resolve) => {
+      const stopListening = this.attached.on((client) => {
+        stopListening();
+        resolve(client);
+      });
+    });
+  }
+
   private attach(connect: typeof attachAgent): Promise<AgentClient> {
-    const attachment = this.attachment();
-    this.attaching ??= connect(this.places, {
-      ...attachment,
-      session_id: this.sessionId ?? attachment.session_id,
-    })
+    const session_id = this.sessionId ?? this.attachment.session_id;
+    this.attaching ??= connect(this.places, { ...this.attachment, session_id })
       .then((client) => this.adopt(client))
       .finally(() => {
         this.attaching = undefined;
@@ -68,20 +99,24 @@ export class SupervisorLink {
   }
 
   private adopt(client: AgentClient): AgentClient {
+    const { launch, resume_key } = this.attachment;
+    const followsLaunch = launch !== undefined && resume_key === undefined;
+    if (!followsLaunch) this.sessionId = client.session.id;
     this.client = client;
-    this.sessionId = client.session.id;
     client.channel.closed.on(() => {
       this.client = undefined;
       this.reattachQuietly();
     });
+    if (this.isClosed) client.channel.close();
+    else this.attached.emit(client);
     return client;
   }
 
   /** Returns to a restarted supervisor while the agent is idle, but starts none. */
   private reattachQuietly(): void {
     const attempt = (): void => {
-      if (this.client === undefined)
-        this.attach(AgentClient.attach).catch(() => this.reattachQuietly());
+      if (this.client !== undefined || this.isClosed) return;
+      this.attach(AgentClient.attach).catch(() => this.reattachQuietly());
     };
     setTimeout(attempt, REATTACH_MS).unref();
   }

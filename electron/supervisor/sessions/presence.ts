@@ -1,54 +1,136 @@
-import type { Client } from '@shared/session';
+import type { Client, Session } from '@shared/session';
 import type { Executions } from '../executions/executions';
-import type { Clock, Timer } from '../runtime/clock';
+import type { SessionKeyStore } from '../history/session-key-store';
+import type { Timer } from '../runtime/clock';
+import type { Services } from '../runtime/services';
+import type { Sandbox } from '../sandbox/sandbox';
 import type { Sessions } from './sessions';
+import type { Transcript } from './transcript';
 
 export const RECONNECT_GRACE_MS = 30_000;
+/** Long enough for a break, after which a resumed conversation still finds its temp files. */
+export const RETIRE_AFTER_MS = 60 * 60_000;
 
-/** Knows which sessions have a client, and ends the work of a client that has left. */
+export interface PresenceParts {
+  services: Services;
+  sessions: Sessions;
+  transcript: Transcript;
+  keys: SessionKeyStore;
+  executions: Executions;
+  sandbox: Sandbox;
+  closeSession(id: string): Promise<unknown>;
+}
+
+/** A client's launch, bridges and hooks each know a part of the truth about it. */
+function combine(known: Client, arriving: Client): Client {
+  return {
+    name: arriving.name,
+    own_shell: known.own_shell === 'off' ? 'off' : arriving.own_shell,
+    wake: known.wake === 'push' ? 'push' : arriving.wake,
+  };
+}
+
+/** Knows which sessions have a client, and tidies up after a client that has left. */
 export class Presence {
   private readonly connections = new Map<string, number>();
-  private readonly graces = new Map<string, Timer>();
+  /** For each session whose client is away, the next step of tidying. */
+  private readonly timers = new Map<string, Timer>();
   private isDisposed = false;
 
-  constructor(
-    private readonly sessions: Sessions,
-    private readonly executions: Executions,
-    private readonly clock: Clock,
-  ) {}
+  constructor(private readonly parts: PresenceParts) {
+    for (const { id, automatic, closed_at } of parts.sessions.recent()) {
+      if (automatic && closed_at === undefined) this.startGrace(id);
+    }
+  }
 
   /** Gives the function to call when this client leaves. */
-  arrive(sessionId: string, client: Client): () => void {
-    this.graces.get(sessionId)?.cancel();
-    this.graces.delete(sessionId);
+  arrive(sessionId: string, arriving: Client): () => void {
+    const { sessions } = this.parts;
+    this.cancelTimer(sessionId);
     this.connections.set(sessionId, (this.connections.get(sessionId) ?? 0) + 1);
-    this.sessions.update(sessionId, { connected: true, client });
+    const { connected, client: known } = sessions.get(sessionId);
+    const client = connected && known !== undefined ? combine(known, arriving) : arriving;
+    sessions.update(sessionId, { connected: true, client, ...(!connected && { archived: false }) });
     return () => this.leave(sessionId);
+  }
+
+  /** Removes a session that a client's arrival made, where it has gone and nothing happened. */
+  discardIfBlank(sessionId: string): boolean {
+    const { sessions, transcript, closeSession } = this.parts;
+    const { automatic, connected } = sessions.get(sessionId);
+    if (!automatic || connected || !transcript.isEmpty(sessionId)) return false;
+    this.cancelTimer(sessionId);
+    this.tidy(closeSession(sessionId));
+    sessions.remove(sessionId);
+    return true;
   }
 
   dispose(): void {
     this.isDisposed = true;
-    for (const grace of this.graces.values()) grace.cancel();
+    for (const timer of this.timers.values()) timer.cancel();
   }
 
   private leave(sessionId: string): void {
     if (this.isDisposed) return;
+    const { executions, sessions, services } = this.parts;
     const remaining = (this.connections.get(sessionId) ?? 1) - 1;
     if (remaining > 0) {
       this.connections.set(sessionId, remaining);
       return;
     }
     this.connections.delete(sessionId);
-    const asking = this.executions
+    const asking = executions
       .allLive(sessionId)
       .filter(({ record }) => record.state === 'awaiting_approval');
-    void this.executions.stopAll(asking, 'Its agent left before the card was answered.');
-    const grace = this.clock.after(RECONNECT_GRACE_MS, () => {
-      this.graces.delete(sessionId);
-      const abandoned = this.executions.allLive(sessionId).filter(({ record }) => !record.durable);
-      void this.executions.stopAll(abandoned, 'Its agent left and did not come back.');
+    void executions.stopAll(asking, 'Its agent left before the card was answered.');
+    this.startGrace(sessionId);
+    services.database.attempt(() => sessions.update(sessionId, { connected: false }));
+  }
+
+  private startGrace(sessionId: string): void {
+    const { executions, services } = this.parts;
+    this.schedule(sessionId, RECONNECT_GRACE_MS, () => {
+      const abandoned = executions.allLive(sessionId).filter(({ record }) => !record.durable);
+      void executions.stopAll(abandoned, 'Its agent left and did not come back.');
+      services.database.attempt(() => this.discardIfBlank(sessionId) || this.retireWhenDue(sessionId));
     });
-    this.graces.set(sessionId, grace);
-    this.sessions.update(sessionId, { connected: false });
+  }
+
+  private retireWhenDue(sessionId: string): void {
+    const { sessions, executions, services } = this.parts;
+    const session = sessions.get(sessionId);
+    if (!session.automatic || session.closed_at !== undefined) return;
+    const isBusy = executions.allLive(sessionId).length > 0;
+    const idleMs = isBusy ? 0 : services.clock.now() - session.last_active_at;
+    if (idleMs >= RETIRE_AFTER_MS) this.retire(session);
+    else {
+      this.schedule(sessionId, RETIRE_AFTER_MS - idleMs, () =>
+        services.database.attempt(() => this.retireWhenDue(sessionId)),
+      );
+    }
+  }
+
+  /** Its history stays. It stays open too, if a conversation can come back to it. */
+  private retire({ id, archived }: Session): void {
+    const { sessions, keys, sandbox, closeSession } = this.parts;
+    if (!archived) sessions.update(id, { archived: true });
+    this.tidy(keys.isResumable(id) ? sandbox.release(id) : closeSession(id));
+  }
+
+  private tidy(work: Promise<unknown>): void {
+    work.catch((error: unknown) => console.error('A session could not be put away.', error));
+  }
+
+  private schedule(sessionId: string, delayMs: number, step: () => void): void {
+    const timer = this.parts.services.clock.after(delayMs, () => {
+      this.timers.delete(sessionId);
+      step();
+    });
+    this.timers.set(sessionId, timer);
+  }
+
+  private cancelTimer(sessionId: string): void {
+    this.timers.get(sessionId)?.cancel();
+    this.timers.delete(sessionId);
   }
 }

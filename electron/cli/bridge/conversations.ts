@@ -1,0 +1,110 @@
+import { messageOf } from '@shared/errors';
+import { ROOT_OWNER } from '@shared/session';
+import type { Places } from '../../supervisor/runtime/places';
+import {
+  type CallReader,
+  type ClientAdapter,
+  conversationKey,
+  describeClient,
+  type Identity,
+} from '../clients/adapter';
+import { ADAPTERS } from '../clients/registry';
+import { SupervisorLink } from './supervisor-link';
+
+export interface BridgeOptions {
+  session?: string;
+  /** The id of the `watchdeck launch` that set this bridge up. */
+  launch?: string;
+  budgetMs?: number;
+}
+
+type Meta = Record<string, unknown>;
+
+/** Where one call goes. */
+export interface Route {
+  link: SupervisorLink;
+  owner: string;
+}
+
+/** The conversations that one client holds through its bridge, each with a link to its session. */
+export class Conversations {
+  private readonly adapter: ClientAdapter | undefined;
+  private readonly reader: CallReader | undefined;
+  private readonly links = new Map<string | undefined, SupervisorLink>();
+  private readonly woken = new Set<string>();
+  private readonly subAgents = new Map<string, SupervisorLink>();
+
+  constructor(
+    private readonly clientName: string,
+    private readonly places: Places,
+    private readonly options: BridgeOptions,
+  ) {
+    this.adapter = ADAPTERS.find((adapter) => adapter.mcpName === clientName);
+    this.reader = this.adapter?.createCallReader?.(process.env);
+  }
+
+  route(meta: Meta): Route {
+    const { conversation, owner }: Identity = this.reader?.identify(meta) ?? { owner: ROOT_OWNER };
+    const link = this.linkOf(conversation);
+    if (owner !== ROOT_OWNER) this.subAgents.set(owner, link);
+    else if (conversation !== undefined) this.keepWaking(conversation, link);
+    return { link, owner };
+  }
+
+  /** Whether the call was a hook's, which is then dealt with. */
+  takeHook(tool: string, input: unknown, meta: Meta): boolean {
+    const hook = this.reader?.readHook?.(tool, input, meta);
+    if (hook?.departed !== undefined) void this.depart(hook.departed);
+    return hook !== undefined;
+  }
+
+  /** The bridge is ending, so the sub-agents that it served have left. */
+  leave(): Promise<unknown> {
+    return Promise.all([...this.subAgents.keys()].map((owner) => this.depart(owner)));
+  }
+
+  linkOf(conversation: string | undefined): SupervisorLink {
+    const link = this.links.get(conversation) ?? this.createLink(conversation);
+    this.links.set(conversation, link);
+    return link;
+  }
+
+  private async depart(owner: string): Promise<void> {
+    const link = this.subAgents.get(owner);
+    this.subAgents.delete(owner);
+    await link?.depart(owner);
+  }
+
+  private createLink(conversation: string | undefined): SupervisorLink {
+    const { adapter, options } = this;
+    const canBeWoken = conversation !== undefined && adapter?.wake !== undefined;
+    return new SupervisorLink(this.places, {
+      session_id: options.session,
+      launch: options.launch,
+      resume_key: adapter && conversation && conversationKey(adapter, conversation),
+      workspace: process.cwd(),
+      budget_ms: options.budgetMs,
+      client: adapter
+        ? describeClient(adapter, { isLaunched: options.launch !== undefined, canBeWoken })
+        : { name: this.clientName, own_shell: 'unknown', wake: 'wait' },
+    });
+  }
+
+  private keepWaking(conversation: string, link: SupervisorLink): void {
+    const wake = this.adapter?.wake;
+    if (wake === undefined || this.woken.has(conversation)) return;
+    this.woken.add(conversation);
+    const complain = (error: unknown): void =>
+      console.error(`watchdeck: the agent could not be woken. ${messageOf(error)}`);
+    const relay = async (): Promise<void> => {
+      for (;;) {
+        const text = await link.nextWakeUp(conversation);
+        if (text === undefined) return;
+        await wake(conversation, text).catch(complain);
+      }
+    };
+    relay()
+      .catch(complain)
+      .finally(() => this.woken.delete(conversation));
+  }
+}

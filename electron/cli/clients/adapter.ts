@@ -1,0 +1,90 @@
+import type { Client } from '@shared/session';
+
+/** The name of Watchdeck's MCP server in every client. */
+export const SERVER_NAME = 'watchdeck';
+/** What a launch raises a client's call timeout to. */
+export const CLIENT_TIMEOUT_MS = 24 * 60 * 60_000;
+
+export type Argv = [program: string, ...args: string[]];
+
+/** What an adapter needs to plan one launch. */
+export interface LaunchRequest {
+  /** The user's arguments for the client. */
+  args: string[];
+  env: NodeJS.ProcessEnv;
+  isTerminal: boolean;
+  /** Starts `watchdeck mcp` for this launch. */
+  bridge: Argv;
+  /** What the bridge needs to find the supervisor, from a client that passes on little. */
+  bridgeEnv: Record<string, string>;
+  /** Starts `watchdeck hook` for this launch. */
+  hook: Argv;
+  /** A private folder that lasts as long as the launch. */
+  folder: string;
+}
+
+export interface LaunchPlan {
+  args: string[];
+  /** Changes to the terminal's environment. An undefined value removes. */
+  env: NodeJS.ProcessEnv;
+  /** Texts to write first, by their path in the launch's folder. */
+  files: Record<string, string>;
+  /** Runs once the files are there, and gives what to run after the client. */
+  prepare?(): () => void;
+}
+
+/** Who makes a call. It comes from the client or its hooks, never from a tool's input. */
+export interface Identity {
+  conversation?: string;
+  owner: string;
+}
+
+/** A call that a client's hook makes to the bridge, which no model sees. */
+export interface HookCall {
+  /** The sub-agent that has left. */
+  departed?: string;
+}
+
+/** Follows one client's calls for as long as its bridge runs. */
+export interface CallReader {
+  identify(meta: Record<string, unknown>): Identity;
+  /** Undefined where the call is no hook's. */
+  readHook?(tool: string, input: unknown, meta: Record<string, unknown>): HookCall | undefined;
+}
+
+/** All that Watchdeck knows about one agent client. */
+export interface ClientAdapter {
+  /** Its command, and its name in `watchdeck launch`. */
+  command: string;
+  title: string;
+  /** The name that it gives an MCP server. */
+  mcpName: string;
+  npmPackage: string;
+  testedVersion: string;
+  /** What an older version's `--help` must list. */
+  neededOptions: string[];
+  plan(request: LaunchRequest): LaunchPlan;
+  /** The arguments with which it answers one prompt and exits. */
+  headlessArgs(prompt: string): string[];
+  /** Absent where its calls do not say whose they are. */
+  createCallReader?(env: NodeJS.ProcessEnv): CallReader;
+  /** Hands a wake-up to an idle conversation. */
+  wake?(conversation: string, text: string): Promise<void>;
+  /** Whether its hook may stay and wait for a wake-up. */
+  isWokenByHook?(env: NodeJS.ProcessEnv): boolean;
+}
+
+export function describeClient(
+  adapter: ClientAdapter,
+  facts: { isLaunched: boolean; canBeWoken: boolean },
+): Client {
+  return {
+    name: adapter.title,
+    own_shell: facts.isLaunched ? 'off' : 'unknown',
+    wake: facts.canBeWoken ? 'push' : 'wait',
+  };
+}
+
+export function conversationKey(adapter: ClientAdapter, conversation: string): string {
+  return `${adapter.command}:${conversation}`;
+}

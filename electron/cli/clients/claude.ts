@@ -1,0 +1,107 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import {
+  CLIENT_TIMEOUT_MS,
+  type ClientAdapter,
+  type LaunchPlan,
+  type LaunchRequest,
+  SERVER_NAME,
+} from './adapter';
+import { ClaudeCalls, HOOK_TOOL, HOOK_TOOL_INPUT } from './claude-calls';
+import { readJsonInput } from './json-input';
+
+const SETTINGS_FILE = 'settings.json';
+/** About the longest that a JavaScript timer holds. */
+const WAKE_HOOK_TIMEOUT_SECONDS = 24 * 24 * 60 * 60;
+
+const settingsSchema = z.looseObject({
+  hooks: z.record(z.string(), z.array(z.unknown())).default({}),
+});
+type Settings = z.output<typeof settingsSchema>;
+
+/** The options end at `--`. */
+function optionCount(args: string[]): number {
+  return args.includes('--') ? args.indexOf('--') : args.length;
+}
+
+/** Claude Code heeds only the last `--settings`, so the user's is taken out and added to. */
+function takeSettings(args: string[]): { given: string | undefined; rest: string[] } {
+  const options = args.slice(0, optionCount(args));
+  const rest: string[] = [];
+  let given: string | undefined;
+  for (let option = options.shift(); option !== undefined; option = options.shift()) {
+    if (option === '--settings' && options.length > 0) given = options.shift();
+    else if (option.startsWith('--settings=')) given = option.slice('--settings='.length);
+    else rest.push(option);
+  }
+  return { given, rest: [...rest, ...args.slice(optionCount(args))] };
+}
+
+function readSettings(given: string): Settings {
+  const isInline = given.trimStart().startsWith('{');
+  return readJsonInput('--settings', settingsSchema, () =>
+    isInline ? given : readFileSync(given, 'utf8'),
+  );
+}
+
+function hooksFor({ args, isTerminal, hook }: LaunchRequest): Settings['hooks'] {
+  // These go over the bridge's open connection, so a command waits for no new process.
+  const tell = { type: 'mcp_tool', server: SERVER_NAME, tool: HOOK_TOOL, input: HOOK_TOOL_INPUT };
+  const identity = {
+    PreToolUse: [{ matcher: `mcp__${SERVER_NAME}__.*|.*McpResource.*`, hooks: [tell] }],
+    SubagentStop: [{ hooks: [tell] }],
+  };
+  const options = args.slice(0, optionCount(args));
+  if (!isTerminal || options.includes('-p') || options.includes('--print')) return identity;
+  const [command, ...hookArgs] = hook;
+  const timeout = WAKE_HOOK_TIMEOUT_SECONDS;
+  const wake = [
+    { hooks: [{ type: 'command', command, args: hookArgs, asyncRewake: true, timeout }] },
+  ];
+  return { ...identity, SessionStart: wake, Stop: wake, StopFailure: wake };
+}
+
+function plan(request: LaunchRequest): LaunchPlan {
+  const { given, rest } = takeSettings(request.args);
+  const settings = readSettings(given ?? '{}');
+  for (const [event, ours] of Object.entries(hooksFor(request))) {
+    settings.hooks[event] = [...(settings.hooks[event] ?? []), ...ours];
+  }
+  const json = JSON.stringify(settings);
+  const [command, ...args] = request.bridge;
+  const server = {
+    command,
+    args,
+    env: request.bridgeEnv,
+    alwaysLoad: true,
+    timeout: CLIENT_TIMEOUT_MS,
+  };
+  return {
+    // With `=`, a list option does not swallow a prompt that follows it.
+    args: [
+      '--disallowedTools=Bash,PowerShell,Monitor',
+      `--allowedTools=mcp__${SERVER_NAME}`,
+      `--mcp-config=${JSON.stringify({ mcpServers: { [SERVER_NAME]: server } })}`,
+      // The user's settings may hold secrets, which other users could read on a command line.
+      `--settings=${given === undefined ? json : join(request.folder, SETTINGS_FILE)}`,
+      ...rest,
+    ],
+    env: { CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS: '0', CLAUDE_CODE_ENTRYPOINT: undefined },
+    files: given === undefined ? {} : { [SETTINGS_FILE]: json },
+  };
+}
+
+export const claude: ClientAdapter = {
+  command: 'claude',
+  title: 'Claude Code',
+  mcpName: 'claude-code',
+  npmPackage: '@anthropic-ai/claude-code',
+  testedVersion: '2.1.358',
+  neededOptions: ['--mcp-config', '--settings', '--allowedTools', '--disallowedTools'],
+  plan,
+  headlessArgs: (prompt) => ['--print', '--', prompt],
+  createCallReader: (env) => new ClaudeCalls(env.CLAUDE_CODE_SESSION_ID),
+  // With no terminal UI it waits for every hook to end, and would wait for ever.
+  isWokenByHook: (env) => env.CLAUDE_CODE_ENTRYPOINT === 'cli',
+};

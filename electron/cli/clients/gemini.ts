@@ -1,0 +1,67 @@
+import { mkdirSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { commandLine } from '../command-line';
+import {
+  CLIENT_TIMEOUT_MS,
+  type ClientAdapter,
+  type LaunchPlan,
+  type LaunchRequest,
+  SERVER_NAME,
+} from './adapter';
+import { overlay } from './overlay';
+
+const EXTENSION = `.gemini/extensions/${SERVER_NAME}`;
+
+/** An extension may not allow its own tools. Plan mode keeps its own rules. */
+const POLICY = `[[rule]]
+toolName = "run_shell_command"
+decision = "deny"
+priority = 999
+
+[[rule]]
+mcpName = "${SERVER_NAME}"
+toolName = "*"
+decision = "allow"
+priority = 1
+modes = ["default", "autoEdit", "yolo"]
+`;
+
+/**
+ * Gemini CLI has no option that adds an MCP server, and takes system settings only from root. So
+ * it gets a home of links to the user's own, with one more extension in it.
+ */
+function plan({ args, env, bridge, bridgeEnv, hook, folder }: LaunchRequest): LaunchPlan {
+  const [command, ...bridgeArgs] = bridge;
+  const server = { command, args: bridgeArgs, env: bridgeEnv, timeout: CLIENT_TIMEOUT_MS };
+  const manifest = {
+    name: SERVER_NAME,
+    version: '1.0.0',
+    mcpServers: { [SERVER_NAME]: server },
+    excludeTools: ['run_shell_command'],
+  };
+  const hooks = { SessionStart: [{ hooks: [{ type: 'command', command: commandLine(hook) }] }] };
+  const files = {
+    [`${EXTENSION}/gemini-extension.json`]: JSON.stringify(manifest),
+    [`${EXTENSION}/hooks/hooks.json`]: JSON.stringify({ hooks }),
+    [`.gemini/policies/${SERVER_NAME}.toml`]: POLICY,
+  };
+  const prepare = (): (() => void) => {
+    const home = env.GEMINI_CLI_HOME || homedir();
+    // Conversations then go straight to their place, even on a first run that is killed.
+    mkdirSync(join(home, '.gemini', 'tmp'), { recursive: true });
+    return overlay(folder, home);
+  };
+  return { args, env: { GEMINI_CLI_HOME: folder }, files, prepare };
+}
+
+export const gemini: ClientAdapter = {
+  command: 'gemini',
+  title: 'Gemini CLI',
+  mcpName: 'gemini-cli-mcp-client',
+  npmPackage: '@google/gemini-cli',
+  testedVersion: '0.72.0',
+  neededOptions: ['--policy', '--extensions'],
+  plan,
+  headlessArgs: (prompt) => [`--prompt=${prompt}`],
+};

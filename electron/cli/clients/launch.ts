@@ -1,0 +1,89 @@
+import { randomBytes } from 'node:crypto';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { builtFile } from '../../supervisor/runtime/installation';
+import type { Places } from '../../supervisor/runtime/places';
+import { SupervisorLink } from '../bridge/supervisor-link';
+import { handOver } from '../hand-over';
+import { ensureSupervisor } from '../supervisor-starter';
+import { type Argv, type ClientAdapter, describeClient, type LaunchPlan } from './adapter';
+
+/** How long a call may wait on a card. Claude Code drops a call that is silent for half an hour. */
+const LAUNCH_BUDGET_MS = 25 * 60_000;
+const PLACE_VARIABLES = ['XDG_CONFIG_HOME', 'XDG_STATE_HOME', 'XDG_CACHE_HOME'];
+
+export interface Launch extends LaunchPlan {
+  adapter: ClientAdapter;
+  id: string;
+  sessionId: string | undefined;
+  folder: string;
+}
+
+/** A package runs on Electron, whose switch must not reach the editors that a client opens. */
+const NEEDS_ELECTRON_SWITCH = process.versions.electron !== undefined && process.platform !== 'win32';
+
+function ownCommand(...args: string[]): Argv {
+  const argv: Argv = [process.execPath, builtFile('cli.cjs'), ...args];
+  return NEEDS_ELECTRON_SWITCH ? ['/usr/bin/env', 'ELECTRON_RUN_AS_NODE=1', ...argv] : argv;
+}
+
+function bridgeEnvironment(places: Places): Record<string, string> {
+  if (process.env.WATCHDECK_HOME) return { WATCHDECK_HOME: places.config };
+  const entries = PLACE_VARIABLES.map((name) => [name, process.env[name]]);
+  return Object.fromEntries(entries.filter(([, value]) => value));
+}
+
+/** Works out what to run, and changes nothing. */
+export function planLaunch(
+  adapter: ClientAdapter,
+  places: Places,
+  options: { args: string[]; sessionId?: string },
+): Launch {
+  const { args, sessionId } = options;
+  const id = randomBytes(8).toString('hex');
+  // In the state folder, which no confined command can read or change.
+  const folder = join(places.state, 'launches', id);
+  const belonging = ['--launch', id, ...(sessionId === undefined ? [] : ['--session', sessionId])];
+  const plan = adapter.plan({
+    args,
+    env: process.env,
+    isTerminal: process.stdout.isTTY === true,
+    bridge: ownCommand('mcp', ...belonging, '--budget-ms', String(LAUNCH_BUDGET_MS)),
+    bridgeEnv: bridgeEnvironment(places),
+    hook: ownCommand('hook', adapter.command, ...belonging),
+    folder,
+  });
+  const env = NEEDS_ELECTRON_SWITCH ? { ...plan.env, ELECTRON_RUN_AS_NODE: undefined } : plan.env;
+  return { ...plan, env, adapter, id, sessionId, folder };
+}
+
+function writeFiles({ folder, files }: Launch): void {
+  for (const [name, text] of Object.entries(files)) {
+    const path = join(folder, name);
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    writeFileSync(path, text, { mode: 0o600 });
+  }
+}
+
+/** Opens the session, and holds it for as long as the client has the terminal. */
+export async function runLaunch(launch: Launch, program: string, places: Places): Promise<void> {
+  await ensureSupervisor(places);
+  const link = new SupervisorLink(places, {
+    session_id: launch.sessionId,
+    launch: launch.id,
+    workspace: process.cwd(),
+    environment: process.env as Record<string, string>,
+    client: describeClient(launch.adapter, { isLaunched: true, canBeWoken: false }),
+  });
+  await link.connect();
+  let conclude: (() => void) | undefined;
+  try {
+    writeFiles(launch);
+    conclude = launch.prepare?.();
+    await handOver(program, launch.args, { env: { ...process.env, ...launch.env } });
+  } finally {
+    link.close();
+    conclude?.();
+    rmSync(launch.folder, { recursive: true, force: true });
+  }
+}

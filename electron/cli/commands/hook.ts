@@ -1,0 +1,62 @@
+import { text as readText } from 'node:stream/consumers';
+import type { Command } from 'commander';
+import { z } from 'zod';
+import { resolvePlaces } from '../../supervisor/runtime/places';
+import { SupervisorLink } from '../bridge/supervisor-link';
+import { conversationKey, describeClient } from '../clients/adapter';
+import { adapterNamed } from '../clients/registry';
+import { readJsonInput } from '../clients/json-input';
+
+/** Claude Code wakes its model when a hook ends with this, and shows it the hook's stderr. */
+const WAKE_STATUS = 2;
+const PARENT_CHECK_MS = 1000;
+
+const eventSchema = z.object({ session_id: z.string().min(1).max(200) });
+
+interface HookOptions {
+  launch?: string;
+  session?: string;
+}
+
+/** A client that is killed leaves its hooks behind, and they must not stand in for it. */
+async function waitForWakeUp(link: SupervisorLink, listener: string): Promise<void> {
+  const parent = process.ppid;
+  const watch = setInterval(() => process.ppid !== parent && process.exit(0), PARENT_CHECK_MS);
+  const text = await link.nextWakeUp(listener).finally(() => clearInterval(watch));
+  if (text === undefined) return;
+  console.error(text);
+  process.exitCode = WAKE_STATUS;
+}
+
+async function runHook(name: string, options: HookOptions): Promise<void> {
+  const adapter = adapterNamed(name);
+  const canBeWoken = adapter.isWokenByHook?.(process.env) ?? false;
+  const isLaunched = options.launch !== undefined;
+  const json = await readText(process.stdin);
+  if (!canBeWoken && !isLaunched) return;
+  const event = readJsonInput("The hook's input", eventSchema, () => json);
+  const link = new SupervisorLink(resolvePlaces(), {
+    session_id: options.session,
+    launch: options.launch,
+    resume_key: conversationKey(adapter, event.session_id),
+    shares_session: adapter.createCallReader === undefined,
+    workspace: (canBeWoken && process.env.CLAUDE_PROJECT_DIR) || process.cwd(),
+    client: describeClient(adapter, { isLaunched, canBeWoken }),
+  });
+  try {
+    await link.connect();
+    if (canBeWoken) await waitForWakeUp(link, options.launch ?? `process:${process.ppid}`);
+  } finally {
+    link.close();
+  }
+}
+
+export function registerHook(program: Command): void {
+  program
+    .command('hook', { hidden: true })
+    .description("tell Watchdeck of a client's conversation, and wait to wake it")
+    .argument('<client>')
+    .option('--launch <id>')
+    .option('--session <id>')
+    .action(runHook);
+}
