@@ -42,5 +42,7 @@ export const sessionSchema = z.object({
   /** The task that this session is a run of. */
   task: z.string().optional(),
   demo: z.boolean().optional(),
+  /** A client's arrival made it, so it is put away once that client has gone for good. */
+  automatic: z.boolean().optional(),
 });
 export type Session = z.infer<typeof sessionSchema>;

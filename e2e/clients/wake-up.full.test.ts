@@ -24,41 +24,45 @@ describe.concurrent.for([claude, codex])('the terminal UI of $command', (client)
     return { next, execution: executions.find((execution) => execution.command === command) };
   }
 
-  test('sleeps through a stop, and is woken once by each later notice', options, async (context) => {
-    const { expect } = context;
-    const stage = await Stage.start(client, context);
-    const { deck, model } = stage;
-    stage.runOnTerminal(stage.launchLine(['Begin.']));
-    const gated = 'until [ -e gate ]; do sleep 0.2; done; echo "result=$((6 * 7))"';
-    const doomed = await startInBackground(stage, await model.next(), 'sleep 600');
-    const awaited = await startInBackground(stage, doomed.next, gated);
-    const { execution_id, session_id } = awaited.execution;
-    awaited.next.answer({ say: 'I will wait.' });
-    await waitFor(() => stage.shown().includes('I will wait.'));
+  test(
+    'sleeps through a stop, and is woken once by each later notice',
+    options,
+    async (context) => {
+      const { expect } = context;
+      const stage = await Stage.start(client, context);
+      const { deck, model } = stage;
+      stage.runOnTerminal(stage.launchLine(['Begin.']));
+      const gated = 'until [ -e gate ]; do sleep 0.2; done; echo "result=$((6 * 7))"';
+      const doomed = await startInBackground(stage, await model.next(), 'sleep 600');
+      const awaited = await startInBackground(stage, doomed.next, gated);
+      const { execution_id, session_id } = awaited.execution;
+      awaited.next.answer({ say: 'I will wait.' });
+      await waitFor(() => stage.shown().includes('I will wait.'));
 
-    await deck.cli(['stop', doomed.execution.execution_id]);
-    await sleep(IDLE_MS);
-    expect(model.waiting).toEqual([]);
-    expect(await deck.call('sessions.list', {})).toMatchObject([{ client: { wake: 'push' } }]);
+      await deck.cli(['stop', doomed.execution.execution_id]);
+      await sleep(IDLE_MS);
+      expect(model.waiting).toEqual([]);
+      expect(await deck.call('sessions.list', {})).toMatchObject([{ client: { wake: 'push' } }]);
 
-    writeFileSync(join(deck.workspace, 'gate'), '');
-    let turn = await model.next();
-    expect(turn.news.match(WAKE_UP)).toEqual([
-      `Watchdeck has notices for you: 2 (completion ${execution_id}).`,
-    ]);
-    expect(turn.news).not.toContain('result=');
-    turn = await stage.call(turn, 'Wait', { timeout_ms: 0 });
-    expect(turn.news).toContain('result=42');
-    turn.answer({ say: 'Seen.' });
+      writeFileSync(join(deck.workspace, 'gate'), '');
+      let turn = await model.next();
+      expect(turn.news.match(WAKE_UP)).toEqual([
+        `Watchdeck has notices for you: 2 (completion ${execution_id}).`,
+      ]);
+      expect(turn.news).not.toContain('result=');
+      turn = await stage.call(turn, 'Wait', { timeout_ms: 0 });
+      expect(turn.news).toContain('result=42');
+      turn.answer({ say: 'Seen.' });
 
-    await deck.stopSupervisor();
-    await deck.serve();
-    await deck.cli(['send', session_id, 'Words of the operator']);
-    turn = await model.next();
-    expect(turn.news.match(WAKE_UP)).toEqual(['Watchdeck has notices for you: 3 (message).']);
-    expect(turn.news).not.toContain('Words of the operator');
-    turn.answer({ say: 'I will not read that.' });
-    await sleep(SECOND_WAKE_UP_MS);
-    expect(model.waiting).toEqual([]);
-  });
+      await deck.stopSupervisor();
+      await deck.serve();
+      await deck.cli(['send', session_id, 'Words of the operator']);
+      turn = await model.next();
+      expect(turn.news.match(WAKE_UP)).toEqual(['Watchdeck has notices for you: 3 (message).']);
+      expect(turn.news).not.toContain('Words of the operator');
+      turn.answer({ say: 'I will not read that.' });
+      await sleep(SECOND_WAKE_UP_MS);
+      expect(model.waiting).toEqual([]);
+    },
+  );
 });

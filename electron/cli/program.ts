@@ -7,7 +7,9 @@ import { registerDemo } from './commands/demo';
 import { registerDoctor } from './commands/doctor';
 import { registerExport } from './commands/export';
 import { registerHistory } from './commands/history';
+import { registerHook } from './commands/hook';
 import { registerHost } from './commands/host';
+import { registerLaunch } from './commands/launch';
 import { registerMcp } from './commands/mcp';
 import { registerOpen } from './commands/open';
 import { registerOutput } from './commands/output';
@@ -21,8 +23,10 @@ import { registerWait } from './commands/wait';
 
 /** In the order that the help lists them. */
 const COMMANDS = [
+  registerLaunch,
   registerServe,
   registerMcp,
+  registerHook,
   registerRun,
   registerCall,
   registerWait,

@@ -7,11 +7,13 @@ import { Evaluators } from './eval/evaluators';
 import { Executions } from './executions/executions';
 import { Ledger } from './executions/ledger';
 import { Observer } from './executions/observer';
+import { SessionKeyStore } from './history/session-key-store';
 import { openStateDatabase } from './history/state-database';
 import { lockState } from './history/state-lock';
 import { Keepers } from './jobs/keepers';
 import type { Machine } from './jobs/shell-kinds';
 import { Mailbox } from './mailbox/mailbox';
+import { WakeUps } from './mailbox/wake-ups';
 import { OutputStore } from './output/output-store';
 import { Retention } from './output/retention';
 import { Permissions } from './permissions/permissions';
@@ -25,6 +27,7 @@ import { preparePlaces } from './runtime/private-folders';
 import type { Services } from './runtime/services';
 import { createSandbox } from './sandbox/create-sandbox';
 import type { Sandbox } from './sandbox/sandbox';
+import { Arrivals } from './sessions/arrivals';
 import type { Environment } from './sessions/environment';
 import { captureLoginEnvironment } from './sessions/login-environment';
 import { Presence } from './sessions/presence';
@@ -73,6 +76,8 @@ export class Supervisor {
   readonly evaluators: Evaluators;
   readonly reminders: Reminders;
   readonly presence: Presence;
+  readonly arrivals: Arrivals;
+  readonly wakeUps: WakeUps;
   readonly status: StatusBoard;
 
   private constructor(
@@ -97,7 +102,16 @@ export class Supervisor {
     this.retention = new Retention(services, output, ledger, this.executions);
     this.evaluators = new Evaluators({ services, sessions, output, executions: this.executions });
     this.reminders = new Reminders(services, this.mailbox, ledger);
-    this.presence = new Presence(sessions, this.executions, clock);
+    const keys = new SessionKeyStore(services.database);
+    const attendance = { services, sessions, keys, transcript: this.transcript };
+    this.presence = new Presence({
+      ...attendance,
+      sandbox,
+      executions: this.executions,
+      closeSession: (id): Promise<Session> => this.closeSession(id),
+    });
+    this.arrivals = new Arrivals({ ...attendance, presence: this.presence });
+    this.wakeUps = new WakeUps(services, this.mailbox);
     this.status = new StatusBoard(services, this.executions, sandbox);
 
     ledger.settling.on(({ durable, session_id }) => {

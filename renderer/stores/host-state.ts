@@ -40,12 +40,13 @@ function withChanges<Value>(
 
 export function applyEvents(state: HostState, events: readonly OperatorEvent[]): HostState {
   let { status } = state;
-  const sessionChanges = new Map<string, Session>();
+  const sessionChanges = new Map<string, Session | undefined>();
   const liveChanges = new Map<string, Execution | undefined>();
   const cardChanges = new Map<string, Card | undefined>();
   for (const event of events) {
     if (event.type === 'status') status = event.status;
     else if (event.type === 'session') sessionChanges.set(event.session.id, event.session);
+    else if (event.type === 'session_removed') sessionChanges.set(event.id, undefined);
     else if (event.type === 'card') cardChanges.set(event.card.id, event.card);
     else if (event.type === 'card_closed') cardChanges.set(event.id, undefined);
     else if (event.type === 'execution') {

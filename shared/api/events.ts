@@ -40,6 +40,8 @@ export type ViewRequest = z.infer<typeof viewRequestSchema>;
 
 export const operatorEventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('session'), session: sessionSchema }),
+  /** Its client left before anything had happened in it. */
+  z.object({ type: z.literal('session_removed'), id: z.string() }),
   z.object({ type: z.literal('execution'), execution: executionSchema }),
   /** Output grew. Whoever shows it reads what it needs, at its own pace. */
   z.object({

@@ -12,8 +12,9 @@ export const INSTALL_TIMEOUT_MS = 600_000;
 const SCREEN = { cols: 140, rows: 50 };
 
 /** Only loopback exists in there, and nothing outlives it. */
-const NAMESPACE =
-  '--dev-bind / / --proc /proc --unshare-net --unshare-pid --die-with-parent'.split(' ');
+const NAMESPACE = '--dev-bind / / --proc /proc --unshare-net --unshare-pid --die-with-parent'.split(
+  ' ',
+);
 
 /** Joins the namespace's loopback to the model's socket, and then runs the client. */
 const RELAY_AND_RUN = `

@@ -20,7 +20,8 @@ export interface Launch extends LaunchPlan {
 }
 
 /** A package runs on Electron, whose switch must not reach the editors that a client opens. */
-const NEEDS_ELECTRON_SWITCH = process.versions.electron !== undefined && process.platform !== 'win32';
+const NEEDS_ELECTRON_SWITCH =
+  process.versions.electron !== undefined && process.platform !== 'win32';
 
 function ownCommand(...args: string[]): Argv {
   const argv: Argv = [process.execPath, builtFile('cli.cjs'), ...args];

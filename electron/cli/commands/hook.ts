@@ -4,8 +4,8 @@ import { z } from 'zod';
 import { resolvePlaces } from '../../supervisor/runtime/places';
 import { SupervisorLink } from '../bridge/supervisor-link';
 import { conversationKey, describeClient } from '../clients/adapter';
-import { adapterNamed } from '../clients/registry';
 import { readJsonInput } from '../clients/json-input';
+import { adapterNamed } from '../clients/registry';
 
 /** Claude Code wakes its model when a hook ends with this, and shows it the hook's stderr. */
 const WAKE_STATUS = 2;

@@ -68,6 +68,8 @@ export function registerLaunch(program: Command): void {
     .option('--prompt <text>', 'answer this prompt with no terminal UI, and exit')
     .option('--print', 'show what would be run, and run nothing')
     .addOption(jsonOption())
-    .showHelpAfterError('Put the client\'s own options after "--": watchdeck launch claude -- --resume')
+    .showHelpAfterError(
+      'Put the client\'s own options after "--": watchdeck launch claude -- --resume',
+    )
     .action(launch);
 }

@@ -1,5 +1,5 @@
-import type { Command } from 'commander';
-import type { BridgeOptions } from '../bridge/bridge';
+import { type Command, Option } from 'commander';
+import type { BridgeOptions } from '../bridge/conversations';
 import { sessionOption } from '../connections';
 import { wholeNumber } from '../report';
 
@@ -9,6 +9,7 @@ export function registerMcp(program: Command): void {
     .description("serve Watchdeck's tools to an agent over MCP on stdio")
     .addOption(sessionOption())
     .option('--budget-ms <ms>', 'how long a call may block (default: 45000)', wholeNumber)
+    .addOption(new Option('--launch <id>').hideHelp())
     .action(async (options: BridgeOptions) => {
       // Loaded here, so that other commands do not pay for the MCP library.
       const { serveBridge } = await import('../bridge/bridge');

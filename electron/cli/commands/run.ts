@@ -4,6 +4,7 @@ import type { Command } from 'commander';
 import type { AgentClient } from '../../gateway/agent-client';
 import { NOTIFICATIONS } from '../../gateway/rpc/protocol';
 import { describeState } from '../../supervisor/executions/wording';
+import { commandLine } from '../command-line';
 import { asAgent, type SessionOption, sessionOption } from '../connections';
 import { signalStatus } from '../hand-over';
 import { printable } from '../report';
@@ -11,13 +12,9 @@ import { printable } from '../report';
 /** As `timeout` and `env` use them: Watchdeck's own failure, and a command that may not run. */
 const STATUS = { failed: 125, denied: 126 };
 
-function quote(word: string): string {
-  return /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
-}
-
 /** One word is a line for the shell; several are a program and its exact arguments. */
 export function commandLineOf(words: string[]): string {
-  return words.length === 1 ? words.join('') : words.map(quote).join(' ');
+  return words.length === 1 ? words.join('') : commandLine(words);
 }
 
 function statusOf({ ending, exit_code, signal }: Execution): number {

@@ -9,6 +9,7 @@ import type { Places } from '../../supervisor/runtime/places';
 import { preparePlaces } from '../../supervisor/runtime/private-folders';
 import { findElectron } from '../electron-runtime';
 import type { Check } from './check';
+import { clientChecks } from './clients';
 import { confinementChecks } from './confinement';
 import { probeSandbox } from './sandbox-probe';
 
@@ -61,5 +62,6 @@ export async function examineInstallation(places: Places): Promise<Findings> {
     findings.sandbox = health;
     return [...confinementChecks(health), ...checks];
   });
+  await examine('clients', clientChecks);
   return findings;
 }

@@ -47,6 +47,12 @@ export class NoticeStore {
     }));
   }
 
+  /** True only the first time. */
+  markAnnounced(id: number): boolean {
+    const sql = 'UPDATE notices SET announced = 1 WHERE id = ? AND announced = 0';
+    return this.database.run(sql, id).changes > 0;
+  }
+
   markDelivered(id: number, at: number): void {
     this.database.run('UPDATE notices SET delivered_at = ? WHERE id = ?', at, id);
   }

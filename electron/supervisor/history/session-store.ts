@@ -53,14 +53,8 @@ export class SessionStore {
     return this.database.all<Row>(sql, RECENTLY_CLOSED).map(toSession);
   }
 
-  setResumeKey(id: string, key: string): void {
-    this.database.run('UPDATE sessions SET resume_key = ? WHERE id = ?', key, id);
-  }
-
-  openIdByResumeKey(key: string): string | undefined {
-    const sql =
-      'SELECT id FROM sessions WHERE resume_key = ? AND closed_at IS NULL ORDER BY rowid DESC';
-    return this.database.get<{ id: string }>(sql, key)?.id;
+  remove(id: string): void {
+    this.database.run('DELETE FROM sessions WHERE id = ?', id);
   }
 
   setEnvironment(id: string, environment: Record<string, string> | undefined): void {

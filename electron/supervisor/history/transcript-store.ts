@@ -32,6 +32,11 @@ export class TranscriptStore {
     return { id: Number(lastInsertRowid), ...event };
   }
 
+  hasCalls(sessionId: string): boolean {
+    const sql = `SELECT 1 FROM transcript_events WHERE session_id = ? AND detail ->> 'kind' != 'notice'`;
+    return this.database.get(sql, sessionId) !== undefined;
+  }
+
   /** Newest first. */
   page({ session_id, owner, before, limit }: TranscriptPage): TranscriptEvent[] {
     const rows = this.database.all<EventRow>(

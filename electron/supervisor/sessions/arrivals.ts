@@ -72,7 +72,8 @@ export class Arrivals {
     // A conversation that goes on in another folder must not keep the old folder's boundary.
     const isHere = (session: Session): boolean => session.workspace === realWorkspace(workspace);
     if (earlier !== undefined && isHere(earlier)) return earlier;
-    if (launched !== undefined && isHere(launched) && !transcript.hasCalls(launched.id)) return launched;
+    if (launched !== undefined && isHere(launched) && !transcript.hasCalls(launched.id))
+      return launched;
     const created = sessions.create({ workspace, automatic: isClient || undefined });
     return launched === undefined ? created : this.copySettings(launched, created);
   }

@@ -92,7 +92,9 @@ export class Presence {
     this.schedule(sessionId, RECONNECT_GRACE_MS, () => {
       const abandoned = executions.allLive(sessionId).filter(({ record }) => !record.durable);
       void executions.stopAll(abandoned, 'Its agent left and did not come back.');
-      services.database.attempt(() => this.discardIfBlank(sessionId) || this.retireWhenDue(sessionId));
+      services.database.attempt(
+        () => this.discardIfBlank(sessionId) || this.retireWhenDue(sessionId),
+      );
     });
   }
 

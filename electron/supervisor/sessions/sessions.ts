@@ -14,15 +14,14 @@ const ID_LENGTH = 6;
 /** "Idle for 12 minutes" needs no finer clock, and each tick is a write and a redraw. */
 const ACTIVITY_RESOLUTION_MS = 5000;
 
-export interface NewSession extends Pick<Session, 'workspace' | 'task' | 'demo'> {
+export interface NewSession extends Pick<Session, 'workspace' | 'task' | 'demo' | 'automatic'> {
   name?: string;
   mode?: Mode;
   /** A tier that is given is pinned. */
   tier?: Tier;
-  resumeKey?: string;
 }
 
-function realWorkspace(path: string): string {
+export function realWorkspace(path: string): string {
   try {
     if (!isAbsolute(path)) throw new Error('it is not an absolute path');
     if (!statSync(path).isDirectory()) throw new Error('it is not a folder');
@@ -75,16 +74,14 @@ export class Sessions {
       withheld: withholdSecrets(this.loginEnvironment, config.current.secret_names).withheld,
       task: options.task,
       demo: options.demo,
+      automatic: options.automatic,
     };
   }
 
   create(options: NewSession): Session {
-    const { bus, database } = this.services;
+    const { bus } = this.services;
     const session = this.draft(options);
-    database.transaction(() => {
-      this.store.insert(session);
-      if (options.resumeKey !== undefined) this.store.setResumeKey(session.id, options.resumeKey);
-    });
+    this.store.insert(session);
     this.openSessions.set(session.id, session);
     bus.publish({ type: 'session', session });
     return session;
@@ -102,11 +99,6 @@ export class Sessions {
     if (session.closed_at === undefined) return session;
     const message = `Session ${id} is closed and runs nothing more. Ask the operator for a new one.`;
     throw new WatchdeckError('session_closed', message);
-  }
-
-  findByResumeKey(key: string): Session | undefined {
-    const id = this.store.openIdByResumeKey(key);
-    return id === undefined ? undefined : this.get(id);
   }
 
   all(): Session[] {
@@ -133,6 +125,12 @@ export class Sessions {
     return this.update(id, { closed_at: this.get(id).closed_at ?? this.services.clock.now() });
   }
 
+  /** Only for a closed session in which nothing has happened. */
+  remove(id: string): void {
+    this.store.remove(id);
+    this.services.bus.publish({ type: 'session_removed', id });
+  }
+
   /** Notes that an agent is at work, which also brings an archived session back. */
   touch({ sessionId, owner }: Caller): void {
     const session = this.getOpen(sessionId);
@@ -154,6 +152,12 @@ export class Sessions {
     this.store.setEnvironment(id, kept);
     this.environments.set(id, kept);
     this.update(id, { withheld });
+  }
+
+  copyEnvironment(fromId: string, toId: string): void {
+    this.store.setEnvironment(toId, this.store.environment(fromId));
+    this.environments.delete(toId);
+    this.update(toId, { withheld: this.get(fromId).withheld });
   }
 
   environment(id: string): Environment {

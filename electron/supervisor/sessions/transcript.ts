@@ -30,6 +30,15 @@ export class Transcript {
     return { events: newest.slice(0, page.limit).reverse(), hasOlder: newest.length > page.limit };
   }
 
+  isEmpty(sessionId: string): boolean {
+    return this.store.page({ session_id: sessionId, limit: 1 }).length === 0;
+  }
+
+  /** Whether an agent has done anything there. Mail that waits for it does not count. */
+  hasCalls(sessionId: string): boolean {
+    return this.store.hasCalls(sessionId);
+  }
+
   addToolRecord(executionId: string, record: Omit<ToolRecord, 'id' | 'at'>): void {
     this.store.addToolRecord(executionId, { ...record, at: this.services.clock.now() });
   }

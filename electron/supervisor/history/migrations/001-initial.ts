@@ -3,14 +3,18 @@ export const initialSchema = `
 CREATE TABLE sessions (
   id TEXT PRIMARY KEY,
   workspace TEXT NOT NULL,
-  -- What finds this session again: a folder for the command line, or a client's conversation.
-  resume_key TEXT,
   closed_at INTEGER,
   facts TEXT NOT NULL,
   environment TEXT
 ) STRICT;
 CREATE INDEX sessions_by_closing ON sessions (closed_at);
-CREATE INDEX sessions_by_resume_key ON sessions (resume_key) WHERE resume_key IS NOT NULL;
+
+-- What finds a session again: a folder for the command line, a client's conversation or a launch.
+CREATE TABLE session_keys (
+  key TEXT PRIMARY KEY,
+  session_id TEXT NOT NULL REFERENCES sessions (id) ON DELETE CASCADE
+) STRICT;
+CREATE INDEX session_keys_by_session ON session_keys (session_id);
 
 CREATE TABLE flags (name TEXT PRIMARY KEY) STRICT;
 
@@ -108,6 +112,8 @@ CREATE TABLE notices (
   owner TEXT NOT NULL,
   execution_id TEXT,
   wakes INTEGER NOT NULL,
+  -- Whether a wake-up has named it.
+  announced INTEGER NOT NULL DEFAULT 0,
   -- A sender's idempotency key.
   key TEXT,
   delivered_at INTEGER,
