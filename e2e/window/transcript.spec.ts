@@ -1,9 +1,21 @@
+import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { findElectron } from '../../electron/cli/electron-runtime';
 import { SocketAgent } from '../testing/socket-agent';
 import { expect, expectAccessible, screenshot, test } from './testing/fixtures';
-import { gate, shareStage } from './testing/stage';
+import { gate, type Stage, shareStage } from './testing/stage';
 
 const shared = shareStage();
+
+/** Watchdeck never loses a row by itself, so the test takes one out of the database. */
+function deleteTranscriptEvent(stage: Stage, id: number) {
+  const script = `new (require('better-sqlite3'))(process.argv[1])
+    .exec('DELETE FROM transcript_events WHERE id = ${id}')`;
+  execFileSync(findElectron(), ['-e', script, join(stage.places.state, 'watchdeck.db')], {
+    env: { ELECTRON_RUN_AS_NODE: '1' },
+  });
+}
 
 test('a row is collapsed at first, and stays as it was left', async () => {
   const stage = shared();
@@ -133,6 +145,25 @@ test("Show result reaches a ToolCall's child and a sub-agent's row", async () =>
   ]);
 });
 
+test('Show result gives read-only evidence where the original row is gone', async () => {
+  const stage = shared();
+  const agent = await stage.watch('evidence');
+  const run = await agent.background(`seq 20000; ${gate('go')}`);
+  const { execution_id } = run;
+  await expect(stage.header(run)).toContainText('preview truncated');
+  await agent.call('StopExecution', { execution_id });
+  const { event_id } = await stage.call('executions.get', { execution_id });
+  deleteTranscriptEvent(stage, event_id);
+  await stage.page.reload();
+
+  await stage.transcript.getByText('Show result').first().click();
+  await expect(stage.dialog).toContainText(/Read-only evidence.*omitted.*20000.*stopped on request/s);
+  await expect(stage.dialog.getByText('Full output')).toBeVisible();
+  await screenshot(stage.page, 'evidence');
+  await expectAccessible(stage.page);
+  await stage.page.keyboard.press('Escape');
+});
+
 test('older rows fold into a counted group, and Show result reaches an older page', async () => {
   const stage = shared();
   const agent = await stage.watch('long');
@@ -191,11 +222,7 @@ test("live Eval selects what is shown, and the operator's place and focus come b
   const agent = await stage.watch('reading');
   await stage.showEveryRow();
   await stage.fill(agent, 100);
-  await stage.transcript
-    .getByRole('button', { name: /denied/ })
-    .first()
-    .waitFor();
-  if (await stage.button(/^\d+ denied/).isVisible()) await stage.sessionAction('Show every row');
+  await expect(stage.transcript.getByText('filler 99')).toBeInViewport();
   await stage.transcript.evaluate((scroller) => scroller.scrollTo(0, 600));
   const reading = stage.transcript.getByRole('button', { name: 'filler 25 ' });
   await reading.focus();
