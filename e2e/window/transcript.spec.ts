@@ -157,7 +157,9 @@ test('Show result gives read-only evidence where the original row is gone', asyn
   await stage.page.reload();
 
   await stage.transcript.getByText('Show result').first().click();
-  await expect(stage.dialog).toContainText(/Read-only evidence.*omitted.*20000.*stopped on request/s);
+  await expect(stage.dialog).toContainText(
+    /Read-only evidence.*omitted.*20000.*stopped on request/s,
+  );
   await expect(stage.dialog.getByText('Full output')).toBeVisible();
   await screenshot(stage.page, 'evidence');
   await expectAccessible(stage.page);

@@ -32,7 +32,7 @@ export function TopBar(): ReactElement {
         onClick={() => openDialog({ type: 'palette' })}
       >
         <Search aria-hidden />
-        <span className="truncate">Search, or type /</span>
+        <span className="truncate">Search, or type /ps</span>
         <Keys chord={SHORTCUTS.palette.chord} />
       </button>
       <IconButton

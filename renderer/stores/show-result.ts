@@ -1,6 +1,6 @@
 import { executionRowKey } from '@shared/transcript/rows';
 import { call } from './api';
-import { openDialog } from './dialogs';
+import { closeDialog, openDialog } from './dialogs';
 import { openSection } from './disclosure';
 import { useHosts } from './hosts';
 import { type ExecutionRef, selectSession, useNavigation } from './navigation';
@@ -35,5 +35,6 @@ export async function revealRow(
 
 /** The original row, or else read-only evidence, which says so where nothing is left. */
 export async function showResult(execution: ExecutionRef): Promise<void> {
+  closeDialog();
   if (!(await revealRow(execution, 'focus'))) openDialog({ type: 'evidence', execution });
 }

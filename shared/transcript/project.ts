@@ -1,5 +1,6 @@
 import type { Execution } from '../execution';
 import type { Notice } from '../notice';
+import { ROOT_OWNER } from '../session';
 import type { TranscriptDetail, TranscriptEvent } from '../transcript-event';
 import { breadcrumbOf } from './breadcrumb';
 import { type Entry, type EventRow, executionRowKey, type RowBase } from './rows';
@@ -18,10 +19,11 @@ function controlRow(base: RowBase, control: Control): EventRow | undefined {
   const isPoll = action === 'poll' || (action === 'input' && chars === '');
   if (isPoll && error === undefined) return undefined;
   const words = CONTROL_WORDS[action][error === undefined ? 'done' : 'failed'];
+  const agent = base.owner === ROOT_OWNER ? 'The agent' : base.owner;
   return {
     ...base,
     kind: 'control',
-    label: `${by === 'operator' ? 'You' : 'The agent'} ${words} ${execution_id}`,
+    label: `${by === 'operator' ? 'You' : agent} ${words} ${execution_id}`,
     executionId: execution_id,
     input: action === 'input' ? chars : undefined,
     error,

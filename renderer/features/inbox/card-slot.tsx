@@ -63,7 +63,7 @@ export function CardSlot(props: CardSlotProps): ReactElement {
             host={host}
             card={card}
             place={place}
-            heading={<Heading host={host} card={card} />}
+            heading={(shown) => <Heading host={host} card={shown} />}
             onAnswer={setAnswer}
             onKeyboardAnswer={onMoveUp}
           />

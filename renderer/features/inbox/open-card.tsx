@@ -10,6 +10,7 @@ import { CardNotes } from './card-notes';
 import { CardReach } from './card-reach';
 import styles from './inbox.module.css';
 import { RememberRule } from './remember-rule';
+import { withTrees } from './wording';
 
 /** Past this, a command may run on below its box, so the card says how long it is. */
 const LONG_COMMAND = { lines: 5, characters: 200 };
@@ -19,7 +20,7 @@ interface OpenCardProps {
   card: Card;
   /** Its index in the inbox. */
   place: number;
-  heading: ReactNode;
+  heading(card: Card): ReactNode;
   /** Hears what the answer was, in a word or two. */
   onAnswer(answer: string): void;
   onKeyboardAnswer(): void;
@@ -62,7 +63,7 @@ export function OpenCard(props: OpenCardProps): ReactElement {
 
   return (
     <>
-      {heading}
+      {heading(withTrees(card, trees))}
       <div className={styles.body}>
         <CodeBlock label="Command" text={command} className={styles.command} />
         {(lines > LONG_COMMAND.lines || command.length > LONG_COMMAND.characters) && (

@@ -52,3 +52,12 @@ export function warningsOf(card: Card, trees: Record<string, string>): string[] 
     ...card.warnings.filter((warning) => !isOvertaken(warning)),
   ];
 }
+
+/** The card as it stands with the containing folders that the operator has chosen. */
+export function withTrees(card: Card, trees: Record<string, string>): Card {
+  const paths = card.grants.paths.map((grant): PathGrant => {
+    const tree = trees[grant.path];
+    return tree === undefined ? grant : { ...grant, path: tree, scope: 'tree' };
+  });
+  return { ...card, grants: { ...card.grants, paths } };
+}

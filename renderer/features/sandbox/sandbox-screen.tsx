@@ -75,13 +75,26 @@ function Features({ health }: { health: SandboxHealth }): ReactElement {
   );
 }
 
+/** A sentence, and after a blank line any commands to paste. */
+function Fix({ text }: { text: string }): ReactElement {
+  const [advice, ...commands] = text.split('\n\n');
+  return (
+    <>
+      <p>{advice}</p>
+      {commands.length > 0 && (
+        <CopyBlock text={commands.join('\n\n')} label="Copy the commands" onCopy={copyText} />
+      )}
+    </>
+  );
+}
+
 function SetUp({ health }: { health: SandboxHealth }): ReactElement {
   return (
     <>
       {health.problem && (
         <section className="stack">
           <h2>How to mend it</h2>
-          <CopyBlock text={health.problem.fix} label="Copy the fix" onCopy={copyText} />
+          <Fix text={health.problem.fix} />
         </section>
       )}
       <section className="stack">
@@ -92,7 +105,7 @@ function SetUp({ health }: { health: SandboxHealth }): ReactElement {
             Shows a card for every command, and runs what you allow with no sandbox, after a static
             scan. With <code>best_effort: false</code>, it refuses too.
           </Fact>
-          <Fact name="Full access">Runs commands with no sandbox, as it always does.</Fact>
+          <Fact name="Full access">Runs commands with no sandbox, unless the tier is pinned.</Fact>
         </Facts>
       </section>
     </>

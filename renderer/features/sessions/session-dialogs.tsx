@@ -95,7 +95,9 @@ export function OlderAuthorityDialog({ host, executions }: OlderAuthorityProps):
   }
   const footer = (
     <>
-      <Button onClick={closeDialog}>Let them run</Button>
+      <Button autoFocus onClick={closeDialog}>
+        Let them run
+      </Button>
       <Button variant="danger" disabled={holders.length === 0} onClick={stopThem}>
         Stop them
       </Button>

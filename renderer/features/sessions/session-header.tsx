@@ -2,7 +2,7 @@ import type { Session } from '@shared/session';
 import { ChevronDown, GitBranch, Pin } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { updateSession } from '../../stores/controls';
-import { useShortPath } from '../../stores/hosts';
+import { useHostStatus, useShortPath } from '../../stores/hosts';
 import type { Selection } from '../../stores/navigation';
 import { AgentText } from '../../ui/agent-text';
 import { Badge } from '../../ui/badge';
@@ -23,7 +23,9 @@ export function SessionHeader({ selection, session }: SessionHeaderProps): React
   const shorten = useShortPath(selection.host);
   const { mode, tier, tier_pinned, branch, workspace } = session;
   const modeLabel = MODE_CHOICES.find((choice) => choice.value === mode)?.label;
-  const direct = tier === 'danger-full-access' || (mode === 'full-access' && !tier_pinned);
+  const unavailable = useHostStatus(selection.host)?.sandbox.available === false;
+  const direct =
+    unavailable || tier === 'danger-full-access' || (mode === 'full-access' && !tier_pinned);
   return (
     <div className={styles.header}>
       <div className={styles.identity}>

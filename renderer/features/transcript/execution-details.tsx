@@ -11,6 +11,7 @@ import { AgentText } from '../../ui/agent-text';
 import { Button, IconButton } from '../../ui/button';
 import { Callout } from '../../ui/callout';
 import { HostText } from '../hosts/host-text';
+import { ShowCard } from '../inbox/show-card';
 import { ExecutionControls } from '../processes/execution-controls';
 import styles from './details.module.css';
 import { ExecutionFacts } from './execution-facts';
@@ -84,6 +85,7 @@ export function ExecutionDetails({
             Full output
           </Button>
         )}
+        {!readOnly && <ShowCard host={host} executionId={execution_id} />}
         {!readOnly && <ExecutionControls host={host} execution={execution} />}
         <IconButton icon={Copy} label="Copy command" onClick={() => copyText(execution.command)} />
       </div>

@@ -70,7 +70,13 @@ function RowList({ selection, held }: RowListProps): ReactElement {
     anchorTo: 'end',
     scrollEndThreshold: -1,
   });
-  const onScroll = useScrolling({ selection, rows, virtualizer, following, setFollowing });
+  const { onScroll, holdStill } = useScrolling({
+    selection,
+    rows,
+    virtualizer,
+    following,
+    setFollowing,
+  });
 
   function loadOlder(): void {
     if (loading || !held.hasOlder) return;
@@ -78,10 +84,10 @@ function RowList({ selection, held }: RowListProps): ReactElement {
     void loadOlderPage().finally(() => setLoading(false));
   }
 
-  /** A row that the operator opens must stay where it is, not be pushed up by following. */
-  function holdStill(event: MouseEvent, row: Row): void {
+  function onRowClick(event: MouseEvent, row: Row): void {
     const opens = event.target instanceof Element && event.target.closest('[aria-expanded=false]');
-    if (opens && row !== rows.at(-1)) setFollowing(false);
+    // The last row is followed as it opens, or it would open out of sight.
+    if (opens && row !== rows.at(-1)) holdStill();
   }
 
   return (
@@ -116,7 +122,7 @@ function RowList({ selection, held }: RowListProps): ReactElement {
                   data-depth={row.depth}
                   aria-posinset={index + 1}
                   aria-setsize={rows.length}
-                  onClickCapture={(event) => holdStill(event, row)}
+                  onClickCapture={(event) => onRowClick(event, row)}
                 >
                   <RowView host={selection.host} row={row} viewedOwner={selection.owner} />
                 </li>

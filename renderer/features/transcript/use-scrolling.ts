@@ -16,6 +16,8 @@ const END_SLACK = 12;
 const SETTLE_FRAMES = 4;
 const HIGHLIGHT = { background: ['var(--selected)', 'var(--selected)', 'transparent'] };
 const HIGHLIGHT_MS = 1600;
+/** How long a section that was just opened may take to get its content. */
+const OPENING_MS = 1000;
 
 export function isAtEnd(scroller: Element): boolean {
   return scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight <= END_SLACK;
@@ -39,15 +41,23 @@ interface Scrolling {
   setFollowing(following: boolean): void;
 }
 
+interface ScrollHandlers {
+  onScroll(): void;
+  /** A section that the operator opens must stay where it is, not be pushed up by following. */
+  holdStill(): void;
+}
+
 /**
  * Follows new rows only while the operator is at the end, notes where they are otherwise, and
- * makes the jumps that `useJump` asks for. Gives the scroll handler.
+ * makes the jumps that `useJump` asks for.
  */
-export function useScrolling(scrolling: Scrolling): () => void {
+export function useScrolling(scrolling: Scrolling): ScrollHandlers {
   const { selection, rows, virtualizer, following, setFollowing } = scrolling;
   const scroller = virtualizer.scrollElement;
   const jump = useJump((store) => store.jump);
   const lastTop = useRef(0);
+  const stillUntil = useRef(0);
+  const isHeld = (): boolean => performance.now() < stillUntil.current;
 
   function notePosition(follows: boolean): void {
     const top = scroller?.scrollTop ?? 0;
@@ -60,7 +70,8 @@ export function useScrolling(scrolling: Scrolling): () => void {
   function onScroll(): void {
     if (!scroller || jump) return;
     // Only a move upward leaves the end. Rows that grow must not pass for one.
-    const follows = isAtEnd(scroller) || (following && scroller.scrollTop >= lastTop.current);
+    const follows =
+      isAtEnd(scroller) || (following && !isHeld() && scroller.scrollTop >= lastTop.current);
     lastTop.current = scroller.scrollTop;
     setFollowing(follows);
     notePosition(follows);
@@ -69,7 +80,7 @@ export function useScrolling(scrolling: Scrolling): () => void {
   const keepAtEnd = useEffectEvent(() => {
     if (!scroller || useJump.getState().jump) return;
     const movedUp = scroller.scrollTop < lastTop.current - END_SLACK && !isAtEnd(scroller);
-    if (following && !movedUp) {
+    if (following && !movedUp && !isHeld()) {
       scroller.scrollTop = scroller.scrollHeight;
       lastTop.current = scroller.scrollTop;
     } else onScroll();
@@ -95,6 +106,7 @@ export function useScrolling(scrolling: Scrolling): () => void {
   useEffect(() => {
     if (!jump) return undefined;
     const { to, purpose } = jump;
+    stillUntil.current = 0;
     setFollowing(to === undefined);
     let frame = 0;
     function settle(frames: number): void {
@@ -112,5 +124,9 @@ export function useScrolling(scrolling: Scrolling): () => void {
     return () => cancelAnimationFrame(frame);
   }, [jump, setFollowing]);
 
-  return onScroll;
+  function holdStill(): void {
+    stillUntil.current = performance.now() + OPENING_MS;
+  }
+
+  return { onScroll, holdStill };
 }
