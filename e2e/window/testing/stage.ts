@@ -76,11 +76,11 @@ export class Stage extends DesktopApp {
 
   /** Pages in the whole transcript, and leaves the view where it was. */
   loadEveryRow() {
-    return this.page.waitForFunction(`(() => {
-      const buttons = [...document.querySelectorAll('[aria-label=Transcript] > button')];
-      buttons[0]?.click();
-      return buttons.length === 0;
-    })()`);
+    return this.page.waitForFunction(() => {
+      const older = document.querySelector<HTMLElement>('[aria-label=Transcript] > button');
+      older?.click();
+      return older === null;
+    });
   }
 
   async palette(typed: string) {
