@@ -1,8 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type CallToolResult, Server } from '@modelcontextprotocol/server';
+import {
+  type CallToolResult,
+  CLIENT_INFO_META_KEY,
+  Server,
+  type ServerContext,
+} from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { RESULT_META_KEY } from '@shared/api/agent-api';
 import { SERVER_INSTRUCTIONS } from '@shared/tools/instructions';
+import { z } from 'zod';
 import { productVersion } from '../../supervisor/runtime/installation';
 import { type Places, resolvePlaces } from '../../supervisor/runtime/places';
 import { SERVER_NAME } from '../clients/adapter';
@@ -15,6 +21,8 @@ import { listTools } from './tool-list';
 const MAX_NAME_CHARS = 200;
 const FAREWELL_MS = 1000;
 
+const clientInfoSchema = z.object({ name: z.string() });
+
 interface Bridge {
   options: BridgeOptions;
   places: Places;
@@ -23,34 +31,41 @@ interface Bridge {
   conversations?: Conversations;
 }
 
+/** Newer revisions of MCP name the client on each request, and older ones once. */
+function clientName(server: Server, { mcpReq }: ServerContext): string {
+  const envelope: Record<string, unknown> = mcpReq.envelope ?? {};
+  const client = envelope[CLIENT_INFO_META_KEY] ?? server.getClientVersion();
+  return clientInfoSchema.safeParse(client).data?.name.slice(0, MAX_NAME_CHARS) ?? 'MCP client';
+}
+
 function createServer(bridge: Bridge): Server {
   const { options, places, outbox } = bridge;
   const server = new Server(
     { name: SERVER_NAME, version: productVersion() },
     { capabilities: { tools: {} }, instructions: SERVER_INSTRUCTIONS },
   );
-  const conversations = (): Conversations => {
-    const name = server.getClientVersion()?.name.slice(0, MAX_NAME_CHARS) ?? 'MCP client';
-    bridge.conversations ??= new Conversations(name, places, options);
+  const conversations = (context: ServerContext): Conversations => {
+    bridge.conversations ??= new Conversations(clientName(server, context), places, options);
     return bridge.conversations;
   };
 
-  server.setRequestHandler('tools/list', () => {
+  server.setRequestHandler('tools/list', (_request, context) => {
     // A client that only looks gets no session. A failure here is told on its first call.
     const warmUp =
       options.session === undefined
         ? ensureSupervisorForAgent(places)
-        : conversations().linkOf(undefined).connect();
+        : conversations(context).linkOf(undefined).connect();
     warmUp.catch(() => {});
     return { tools: listTools() };
   });
 
-  server.setRequestHandler('tools/call', async (call, { mcpReq }): Promise<CallToolResult> => {
+  server.setRequestHandler('tools/call', async (call, context): Promise<CallToolResult> => {
+    const { mcpReq } = context;
     const { name: tool, arguments: input, _meta: meta = {} } = call.params;
-    if (conversations().takeHook(tool, input, meta)) {
+    if (conversations(context).takeHook(tool, input, meta)) {
       return { content: [{ type: 'text', text: '{}' }] };
     }
-    const { link, owner } = conversations().route(meta);
+    const { link, owner } = conversations(context).route(meta);
     const answer = await link.call({ tool, input, owner }, mcpReq.signal);
     outbox.hold(mcpReq.id, answer, mcpReq.signal);
     const { text, is_error, facts } = answer.result;
