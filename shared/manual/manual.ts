@@ -20,13 +20,13 @@ ${routes.join('\n')}
 `;
 
 /** The router, or the topic that `name` means however it is spaced or shortened. */
-export function manualPage(name: string | undefined): { topic: string; text: string } {
-  if (name === undefined || name.trim() === '') return { topic: 'router', text: MANUAL_ROUTER };
+export function manualPage(name: string | undefined): { topic: string; content: string } {
+  if (name === undefined || name.trim() === '') return { topic: 'router', content: MANUAL_ROUTER };
   const words = name.toLowerCase().split(/[^a-z]+/);
   const found = Object.entries(MANUAL_TOPICS).find(([topic]) =>
     topic.split('-').some((word) => words.includes(word)),
   );
-  if (found !== undefined) return { topic: found[0], text: found[1].text };
+  if (found !== undefined) return { topic: found[0], content: found[1].text };
   const known = Object.keys(MANUAL_TOPICS).join(', ');
   throw new WatchdeckError(
     'unknown_topic',

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 import { type ShellKind, shellKindSchema } from '@shared/tools/shell-tool';
 import { bashProgram } from '../executions/bash-program';
@@ -28,6 +28,13 @@ function findProgram({ platform, env }: Machine, name: string): string | undefin
 
 function findPowerShell(machine: Machine): string | undefined {
   return findProgram(machine, 'pwsh') ?? findProgram(machine, 'powershell');
+}
+
+/** PowerShell makes this folder at its first start, and dies where a sandbox keeps it from that. */
+function makePowerShellFolder({ platform, env }: Machine): void {
+  if (platform === 'win32' || env.HOME === undefined) return;
+  const data = env.XDG_DATA_HOME || join(env.HOME, '.local', 'share');
+  mkdirSync(join(data, 'powershell', 'Modules'), { recursive: true });
 }
 
 function discover(machine: Machine): ShellKind {
@@ -60,6 +67,7 @@ export function shellProgram(kind: ShellKind, command: string, machine: Machine)
         argv: [machine.env.ComSpec ?? 'cmd.exe', '/d', '/s', '/c', command],
       };
     case 'powershell': {
+      makePowerShellFolder(machine);
       const options = ['-NoLogo', '-NoProfile', '-NonInteractive', '-Command'];
       return {
         dialect: 'opaque',

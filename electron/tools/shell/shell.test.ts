@@ -212,8 +212,8 @@ describe('settings', () => {
 
 test('the manual routes to four topics, and bad input is an error in JSON', async () => {
   const { shell } = await start();
-  const { text } = await shell('manual');
-  const topics = [...text.matchAll(/\| `([a-z-]+)` \|$/gm)].map((match) => match[1]);
+  const { content } = await shell('manual');
+  const topics = [...content.matchAll(/\| `([a-z-]+)` \|$/gm)].map((match) => match[1]);
   expect(topics).toHaveLength(4);
   for (const topic of topics) expect(await shell('manual', { topic })).toMatchObject({ topic });
   expect(await shell('manual', { topic: 'Debugging and cleanup' })).toMatchObject({
