@@ -9,6 +9,7 @@ import type { Rig } from './rig';
 /** A real command that prints what the test says, when it says so, and ends when it is let go. */
 export class Puppet {
   id = '';
+  said = '';
   readonly command: string;
   private readonly openMark: string;
   private descriptor: number | undefined;
@@ -41,11 +42,14 @@ export class Puppet {
   }
 
   /** Resolves once the supervisor has read it. */
-  async say(text: string | Buffer): Promise<void> {
-    const bytes = Buffer.from(text);
-    const expected = this.record.output_bytes + bytes.length;
-    writeSync(this.descriptor, bytes);
-    await waitFor(() => this.record.output_bytes >= expected);
+  async say(text: string): Promise<void> {
+    this.write(text);
+    await waitFor(() => this.record.output_bytes >= Buffer.byteLength(this.said));
+  }
+
+  write(text: string): void {
+    this.said += text;
+    writeSync(this.descriptor, text);
   }
 
   /** Ends its input, so that it exits with 0. */

@@ -26,7 +26,7 @@ it.each([
   [loop, '[#<circular>]'],
   [new TypeError('no'), '#<TypeError: no>'],
   [Buffer.from('abc'), '#<Buffer of 3 bytes>'],
-])('prints %o as %s', (value, printed) => {
+])('prints $1', (value, printed) => {
   expect(printValue(value)).toBe(printed);
 });
 
