@@ -29,10 +29,14 @@ export interface ProtectedPaths {
 
 type Sources = Pick<Services, 'places' | 'config'>;
 
+/** What Watchdeck's scripts run on. Electron needs the libraries and data beside its program. */
+export const RUNTIME_PATH = process.versions.electron
+  ? dirname(process.execPath)
+  : process.execPath;
+
 function installationPaths(): string[] {
   const parts = ['out', 'build', 'node_modules'].map((name) => join(installationRoot, name));
-  const runtime = process.versions.electron ? dirname(process.execPath) : process.execPath;
-  return [installationRoot, ...parts, runtime];
+  return [installationRoot, ...parts, RUNTIME_PATH];
 }
 
 function operatorFiles({ policy_file, reviewer }: Config, places: Places): string[] {

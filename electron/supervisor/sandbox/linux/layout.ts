@@ -1,11 +1,12 @@
 import type { Authority, PathGrant } from '@shared/boundary';
-import { installationRoot } from '../../runtime/installation';
+import { builtFile, installationRoot } from '../../runtime/installation';
 import type { Services } from '../../runtime/services';
 import { findRepository, gitControlPaths, isLinkedWorktree } from '../git-repository';
 import {
   grantRefusal,
   namedProtectedPaths,
   type ProtectedPaths,
+  RUNTIME_PATH,
   resolveProtectedPaths,
 } from '../protected-paths';
 import { identityOf, isWithin, PathResolver } from '../real-path';
@@ -14,6 +15,9 @@ import { type Effect, type Mount, mountAt, planMounts, type Rule } from './mount
 
 /** Where a host's services keep their sockets. /tmp, the other such place, is replaced. */
 const SOCKET_FOLDERS = ['/run', '/var/run'];
+
+/** Batch Eval runs these inside the sandbox, and an AppImage has them under the host's /tmp. */
+const EVAL_PROGRAMS = [RUNTIME_PATH, builtFile('eval-batch.cjs')].filter((path) => path !== '/tmp');
 
 /** NixOS and Guix reach every program through these links. */
 const SYSTEM_LINKS = ['/run/current-system', '/run/opengl-driver'];
@@ -134,7 +138,7 @@ export function layOut(
     rules: [
       ...rules('hide', SOCKET_FOLDERS),
       ...rules('open-for-reading', [request.init, ...(network === true ? [NAME_SERVERS] : [])]),
-      ...rules('open-for-reading', openable(sharedGitData(workspace))),
+      ...rules('open-for-reading', openable([...EVAL_PROGRAMS, ...sharedGitData(workspace)])),
       workspaceRule(request, paths, containers, resolver),
       ...rules('make-read-only', named.readOnly),
       ...rules('hide', named.unreadable),
