@@ -1,0 +1,107 @@
+import assert from 'node:assert/strict';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Agent, Result } from '../testing/agent';
+import type { Deck } from '../testing/deck';
+
+export const LIVE_PER_SESSION = 10;
+
+const TICKING = 'while sleep 5; do echo tick; done';
+
+/** One session's agent. It notes all that it asks and hears, and checks that against the record. */
+export class BusyAgent {
+  private readonly tokens: string[] = [];
+  private readonly held: string[] = [];
+  private readonly yielded: string[] = [];
+  private readonly heard: { id: number; kind: string; execution_id?: string }[] = [];
+
+  private constructor(
+    private readonly deck: Deck,
+    readonly session: string,
+    private readonly workspace: string,
+    private agent: Agent,
+  ) {}
+
+  static async start(deck: Deck, name: string): Promise<BusyAgent> {
+    const workspace = join(deck.workspace, name);
+    mkdirSync(workspace);
+    const session = await deck.session({ workspace });
+    return new BusyAgent(deck, session, workspace, await deck.agent({ session }));
+  }
+
+  /** Starts the executions that stay live throughout: pipes, terminals, monitors and a job. */
+  async holdLiveWork(): Promise<void> {
+    const monitor = { description: 'quiet', timeout_ms: 3_600_000 };
+    const calls: [string, object][] = [
+      ...Array(4).fill(['Bash', { command: TICKING, yield_time_ms: 250 }]),
+      ...Array(2).fill(['Bash', { command: 'cat', tty: true, yield_time_ms: 250 }]),
+      ...Array(3).fill(['Monitor', { command: `${TICKING} >&2`, ...monitor }]),
+      ['shell', { action: 'run', input: { command: TICKING, async: true, reminder: 86_400 } }],
+    ];
+    for (const [tool, input] of calls) this.held.push((await this.call(tool, input)).execution_id);
+  }
+
+  /** Runs one short command, of a kind that changes from one to the next. */
+  async work(): Promise<void> {
+    const turn = this.tokens.length;
+    const token = `${this.session}-${turn}`;
+    this.tokens.push(token);
+    const command = `echo ${token} | tee -a ran`;
+    const patient = { yield_time_ms: 30_000 };
+    if (turn % 40 === 7) {
+      const slow = {
+        command: `until [ -e ${token} ]; do sleep .1; done; ${command}`,
+        yield_time_ms: 250,
+      };
+      const { execution_id } = await this.call('Bash', slow);
+      this.yielded.push(execution_id);
+      writeFileSync(join(this.workspace, token), '');
+    } else if (turn % 10 === 3) {
+      const result = await this.call('shell', { action: 'run', input: { command, timeout: 120 } });
+      assert.equal(result.stdout, `${token}\n`);
+    } else {
+      const result = await this.call('Bash', { command, tty: turn % 10 === 5, ...patient });
+      assert.equal(result.output, `${token}\n`);
+    }
+  }
+
+  async restartBridge(): Promise<void> {
+    await this.agent.close();
+    this.agent = await this.deck.agent({ session: this.session });
+    await this.call('ListExecutions', {});
+  }
+
+  /** Stops its live work, and checks that nothing was lost or doubled. */
+  async finish(): Promise<void> {
+    for (const execution_id of this.held) {
+      assert.equal((await this.call('StopExecution', { execution_id })).ending, 'stopped');
+    }
+    const expected = [...this.yielded, ...this.held];
+    while (this.heard.length < expected.length) {
+      const before = this.heard.length;
+      await this.call('ListExecutions', {});
+      if (this.heard.length === before) await this.call('Wait', { timeout_ms: 30_000 });
+      assert.notEqual(this.heard.length, before, 'A notice never came.');
+    }
+    await this.call('ListExecutions', {});
+    assert.deepEqual(this.heard.map((notice) => notice.execution_id).sort(), expected.sort());
+
+    const ran = readFileSync(join(this.workspace, 'ran'), 'utf8').trim().split('\n');
+    assert.deepEqual(ran.sort(), this.tokens.toSorted());
+    const { executions } = await this.deck.call('history.list', {
+      session_id: this.session,
+      limit: 10_000,
+    });
+    assert.equal(executions.filter(({ exit_code }) => exit_code === 0).length, this.tokens.length);
+    assert.equal(executions.length, this.tokens.length + this.held.length);
+    await this.agent.close();
+    await this.deck.call('sessions.close', { session_id: this.session });
+  }
+
+  private async call(tool: string, input: object): Promise<Result> {
+    const result = await this.agent.call(tool, input);
+    assert.equal(result.isError, false, result.text);
+    this.heard.push(...result.notices);
+    return result;
+  }
+}
