@@ -1,0 +1,17 @@
+import type { tasksApi } from '@shared/api/tasks';
+import type { Supervisor } from '../../supervisor/supervisor';
+import type { Handlers } from '../rpc/api';
+
+export function taskHandlers({ tasks }: Supervisor): Handlers<typeof tasksApi> {
+  return {
+    'tasks.list': () => ({ tasks: tasks.list(), path: tasks.file.path, problem: tasks.file.problem }),
+    'tasks.add': (fields) => tasks.add(fields),
+    'tasks.update': ({ name, changes }) => tasks.update(name, changes),
+    'tasks.remove': ({ name }) => {
+      tasks.remove(name);
+      return null;
+    },
+    'tasks.run': ({ name, wait }) => tasks.run(name, wait),
+    'tasks.runs': ({ name, limit }) => tasks.runs(name, limit),
+  };
+}

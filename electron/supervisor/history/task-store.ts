@@ -1,0 +1,81 @@
+import type { TaskRun } from '@shared/task';
+import type { Database } from './database';
+
+export interface StoredRun extends Omit<TaskRun, 'execution'> {
+  execution_id?: string;
+}
+export type RunDraft = Omit<StoredRun, 'id'>;
+
+/** How far a task has come through its schedule. */
+export interface Progress {
+  /** The schedule that this is about. */
+  signature: string;
+  /** Where an interval is counted from. */
+  anchor: number;
+  /** Slots up to here are dealt with. Absent while the task is disabled or not in the file. */
+  cursor?: number;
+}
+
+interface Row {
+  id: number;
+  facts: string;
+}
+
+function toRun({ id, facts }: Row): StoredRun {
+  return { ...(JSON.parse(facts) as RunDraft), id };
+}
+
+export class TaskStore {
+  constructor(private readonly database: Database) {}
+
+  progress(): Map<string, Progress> {
+    const sql = 'SELECT task, facts FROM task_progress';
+    const rows = this.database.all<{ task: string; facts: string }>(sql);
+    return new Map(rows.map(({ task, facts }) => [task, JSON.parse(facts) as Progress]));
+  }
+
+  setProgress(task: string, progress: Progress): void {
+    const sql = 'INSERT OR REPLACE INTO task_progress (task, facts) VALUES (?, ?)';
+    this.database.run(sql, task, JSON.stringify(progress));
+  }
+
+  /** Throws where the task has had a run for that slot. */
+  insert(draft: RunDraft): StoredRun {
+    const { lastInsertRowid } = this.database.run(
+      'INSERT INTO task_runs (task, slot, status, facts) VALUES (?, ?, ?, ?)',
+      draft.task,
+      draft.slot ?? null,
+      draft.status,
+      JSON.stringify(draft),
+    );
+    return { ...draft, id: Number(lastInsertRowid) };
+  }
+
+  update({ id, ...draft }: StoredRun): void {
+    const sql = 'UPDATE task_runs SET slot = ?, status = ?, facts = ? WHERE id = ?';
+    this.database.run(sql, draft.slot ?? null, draft.status, JSON.stringify(draft), id);
+  }
+
+  hasFired(task: string, slot: number): boolean {
+    const sql = `SELECT 1 FROM task_runs WHERE task = ? AND slot = ? AND status != 'skipped'`;
+    return this.database.get(sql, task, slot) !== undefined;
+  }
+
+  /** Newest first. */
+  runs(task: string, limit: number): StoredRun[] {
+    const sql = 'SELECT id, facts FROM task_runs WHERE task = ? ORDER BY id DESC LIMIT ?';
+    return this.database.all<Row>(sql, task, limit).map(toRun);
+  }
+
+  lastFired(task: string): StoredRun | undefined {
+    const sql = `SELECT id, facts FROM task_runs
+                 WHERE task = ? AND status != 'skipped' ORDER BY id DESC LIMIT 1`;
+    const row = this.database.get<Row>(sql, task);
+    return row && toRun(row);
+  }
+
+  unfinished(): StoredRun[] {
+    const sql = `SELECT id, facts FROM task_runs WHERE status = 'running'`;
+    return this.database.all<Row>(sql).map(toRun);
+  }
+}
