@@ -52,7 +52,9 @@ async function send(session_id: string, text: string, options: SendOptions): Pro
 export function registerSend(program: Command): void {
   program
     .command('send')
-    .description("drop a message in an agent's mailbox, and wake it; queues while Watchdeck is down")
+    .description(
+      "drop a message in an agent's mailbox, and wake it; queues while Watchdeck is down",
+    )
     .argument('<session>')
     .argument('<text>')
     .option('--owner <path>', 'a sub-agent, such as /root/tests')

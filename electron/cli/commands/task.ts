@@ -1,12 +1,34 @@
 import { resolve } from 'node:path';
 import type { OutputOf } from '@shared/api/operator-api';
 import { tierSchema } from '@shared/boundary';
-import { describeAction, describeRunStatus, explainRun, momentOfRun, TRIGGER_WORDS } from '@shared/display/tasks';
+import {
+  describeAction,
+  describeRunStatus,
+  explainRun,
+  momentOfRun,
+  TRIGGER_WORDS,
+} from '@shared/display/tasks';
 import { WatchdeckError } from '@shared/errors';
-import { AGENT_CLIENTS, missedPolicySchema, TASK_FIELDS, type Task, type TaskField, type TaskFields, type TaskRun } from '@shared/task';
+import {
+  AGENT_CLIENTS,
+  missedPolicySchema,
+  TASK_FIELDS,
+  type Task,
+  type TaskField,
+  type TaskFields,
+  type TaskRun,
+} from '@shared/task';
 import { type Command, Option } from 'commander';
 import { asOperator } from '../connections';
-import { type JsonOption, jsonOption, printable, report, table, timeCell, wholeNumber } from '../report';
+import {
+  type JsonOption,
+  jsonOption,
+  printable,
+  report,
+  table,
+  timeCell,
+  wholeNumber,
+} from '../report';
 
 type FieldOptions = Partial<Omit<TaskFields, 'args'>> &
   JsonOption & { tier?: TaskFields['sandbox']; arg?: string[] };
@@ -16,17 +38,28 @@ function withFields(command: Command): Command {
   return command
     .argument('<name>')
     .option('--workspace <folder>', 'where it runs; by default, a new task runs here')
-    .addOption(new Option('--sandbox <tier>', 'what its commands can touch').choices(tierSchema.options))
-    .addOption(new Option('--tier <tier>').choices(tierSchema.options).conflicts('sandbox').hideHelp())
+    .addOption(
+      new Option('--sandbox <tier>', 'what its commands can touch').choices(tierSchema.options),
+    )
+    .addOption(
+      new Option('--tier <tier>').choices(tierSchema.options).conflicts('sandbox').hideHelp(),
+    )
     .option('--every <duration>', 'run at this interval, such as 15m')
     .option('--cron <schedule>', "run at these times, such as '0 9 * * mon-fri'")
     .option('--timezone <zone>', "the zone of --cron; by default, the machine's")
-    .addOption(new Option('--missed <policy>', 'for slots that were missed').choices(missedPolicySchema.options))
+    .addOption(
+      new Option('--missed <policy>', 'for slots that were missed').choices(
+        missedPolicySchema.options,
+      ),
+    )
     .option('--enabled', 'follow the schedule')
     .option('--no-enabled', 'run it only by hand')
     .option('--timeout <duration>', 'end a run after this long')
     .option('--command <text>', 'action: run this command')
-    .option('--network [hosts...]', "ask for the network, or for these hosts, on the command's card")
+    .option(
+      '--network [hosts...]',
+      "ask for the network, or for these hosts, on the command's card",
+    )
     .addOption(new Option('--agent <client>', 'action: start this agent').choices(AGENT_CLIENTS))
     .option('--prompt <text>', 'what the agent is asked')
     .option('--arg <word>', "one more argument for the agent's client", collect)
@@ -35,7 +68,13 @@ function withFields(command: Command): Command {
     .addOption(jsonOption());
 }
 
-function fieldsOf({ json: _json, tier, arg, workspace, ...fields }: FieldOptions): Partial<TaskFields> {
+function fieldsOf({
+  json: _json,
+  tier,
+  arg,
+  workspace,
+  ...fields
+}: FieldOptions): Partial<TaskFields> {
   const isPortable = workspace === undefined || /^~($|\/)/.test(workspace);
   return {
     ...fields,
@@ -101,9 +140,15 @@ async function add(name: string, options: FieldOptions): Promise<void> {
   report(options, task, () => taskTable([task]));
 }
 
-async function update(name: string, options: FieldOptions & { unset?: TaskField[] }): Promise<void> {
+async function update(
+  name: string,
+  options: FieldOptions & { unset?: TaskField[] },
+): Promise<void> {
   const { unset = [], ...given } = options;
-  const changes = { ...fieldsOf(given), ...Object.fromEntries(unset.map((field) => [field, null])) };
+  const changes = {
+    ...fieldsOf(given),
+    ...Object.fromEntries(unset.map((field) => [field, null])),
+  };
   const task = await asOperator((link) => link.call('tasks.update', { name, changes }));
   report(options, task, () => taskTable([task]));
 }

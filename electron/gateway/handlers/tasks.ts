@@ -4,7 +4,11 @@ import type { Handlers } from '../rpc/api';
 
 export function taskHandlers({ tasks }: Supervisor): Handlers<typeof tasksApi> {
   return {
-    'tasks.list': () => ({ tasks: tasks.list(), path: tasks.file.path, problem: tasks.file.problem }),
+    'tasks.list': () => ({
+      tasks: tasks.list(),
+      path: tasks.file.path,
+      problem: tasks.file.problem,
+    }),
     'tasks.add': (fields) => tasks.add(fields),
     'tasks.update': ({ name, changes }) => tasks.update(name, changes),
     'tasks.remove': ({ name }) => {

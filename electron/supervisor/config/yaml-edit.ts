@@ -1,4 +1,4 @@
-import { writeFileSync, truncateSync } from 'node:fs';
+import { truncateSync, writeFileSync } from 'node:fs';
 import { messageOf, WatchdeckError } from '@shared/errors';
 import { type Document, isNode, isPair, parseDocument, type YAMLMap, type YAMLSeq } from 'yaml';
 import type { z } from 'zod';

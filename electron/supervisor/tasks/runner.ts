@@ -62,11 +62,14 @@ export class Runner implements RunStarter {
   obstacleTo(name: string): string | undefined {
     const { executions, sessions } = this.parts;
     const live = this.active.get(name)?.live;
-    if (live?.record.state === 'awaiting_approval') return 'The previous run was waiting for approval.';
+    if (live?.record.state === 'awaiting_approval')
+      return 'The previous run was waiting for approval.';
     if (live !== undefined) return 'The previous run was still going.';
     const isOwn = ({ record }: LiveExecution): boolean =>
       record.durable && sessions.get(record.session_id).task === name;
-    return executions.allLive().some(isOwn) ? 'A job of an earlier run was still going.' : undefined;
+    return executions.allLive().some(isOwn)
+      ? 'A job of an earlier run was still going.'
+      : undefined;
   }
 
   /** Never throws: whatever goes wrong is the run's result. */
@@ -109,7 +112,10 @@ export class Runner implements RunStarter {
   }
 
   withExecution({ execution_id, ...run }: StoredRun): TaskRun {
-    return { ...run, execution: execution_id ? this.parts.executions.find(execution_id) : undefined };
+    return {
+      ...run,
+      execution: execution_id ? this.parts.executions.find(execution_id) : undefined,
+    };
   }
 
   private orderOf(task: TaskFields): unknown {
@@ -140,7 +146,10 @@ export class Runner implements RunStarter {
     // The client needs its API key. Its commands go without, as in any session.
     const env = Object.fromEntries(withheld.map((name) => [name, loginEnvironment[name] ?? '']));
     if (loginEnvironment.WATCHDECK_HOME) env.WATCHDECK_HOME = services.places.config;
-    return executions.submit({ sessionId, owner: CLIENT_OWNER }, agentRequest(task, sessionId, env));
+    return executions.submit(
+      { sessionId, owner: CLIENT_OWNER },
+      agentRequest(task, sessionId, env),
+    );
   }
 
   private follow(run: StoredRun, order: unknown): void {

@@ -52,7 +52,8 @@ function checkCombination(task: TaskFields, context: z.RefinementCtx): void {
     return;
   }
   for (const field of fieldsForeignTo(action)) {
-    if (task[field] !== undefined) refuse([field], `it does not go with ${action}. Keep one action`);
+    if (task[field] !== undefined)
+      refuse([field], `it does not go with ${action}. Keep one action`);
   }
   for (const field of ACTION_FIELDS[action].needed) {
     if (task[field] !== undefined) continue;
@@ -67,7 +68,10 @@ export const taskEntrySchema = taskFieldsSchema
       .string()
       .trim()
       .max(100)
-      .regex(/^[\p{L}\p{N}][\p{L}\p{M}\p{N} ._-]*$/u, 'use letters, digits, spaces, ".", "_" and "-"'),
+      .regex(
+        /^[\p{L}\p{N}][\p{L}\p{M}\p{N} ._-]*$/u,
+        'use letters, digits, spaces, ".", "_" and "-"',
+      ),
     workspace: fullPath.optional(),
     sandbox: keyword(tierSchema).optional(),
     every: textThat(parseDuration).optional(),

@@ -1,0 +1,31 @@
+import { type Document, isScalar } from 'yaml';
+import type { z } from 'zod';
+
+const TRUTH: Record<string, boolean> = {
+  true: true,
+  yes: true,
+  on: true,
+  false: false,
+  no: false,
+  off: false,
+};
+
+function readAs(type: string, typed: string): unknown {
+  if (type === 'boolean') return TRUTH[typed.toLowerCase()];
+  if (type === 'number')
+    return /^\d+(_\d{3})*$/.test(typed) ? Number(typed.replaceAll('_', '')) : undefined;
+  return type === 'string' && !/^(null)?$/i.test(typed) ? typed : undefined;
+}
+
+/**
+ * YAML guesses a type from spelling: `~` is null, `2024` a number and `no` a text. Where the schema
+ * wants another type, this reads what was typed as that type, and says whether it could.
+ */
+export function retypeScalar(document: Document, issue: z.core.$ZodIssue): boolean {
+  const node = document.getIn(issue.path, true);
+  if (issue.code !== 'invalid_type' || !isScalar(node)) return false;
+  const value = readAs(issue.expected, node.source ?? '');
+  if (typeof value !== issue.expected || typeof node.value === issue.expected) return false;
+  node.value = value;
+  return true;
+}
