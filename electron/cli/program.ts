@@ -19,6 +19,7 @@ import { registerRun } from './commands/run';
 import { registerSend } from './commands/send';
 import { registerServe } from './commands/serve';
 import { registerSession } from './commands/session';
+import { registerTask } from './commands/task';
 import { registerWait } from './commands/wait';
 
 /** In the order that the help lists them. */
@@ -39,6 +40,7 @@ const COMMANDS = [
   registerExport,
   registerCleanup,
   registerSend,
+  registerTask,
   registerHost,
   registerDoctor,
   registerDemo,

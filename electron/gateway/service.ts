@@ -2,6 +2,7 @@ import { type OperatorLink, operatorApi } from '@shared/api/operator-api';
 import { Supervisor, type SupervisorOptions } from '../supervisor/supervisor';
 import { serveAgent } from './agent-server';
 import { operatorHandlers } from './handlers';
+import { deliverQueuedMessages } from './message-queue';
 import { localLink, serveOperator } from './operator-server';
 import { setOperatorQuit } from './quit-marker';
 import { dispatcher } from './rpc/api';
@@ -23,13 +24,14 @@ export interface Service {
 export async function startService(options: ServiceOptions): Promise<Service> {
   const { places, hasWindow } = options;
   const supervisor = await Supervisor.start(options);
-  const { bus } = supervisor.services;
+  const { bus, alerts } = supervisor.services;
   const dispatch = dispatcher(operatorApi, operatorHandlers(supervisor, hasWindow));
   const listeners: Listener[] = [];
   const links = new Set<OperatorLink>();
 
   const shutDown = async (reason: 'quit' | 'signal'): Promise<void> => {
     if (reason === 'quit') setOperatorQuit(places, true);
+    supervisor.tasks.stopScheduling();
     // First, so that waiting agents hear how their commands ended before the sockets close.
     await supervisor.executions.shutDown();
     await new Promise((resolve) => setImmediate(resolve));
@@ -44,6 +46,11 @@ export async function startService(options: ServiceOptions): Promise<Service> {
     listeners.push(
       await listen(places.operatorSocket, (channel) => serveOperator(channel, dispatch, bus)),
     );
+    // After the socket is open, so that no sender can find it shut and queue behind this.
+    await deliverQueuedMessages(places, alerts, (message) =>
+      dispatch('sessions.send', message, new AbortController().signal),
+    );
+    supervisor.tasks.startScheduling();
   } catch (error) {
     await shutDown('signal');
     throw error;

@@ -35,6 +35,7 @@ import { Sessions } from './sessions/sessions';
 import { Transcript } from './sessions/transcript';
 import { loadShellParser } from './shell-syntax/parser';
 import { StatusBoard } from './status';
+import { Tasks } from './tasks/tasks';
 
 export interface SupervisorOptions {
   places: Places;
@@ -79,6 +80,7 @@ export class Supervisor {
   readonly arrivals: Arrivals;
   readonly wakeUps: WakeUps;
   readonly status: StatusBoard;
+  readonly tasks: Tasks;
 
   private constructor(
     readonly services: Services,
@@ -118,6 +120,14 @@ export class Supervisor {
       if (durable) services.database.afterCommit(() => void this.releaseIfOver(session_id));
     });
     this.executions.recover();
+    this.tasks = new Tasks({
+      services,
+      sessions,
+      loginEnvironment,
+      executions: this.executions,
+      mailbox: this.mailbox,
+      closeSession: (id): Promise<Session> => this.closeSession(id),
+    });
     // Deferred, so that the card whose answer changed the rules is settled by that answer.
     const rejudge = (): void => queueMicrotask(() => this.executions.rejudge());
     permissions.changed.on(rejudge);
@@ -130,6 +140,7 @@ export class Supervisor {
       () => this.presence.dispose(),
       () => this.status.dispose(),
       () => this.evaluators.dispose(),
+      () => this.tasks.dispose(),
       () => this.executions.shutDown(),
     );
   }

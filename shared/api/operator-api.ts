@@ -9,6 +9,7 @@ import { sessionsApi } from './sessions';
 import { settingsApi } from './settings';
 import { storageApi } from './storage';
 import { systemApi } from './system';
+import { tasksApi } from './tasks';
 
 /** Everything that the window, the command line or a remote window can ask of a supervisor. */
 export const operatorApi = {
@@ -21,6 +22,7 @@ export const operatorApi = {
   ...storageApi,
   ...settingsApi,
   ...systemApi,
+  ...tasksApi,
 };
 
 export type MethodName = keyof typeof operatorApi;

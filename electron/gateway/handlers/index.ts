@@ -10,6 +10,7 @@ import { sessionHandlers } from './sessions';
 import { settingsHandlers } from './settings';
 import { storageHandlers } from './storage';
 import { systemHandlers } from './system';
+import { taskHandlers } from './tasks';
 
 export function operatorHandlers(
   supervisor: Supervisor,
@@ -25,5 +26,6 @@ export function operatorHandlers(
     ...storageHandlers(supervisor),
     ...settingsHandlers(supervisor),
     ...systemHandlers(supervisor, hasWindow),
+    ...taskHandlers(supervisor),
   };
 }

@@ -1,24 +1,29 @@
 import { readFileSync } from 'node:fs';
 import { messageOf, WatchdeckError } from '@shared/errors';
 import { describeIssue } from '@shared/validation';
-import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
+import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from 'yaml';
 import type { z } from 'zod';
+import { retypeScalar } from './retype-scalar';
 
 /** Windows editors save UTF-16, or UTF-8 with a byte-order mark. The decoder drops the mark. */
-function decode(bytes: Buffer): string {
+export function decodeYaml(bytes: Buffer): string {
   const mark = bytes.length < 2 ? 0 : bytes.readUInt16BE(0);
   const encoding = mark === 0xfffe ? 'utf-16le' : mark === 0xfeff ? 'utf-16be' : 'utf-8';
   return new TextDecoder(encoding).decode(bytes).replace(/\r\n?/g, '\n');
 }
 
 /** A missing file reads as an empty one. */
-export function readYamlText(path: string): string {
+export function readYamlBytes(path: string): Buffer {
   try {
-    return decode(readFileSync(path));
+    return readFileSync(path);
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return '';
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return Buffer.alloc(0);
     throw new WatchdeckError('invalid_file', `${path} cannot be read: ${messageOf(error)}`);
   }
+}
+
+export function readYamlText(path: string): string {
+  return decodeYaml(readYamlBytes(path));
 }
 
 /** A key with nothing after it, such as a list whose items are commented out, is not set. */
@@ -57,16 +62,26 @@ export function parseYaml<Schema extends z.ZodType>(
     );
 
   const document = parseDocument(text, { lineCounter, prettyErrors: false });
+  visit(document, {
+    Alias(_key, alias) {
+      if (alias.resolve(document) !== undefined) return;
+      throw invalid(alias.range?.[0] ?? 0, 'text that starts with * needs quotes around it');
+    },
+  });
   const [syntaxError] = document.errors;
   if (syntaxError) throw invalid(syntaxError.pos[0], syntaxError.message);
-  let data: unknown;
-  try {
-    data = withoutEmptyKeys(document.toJS() ?? {});
-  } catch (error) {
-    throw invalid(0, messageOf(error));
+  for (;;) {
+    let data: unknown;
+    try {
+      data = withoutEmptyKeys(document.toJS() ?? {});
+    } catch (error) {
+      throw invalid(0, messageOf(error));
+    }
+    const parsed = schema.safeParse(data);
+    if (parsed.success) return parsed.data;
+    const { issues } = parsed.error;
+    if (issues.filter((issue) => retypeScalar(document, issue)).length > 0) continue;
+    const issue = issues[0] as z.core.$ZodIssue;
+    throw invalid(offsetOf(document, issue), describeIssue(issue));
   }
-  const parsed = schema.safeParse(data);
-  if (parsed.success) return parsed.data;
-  const issue = parsed.error.issues[0] as z.core.$ZodIssue;
-  throw invalid(offsetOf(document, issue), describeIssue(issue));
 }

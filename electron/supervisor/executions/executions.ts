@@ -254,6 +254,7 @@ export class Executions {
       cwd: resolve(session.workspace, request.workdir ?? '.'),
       tty: request.stdio === 'pty',
       requested: request.requested,
+      startsAgent: request.startsAgent,
       env: this.parts.sessions.environment(session.id),
     };
   }

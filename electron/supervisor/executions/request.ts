@@ -37,6 +37,8 @@ export interface ExecutionRequest {
   /** Counted from the start of the process. */
   timeoutMs?: number;
   durable?: boolean;
+  /** The client of a task's agent. No tool sets this. */
+  startsAgent?: boolean;
   /** False where an identical request is never a retry of this one. */
   joinable?: boolean;
   /** The `ToolCall` that it is part of. */

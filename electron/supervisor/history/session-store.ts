@@ -47,10 +47,13 @@ export class SessionStore {
     return this.database.all<Row>(sql).map(toSession);
   }
 
+  /** Runs of tasks are counted apart, so that a frequent task crowds out no conversation. */
   recentlyClosed(): Session[] {
-    const sql =
-      'SELECT facts FROM sessions WHERE closed_at IS NOT NULL ORDER BY closed_at DESC LIMIT ?';
-    return this.database.all<Row>(sql, RECENTLY_CLOSED).map(toSession);
+    const sql = `SELECT facts FROM sessions
+                 WHERE (facts ->> 'task' IS NOT NULL) = ? AND closed_at IS NOT NULL
+                 ORDER BY closed_at DESC LIMIT ?`;
+    const latest = (isRun: number): Row[] => this.database.all<Row>(sql, isRun, RECENTLY_CLOSED);
+    return [...latest(0), ...latest(1)].map(toSession);
   }
 
   remove(id: string): void {

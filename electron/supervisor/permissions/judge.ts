@@ -70,6 +70,7 @@ export class Judge {
     if (denial) return deny('rule', denial);
     this.doubt = conditions.trusted ? doubtOf(facts, conditions.policy) : UNTRUSTED;
 
+    if (facts.subject.startsAgent) return this.judgeAgentStart();
     if (runsDirect(session) && (session.mode === 'full-access' || kind !== 'live_eval')) {
       return this.judgeDirect();
     }
@@ -94,6 +95,13 @@ export class Judge {
       'sandbox',
       `Confinement is unavailable and ${setting}, so nothing runs. ${problem?.cause ?? ''} The operator can mend it: \`watchdeck doctor\` shows how.`,
     );
+  }
+
+  /** A client must reach its model, so it runs direct, as it does from the operator's terminal. */
+  private judgeAgentStart(): Verdict {
+    if (this.doubt) return this.ask('bypass', this.unconfined(), 'rule', this.doubt);
+    const reason = "The operator's task starts this client. Each of its commands is judged apart.";
+    return allow(this.unconfined(), 'operator', reason);
   }
 
   private judgeDirect(): Verdict {

@@ -1,6 +1,6 @@
 import { messageOf } from '@shared/errors';
 import { z } from 'zod';
-import { count } from '../config/fields';
+import { count, fullPath } from '../config/fields';
 import { parsePattern } from './pattern';
 
 const DEFAULT_REVIEW_TIMEOUT_MS = 15_000;
@@ -13,9 +13,6 @@ const pattern = z.string().superRefine((text, context) => {
   }
 });
 const patterns = z.array(pattern).default([]);
-
-/** A relative path would mean a different file in each folder, some of them an agent's. */
-const fullPath = z.string().regex(/^(~?[\\/]|[A-Za-z]:)/, 'give a full path, from / or ~/');
 
 /** The keys of `config.yml` that govern authorization. */
 export const permissionSettings = {

@@ -15,6 +15,8 @@ export interface Subject {
   cwd: string;
   tty: boolean;
   requested: PermissionRequest | undefined;
+  /** It starts the agent client that the operator's task names. */
+  startsAgent?: boolean;
   /** Its PATH decides which program a name means. */
   env: Record<string, string>;
 }

@@ -32,7 +32,7 @@ export function realWorkspace(path: string): string {
   }
 }
 
-function holdsHome(workspace: string, home: string): boolean {
+export function holdsHome(workspace: string, home: string): boolean {
   const exists = statSync(home, { throwIfNoEntry: false }) !== undefined;
   return !relative(workspace, exists ? realpathSync(home) : home).startsWith('..');
 }

@@ -8,6 +8,7 @@ CREATE TABLE sessions (
   environment TEXT
 ) STRICT;
 CREATE INDEX sessions_by_closing ON sessions (closed_at);
+CREATE INDEX sessions_by_origin ON sessions (facts ->> 'task' IS NOT NULL, closed_at);
 
 -- What finds a session again: a folder for the command line, a client's conversation or a launch.
 CREATE TABLE session_keys (
@@ -15,6 +16,19 @@ CREATE TABLE session_keys (
   session_id TEXT NOT NULL REFERENCES sessions (id) ON DELETE CASCADE
 ) STRICT;
 CREATE INDEX session_keys_by_session ON session_keys (session_id);
+
+CREATE TABLE task_progress (task TEXT PRIMARY KEY, facts TEXT NOT NULL) STRICT;
+CREATE TABLE task_runs (
+  id INTEGER PRIMARY KEY,
+  task TEXT NOT NULL,
+  slot INTEGER,
+  status TEXT NOT NULL,
+  facts TEXT NOT NULL
+) STRICT;
+CREATE INDEX task_runs_by_task ON task_runs (task);
+CREATE INDEX task_runs_unfinished ON task_runs (id) WHERE status = 'running';
+-- No slot gets two runs, whatever the clock does.
+CREATE UNIQUE INDEX task_runs_by_slot ON task_runs (task, slot) WHERE status != 'skipped';
 
 CREATE TABLE flags (name TEXT PRIMARY KEY) STRICT;
 
