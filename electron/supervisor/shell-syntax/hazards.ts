@@ -7,6 +7,7 @@ import type { Node } from 'web-tree-sitter';
 
 /** `${name}` and the forms that only choose or trim. The others can assign, or evaluate a value. */
 const PLAIN_EXPANSION = /^\$\{#?(\w+|[@*#?$!])(\[(\d+|[@*])\])?(\}|:?[-+?]|[#%/^,])/;
+const LOOK_AROUND_CHARS = 100;
 const CONSTANT_ARITHMETIC = /^[\s\d$()+*/%<>=-]*$/;
 
 function withoutEscaped(text: string): string {
@@ -21,6 +22,24 @@ export function hidesSubstitution(text: string): boolean {
   return /`|\$\(/.test(withoutEscaped(text));
 }
 
+/** A backslash and a line break inside a word end it for the grammar, and not for bash. */
+function continuesMidWord({ startIndex, endIndex }: Node, source: string): boolean {
+  return /\S\\\n[^ \t]/.test(source.slice(startIndex, endIndex + '\\\n.'.length));
+}
+
+function isMisreadRedirect(node: Node, source: string): boolean {
+  const { text, startIndex, endIndex } = node;
+  const before = source.slice(Math.max(0, startIndex - LOOK_AROUND_CHARS), startIndex);
+  const joinsWord = /^\d/.test(text) && /[^ \t\n;&|(]$/.test(before);
+  // `{name}>file` is no argument: it sets that variable.
+  const namesDescriptor = /(^|[^$])\{\w+\}$/.test(before);
+  if (!/^(\d*[<>]|&>)/.test(text) || joinsWord || namesDescriptor) return true;
+  if (node.type === 'heredoc_redirect') return false;
+  const withSequel = source.slice(startIndex, endIndex + 1);
+  const hasOddTarget = /^\d*(<<<\s*\$["\s]|[<>]&[\s\\]*-[^ \t\n;&|)])/.test(withSequel);
+  return hasOddTarget || continuesMidWord(node, source);
+}
+
 /** Whether bash may read the text of this node otherwise than the grammar did. */
 export function isMisread(node: Node, source: string): boolean {
   switch (node.type) {
@@ -33,29 +52,30 @@ export function isMisread(node: Node, source: string): boolean {
     case 'expansion': {
       // Quotes inside `"${a:-'...'}"` protect nothing, and `<(...)` there is not parsed.
       const { text } = node;
-      return /[<>]\(/.test(text) || (text.includes("'") && hidesSubstitution(text));
+      const followsDollar = source[node.startIndex - 1] === '$';
+      return (
+        followsDollar || /[<>]\(/.test(text) || (text.includes("'") && hidesSubstitution(text))
+      );
     }
     case 'simple_expansion':
       return /\$[\s\\]/.test(node.text);
     case 'compound_statement':
       return /^\s*\{\S/.test(node.text);
     case 'variable_assignment':
-      return !/^[A-Za-z_]\w*(\[|\+?=(?!\\\n))/.test(node.text);
+      return (
+        !/^[A-Za-z_]\w*(\[|\+?=)/.test(node.text) ||
+        continuesMidWord(node, source) ||
+        node.children.some(holdsBareBlank)
+      );
     case 'test_command': {
       // In single brackets these are still the shell's operators.
       const unquoted = withoutQuoted(node.text);
       return !/^\[\[?\s.*\s\]\]?$/s.test(unquoted) || /^\[\s.*[<>|&;\n]/s.test(unquoted);
     }
     case 'file_redirect':
-    case 'herestring_redirect': {
-      // `{name}>file` is no argument: it sets that variable.
-      const { text, startIndex } = node;
-      if (/(^|[^$])\{\w+\}$/.test(source.slice(Math.max(0, startIndex - 100), startIndex)))
-        return true;
-      return !/^(\d*[<>]|&>)/.test(text) || /^\d*(<<<\s*\$["\s]|[<>]&\s*-\S)/.test(text);
-    }
+    case 'herestring_redirect':
     case 'heredoc_redirect':
-      return !/^\d*<</.test(node.text) || source[node.startIndex - 1] === '}';
+      return isMisreadRedirect(node, source);
     default:
       return node.childCount === 0 && hidesSubstitution(node.text);
   }

@@ -36,6 +36,7 @@ export class TreeReader {
     if (root.hasError) this.giveUp('it is not valid shell syntax');
     if (/[\0\r\v\f]/.test(this.source)) this.giveUp('it holds control characters');
     this.visit(root);
+    if (this.source.slice(0, root.startIndex).includes('-')) this.giveUp(AMBIGUOUS);
     this.checkEscapedBlanks(root);
     const statements = root.children.filter((node) => !['comment', ';'].includes(node.type));
     const [first] = statements;
@@ -148,6 +149,7 @@ export class TreeReader {
   }
 
   private readAssignment(node: Node, command: SimpleCommand): void {
+    if (isMisread(node, this.source)) this.giveUp(AMBIGUOUS);
     const name = node.childForFieldName('name')?.text ?? node.text;
     command.assignments.push({ name, value: /^\w+=([\w:]*)$/.exec(node.text)?.[1] });
     this.visitChildren(node);
@@ -207,6 +209,8 @@ export class TreeReader {
     const target = operator.endsWith('&-') ? undefined : words.shift();
     command.words.push(...words);
     if (target === undefined) return;
+    // bash expands the word after `>&` twice, so even quoted text there can run a command.
+    if (operator === '>&' && !/^[\w./-]+$/.test(target.source ?? '')) this.giveUp(AMBIGUOUS);
     if (operator.endsWith('&') && target.literal && /^(\d+-?|-)$/.test(target.text)) return;
     let kind: Redirect['kind'] = operator.includes('>') ? 'write' : 'read';
     if (operator === '<<<') kind = 'text';
@@ -224,6 +228,9 @@ export class TreeReader {
     if (!closing.test(this.source) || closing.lastIndex !== end?.endIndex) this.giveUp(AMBIGUOUS);
 
     const argumentNodes = node.childrenForFieldName('argument');
+    // A body that starts with a backslash is taken for more arguments.
+    const opening = this.source.slice(node.startIndex, argumentNodes.at(-1)?.endIndex ?? 0);
+    if (opening.includes('\n')) this.giveUp(AMBIGUOUS);
     const argumentIds = new Set(argumentNodes.map((argument) => argument.id));
     command.words.push(...this.readWords(argumentNodes));
     for (const child of node.namedChildren) {
