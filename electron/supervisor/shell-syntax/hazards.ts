@@ -63,7 +63,7 @@ export function isMisread(node: Node, source: string): boolean {
       return /^\s*\{\S/.test(node.text);
     case 'variable_assignment':
       return (
-        !/^[A-Za-z_]\w*(\[|\+?=)/.test(node.text) ||
+        !/^[A-Za-z_]\w*(\[|\+?=(?!\\\n))/.test(node.text) ||
         continuesMidWord(node, source) ||
         node.children.some(holdsBareBlank)
       );
