@@ -7,6 +7,8 @@ import type { Caller } from '../supervisor/sessions/caller';
 import type { Supervisor } from '../supervisor/supervisor';
 import { callTool } from '../tools/call-tool';
 import { type Delivery, deliver } from '../tools/delivery';
+import type { ToolContext } from '../tools/tool';
+import { listArtifacts, readArtifact } from './artifacts';
 import { dispatcher } from './rpc/api';
 import type { Channel } from './rpc/channel';
 import { checkProtocol } from './rpc/protocol';
@@ -59,19 +61,23 @@ class AgentConnection {
     throw new WatchdeckError('not_attached', 'This connection has no session. Call agent.attach.');
   }
 
-  async call(
-    { tool, input, owner }: Input<'agent.call'>,
-    signal: AbortSignal,
-  ): Promise<ToolResult> {
+  context(owner: string, signal: AbortSignal): ToolContext {
     const { supervisor } = this;
     const { clock } = supervisor.services;
-    const context = {
+    return {
       supervisor,
       caller: this.caller(owner),
       call: { clock, deadline: clock.now() + this.budgetMs, signal },
       outputBytes: RESULT_OUTPUT_BYTES,
     };
-    const release = supervisor.wakeUps.holdDuringCall(context.caller);
+  }
+
+  async call(
+    { tool, input, owner }: Input<'agent.call'>,
+    signal: AbortSignal,
+  ): Promise<ToolResult> {
+    const context = this.context(owner, signal);
+    const release = this.supervisor.wakeUps.holdDuringCall(context.caller);
     const reply = await callTool(tool, input, context).finally(release);
     // Nobody reads the answer to a cancelled call, so no mail rides on it.
     if (signal.aborted) {
@@ -117,6 +123,9 @@ export function serveAgent(channel: Channel, supervisor: Supervisor): void {
       'agent.attach': (input) => connection.attach(input),
       'agent.call': (input, signal) => connection.call(input, signal),
       'agent.acknowledge': ({ receipt, delivered }) => connection.acknowledge(receipt, delivered),
+      'agent.listArtifacts': ({ owner }) => listArtifacts(supervisor, connection.caller(owner)),
+      'agent.readArtifact': ({ owner, page }, signal) =>
+        readArtifact(page, connection.context(owner, signal)),
       'agent.depart': ({ owner }) => connection.depart(owner),
       'agent.nextWakeUp': ({ listener }, signal) => connection.nextWakeUp(listener, signal),
       'agent.run': ({ command }, signal) =>

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { executionSchema } from '../execution';
 import { clientSchema, ownerSchema, ROOT_OWNER, sessionSchema } from '../session';
 import { commandField, pathField } from '../tools/fields';
+import { outputTools } from '../tools/output-tools';
 import { id, method, nothing } from './method';
 
 /** Where an MCP result carries its facts. */
@@ -22,6 +23,17 @@ export const runOutputSchema = z.object({
   stream: z.enum(['stdout', 'stderr']),
   base64: z.string(),
 });
+
+const artifactEntrySchema = z.object({
+  artifact: z.string(),
+  execution_id: z.string(),
+  output_bytes: z.number(),
+});
+export type ArtifactEntry = z.infer<typeof artifactEntrySchema>;
+
+/** `notes` say where the output goes on, and what may be missing from it. */
+const artifactPageSchema = z.object({ text: z.string(), notes: z.array(z.string()) });
+export type ArtifactPage = z.infer<typeof artifactPageSchema>;
 
 /** What a bridge or the command line can ask on an agent's behalf. It holds no operator's power. */
 export const agentApi = {
@@ -53,6 +65,11 @@ export const agentApi = {
     toolResultSchema,
   ),
   'agent.acknowledge': method({ receipt: z.number(), delivered: z.boolean() }, nothing),
+  'agent.listArtifacts': method({ owner: ownerSchema }, z.array(artifactEntrySchema)),
+  'agent.readArtifact': method(
+    { owner: ownerSchema, page: outputTools.ReadOutput.input },
+    artifactPageSchema,
+  ),
   /** A sub-agent has left, so its completions go to its parent. */
   'agent.depart': method({ owner: ownerSchema }, nothing),
   /** What to wake the idle root agent with, once there is cause; null once another listens instead. */

@@ -15,6 +15,7 @@ import { SERVER_NAME } from '../clients/adapter';
 import { ensureSupervisorForAgent } from '../supervisor-starter';
 import { type BridgeOptions, Conversations } from './conversations';
 import { Outbox } from './outbox';
+import { listResources, RESOURCE_TEMPLATES, readResource } from './resources';
 import { StdioTransport } from './stdio-transport';
 import { listTools } from './tool-list';
 
@@ -42,7 +43,7 @@ function createServer(bridge: Bridge): Server {
   const { options, places, outbox } = bridge;
   const server = new Server(
     { name: SERVER_NAME, version: productVersion() },
-    { capabilities: { tools: {} }, instructions: SERVER_INSTRUCTIONS },
+    { capabilities: { tools: {}, resources: {} }, instructions: SERVER_INSTRUCTIONS },
   );
   const conversations = (context: ServerContext): Conversations => {
     bridge.conversations ??= new Conversations(clientName(server, context), places, options);
@@ -75,6 +76,16 @@ function createServer(bridge: Bridge): Server {
       _meta: { [RESULT_META_KEY]: facts },
     };
   });
+
+  server.setRequestHandler('resources/templates/list', () => ({
+    resourceTemplates: RESOURCE_TEMPLATES,
+  }));
+  server.setRequestHandler('resources/list', async ({ params }, context) => ({
+    resources: await listResources(conversations(context).routeReading(params?._meta ?? {})),
+  }));
+  server.setRequestHandler('resources/read', ({ params: { uri, _meta = {} } }, context) =>
+    readResource(uri, conversations(context).routeReading(_meta, uri)),
+  );
   return server;
 }
 

@@ -20,6 +20,8 @@ export interface BridgeOptions {
 
 type Meta = Record<string, unknown>;
 
+const ANONYMOUS_ROOT: Identity = { owner: ROOT_OWNER };
+
 /** Where one call goes. */
 export interface Route {
   link: SupervisorLink;
@@ -44,11 +46,17 @@ export class Conversations {
   }
 
   route(meta: Meta): Route {
-    const { conversation, owner }: Identity = this.reader?.identify(meta) ?? { owner: ROOT_OWNER };
+    const { conversation, owner } = this.reader?.identify(meta) ?? ANONYMOUS_ROOT;
     const link = this.linkOf(conversation);
     if (owner !== ROOT_OWNER) this.subAgents.set(owner, link);
     else if (conversation !== undefined) this.keepWaking(conversation, link);
     return { link, owner };
+  }
+
+  /** For a resource, or the list of them. Undefined where the client does not say who reads. */
+  routeReading(meta: Meta, uri?: string): Route | undefined {
+    const identity = this.reader ? this.reader.identifyReader(meta, uri) : ANONYMOUS_ROOT;
+    return identity && { link: this.linkOf(identity.conversation), owner: identity.owner };
   }
 
   /** Whether the call was a hook's, which is then dealt with. */

@@ -36,6 +36,11 @@ export class SupervisorLink {
     private readonly attachment: Attachment,
   ) {}
 
+  /** Absent until something has needed the session, and while the supervisor is away. */
+  get current(): AgentClient | undefined {
+    return this.client;
+  }
+
   /** Starts a supervisor where none runs. */
   async connect(): Promise<AgentClient> {
     // A quiet attempt may be under way, and its failure says nothing about this one.

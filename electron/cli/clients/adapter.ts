@@ -48,6 +48,8 @@ export interface HookCall {
 /** Follows one client's calls for as long as its bridge runs. */
 export interface CallReader {
   identify(meta: Record<string, unknown>): Identity;
+  /** Who reads the resource `uri`, or lists them all. Undefined where that cannot be known. */
+  identifyReader(meta: Record<string, unknown>, uri?: string): Identity | undefined;
   /** Undefined where the call is no hook's. */
   readHook?(tool: string, input: unknown, meta: Record<string, unknown>): HookCall | undefined;
 }

@@ -5,6 +5,7 @@ import { subAgentOwner } from './owners';
 
 /** The bridge answers this tool and does not list it, so only a hook can call it. */
 export const HOOK_TOOL = 'claude_hook';
+export const READ_RESOURCE_TOOL = 'ReadMcpResourceTool';
 /** Claude Code puts this on every call that a model makes, and on none of a hook's. */
 const TOOL_USE_KEY = 'claudecode/toolUseId';
 /** A call that is announced and then refused never arrives. */
@@ -16,30 +17,43 @@ const hookInputSchema = z.object({
   agent_id: z.string(),
   agent_type: z.string(),
   tool_use_id: z.string(),
+  tool_name: z.string(),
+  uri: z.string(),
 });
 
+function placeholder(path: string): string {
+  return `\${${path}}`;
+}
+
 /** Claude Code fills in each of these from the hook's event, or leaves it empty. */
-export const HOOK_TOOL_INPUT = Object.fromEntries(
-  Object.keys(hookInputSchema.shape).map((field) => [field, `\${${field}}`]),
-);
+export const HOOK_TOOL_INPUT: z.input<typeof hookInputSchema> = {
+  hook_event_name: placeholder('hook_event_name'),
+  session_id: placeholder('session_id'),
+  agent_id: placeholder('agent_id'),
+  agent_type: placeholder('agent_type'),
+  tool_use_id: placeholder('tool_use_id'),
+  tool_name: placeholder('tool_name'),
+  uri: placeholder('tool_input.uri'),
+};
+
+function readingKey(uri: string | undefined): string {
+  return `reading ${uri}`;
+}
 
 /** All of Claude Code's agents share one bridge, so a hook announces whose each call is. */
 export class ClaudeCalls implements CallReader {
   private readonly announced = new Map<unknown, Identity>();
-  private latest: Identity;
 
   /** The id from its environment is all that there is without hooks, and may be out of date. */
-  constructor(conversation: string | undefined) {
-    this.latest = { conversation, owner: ROOT_OWNER };
-  }
+  constructor(private conversation: string | undefined) {}
 
   identify(meta: Record<string, unknown>): Identity {
-    const toolUse = meta[TOOL_USE_KEY];
-    // A resource's read names no tool use, and follows its announcement at once.
-    if (toolUse === undefined) return this.latest;
-    const identity = this.announced.get(toolUse);
-    this.announced.delete(toolUse);
-    return identity ?? { conversation: this.latest.conversation, owner: ROOT_OWNER };
+    return this.take(meta[TOOL_USE_KEY]);
+  }
+
+  /** A read names no tool use, so it is announced by its address. */
+  identifyReader(_meta: Record<string, unknown>, uri?: string): Identity {
+    return this.take(readingKey(uri));
   }
 
   readHook(tool: string, input: unknown, meta: Record<string, unknown>): HookCall | undefined {
@@ -48,12 +62,18 @@ export class ClaudeCalls implements CallReader {
     const owner =
       event.agent_id === '' ? ROOT_OWNER : subAgentOwner(event.agent_type, event.agent_id);
     if (event.hook_event_name === 'SubagentStop') return { departed: owner };
-    const identity = { conversation: event.session_id, owner };
-    this.latest = identity;
-    this.announced.set(event.tool_use_id, identity);
+    this.conversation = event.session_id;
+    const key = event.tool_name === READ_RESOURCE_TOOL ? readingKey(event.uri) : event.tool_use_id;
+    this.announced.set(key, { conversation: event.session_id, owner });
     if (this.announced.size > MAX_ANNOUNCED) {
       this.announced.delete(this.announced.keys().next().value);
     }
     return {};
+  }
+
+  private take(key: unknown): Identity {
+    const identity = this.announced.get(key);
+    this.announced.delete(key);
+    return identity ?? { conversation: this.conversation, owner: ROOT_OWNER };
   }
 }

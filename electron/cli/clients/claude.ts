@@ -8,7 +8,7 @@ import {
   type LaunchRequest,
   SERVER_NAME,
 } from './adapter';
-import { ClaudeCalls, HOOK_TOOL, HOOK_TOOL_INPUT } from './claude-calls';
+import { ClaudeCalls, HOOK_TOOL, HOOK_TOOL_INPUT, READ_RESOURCE_TOOL } from './claude-calls';
 import { readJsonInput } from './json-input';
 
 const SETTINGS_FILE = 'settings.json';
@@ -49,7 +49,7 @@ function hooksFor({ args, isTerminal, hook }: LaunchRequest): Settings['hooks'] 
   // These go over the bridge's open connection, so a command waits for no new process.
   const tell = { type: 'mcp_tool', server: SERVER_NAME, tool: HOOK_TOOL, input: HOOK_TOOL_INPUT };
   const identity = {
-    PreToolUse: [{ matcher: `mcp__${SERVER_NAME}__.*|.*McpResource.*`, hooks: [tell] }],
+    PreToolUse: [{ matcher: `mcp__${SERVER_NAME}__.*|${READ_RESOURCE_TOOL}`, hooks: [tell] }],
     SubagentStop: [{ hooks: [tell] }],
   };
   const options = args.slice(0, optionCount(args));

@@ -60,6 +60,10 @@ function identify({ sessionId, threadId }: Record<string, unknown>): Identity {
   return { conversation, owner };
 }
 
+function identifyReader(meta: Record<string, unknown>): Identity | undefined {
+  return typeof meta.threadId === 'string' ? identify(meta) : undefined;
+}
+
 async function wake(conversation: string, text: string): Promise<void> {
   const args = ['queue', `--thread=${conversation}`, `--message=${text}`];
   await promisify(execFile)('codex', args, { timeout: QUEUE_TIMEOUT_MS });
@@ -74,6 +78,6 @@ export const codex: ClientAdapter = {
   neededOptions: ['--disable', '--config', 'queue'],
   plan,
   headlessArgs: (prompt) => ['exec', '--skip-git-repo-check', '--', prompt],
-  createCallReader: () => ({ identify }),
+  createCallReader: () => ({ identify, identifyReader }),
   wake,
 };

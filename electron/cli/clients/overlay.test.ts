@@ -1,0 +1,38 @@
+import {
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { createScratch } from '../../supervisor/testing/scratch';
+import { overlay } from './overlay';
+
+test("an overlay shows the base's files, keeps its own out of it, and loses no save", () => {
+  const { home: base, workspace: top, root, remove } = createScratch();
+  onTestFinished(remove);
+  const read = (...path: string[]) => readFileSync(join(...path), 'utf8');
+  mkdirSync(join(base, 'app'));
+  writeFileSync(join(base, 'app', 'theirs'), 'theirs');
+  writeFileSync(join(root, 'dotfile'), 'old');
+  symlinkSync(join(root, 'dotfile'), join(base, 'app', 'settings'));
+  mkdirSync(join(top, 'app', 'extra'), { recursive: true });
+  writeFileSync(join(top, 'app', 'extra', 'ours'), 'ours');
+
+  const carryOver = overlay(top, base);
+  expect(read(top, 'app', 'theirs')).toBe('theirs');
+  writeFileSync(join(top, 'app', 'login'), 'new');
+  writeFileSync(join(top, 'app', 'draft'), 'saved');
+  renameSync(join(top, 'app', 'draft'), join(top, 'app', 'settings'));
+  carryOver();
+  rmSync(top, { recursive: true });
+
+  expect(readdirSync(join(base, 'app'))).toEqual(['login', 'settings', 'theirs']);
+  expect([read(base, 'app', 'login'), read(root, 'dotfile')]).toEqual(['new', 'saved']);
+  expect(lstatSync(join(base, 'app', 'settings')).isSymbolicLink()).toBe(true);
+});

@@ -1,0 +1,44 @@
+import type { ArtifactEntry, ArtifactPage } from '@shared/api/agent-api';
+import type { ToolInput } from '@shared/tools/catalog';
+import { z } from 'zod';
+import { type Caller, isSameCaller, ownerOf } from '../supervisor/sessions/caller';
+import type { Supervisor } from '../supervisor/supervisor';
+import { readOutput } from '../tools/read-output';
+import type { ToolContext } from '../tools/tool';
+
+/** A listing looks back this far. An older artifact can still be read by its address. */
+const LISTED_EVENTS = 200;
+
+const pageFactsSchema = z.object({
+  output: z.string(),
+  next_offset: z.number().optional(),
+  next_byte_offset: z.number().optional(),
+  caveats: z.array(z.string()),
+});
+
+/** The caller's latest executions that printed something, newest first. */
+export function listArtifacts(supervisor: Supervisor, caller: Caller): ArtifactEntry[] {
+  const page = { session_id: caller.sessionId, owner: caller.owner, limit: LISTED_EVENTS };
+  const ids = supervisor.transcript
+    .page(page)
+    .events.flatMap(({ detail }) => ('execution_id' in detail && detail.execution_id) || []);
+  return [...new Set(ids)]
+    .reverse()
+    .flatMap((id) => supervisor.executions.find(id) ?? [])
+    .filter((execution) => execution.output_bytes > 0 && isSameCaller(caller, ownerOf(execution)))
+    .map(({ artifact, execution_id, output_bytes }) => ({ artifact, execution_id, output_bytes }));
+}
+
+/** What `ReadOutput` gives, with no row in the transcript and no mail. */
+export async function readArtifact(
+  input: ToolInput<'ReadOutput'>,
+  context: ToolContext,
+): Promise<ArtifactPage> {
+  const reply = await readOutput(input, context, input);
+  const { output, next_offset, next_byte_offset, caveats } = pageFactsSchema.parse(reply.facts);
+  const query =
+    (next_offset && `offset=${next_offset}`) ||
+    (next_byte_offset && `byte_offset=${next_byte_offset}`);
+  const more = query ? [`The output goes on at ${input.artifact}?${query}`] : [];
+  return { text: output, notes: [...more, ...caveats] };
+}
