@@ -1,9 +1,10 @@
 import type { ArtifactEntry, ArtifactPage } from '@shared/api/agent-api';
+import { failureSchema, WatchdeckError } from '@shared/errors';
 import type { ToolInput } from '@shared/tools/catalog';
 import { z } from 'zod';
 import { type Caller, isSameCaller, ownerOf } from '../supervisor/sessions/caller';
 import type { Supervisor } from '../supervisor/supervisor';
-import { readOutput } from '../tools/read-output';
+import { callTool } from '../tools/call-tool';
 import type { ToolContext } from '../tools/tool';
 
 /** A listing looks back this far. An older artifact can still be read by its address. */
@@ -29,12 +30,16 @@ export function listArtifacts(supervisor: Supervisor, caller: Caller): ArtifactE
     .map(({ artifact, execution_id, output_bytes }) => ({ artifact, execution_id, output_bytes }));
 }
 
-/** What `ReadOutput` gives, with no row in the transcript and no mail. */
+/** A call of `ReadOutput` on which no mail rides. */
 export async function readArtifact(
   input: ToolInput<'ReadOutput'>,
   context: ToolContext,
 ): Promise<ArtifactPage> {
-  const reply = await readOutput(input, context, input);
+  const reply = await callTool('ReadOutput', input, context);
+  if (reply.isError) {
+    const { code, message } = failureSchema.parse(reply.facts.error);
+    throw new WatchdeckError(code, message);
+  }
   const { output, next_offset, next_byte_offset, caveats } = pageFactsSchema.parse(reply.facts);
   const query =
     (next_offset && `offset=${next_offset}`) ||

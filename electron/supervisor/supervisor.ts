@@ -108,6 +108,7 @@ export class Supervisor {
     const attendance = { services, sessions, keys, transcript: this.transcript };
     this.presence = new Presence({
       ...attendance,
+      permissions,
       sandbox,
       executions: this.executions,
       closeSession: (id): Promise<Session> => this.closeSession(id),

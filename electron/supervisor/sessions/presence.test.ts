@@ -48,9 +48,9 @@ describe('when a client leaves', () => {
     const client = await arrive();
     const bypass = { sandbox_permissions: 'require_escalated', justification: 'Why not' };
     const asking = await yielded(client, { command: 'true', ...bypass });
-    bash(client, 'sleep 600').catch(() => {});
+    bash(client, 'echo begun; sleep 600').catch(() => {});
     const running = await waitFor(() =>
-      rig.supervisor.executions.allLive().find(({ record }) => record.state === 'running'),
+      rig.supervisor.executions.allLive().find(({ record }) => record.output_bytes > 0),
     );
     await leave(client);
     expect(await running.finished).toMatchObject({ ending: 'stopped' });

@@ -1,6 +1,7 @@
 import type { Client, Session } from '@shared/session';
 import type { Executions } from '../executions/executions';
 import type { SessionKeyStore } from '../history/session-key-store';
+import type { Permissions } from '../permissions/permissions';
 import type { Timer } from '../runtime/clock';
 import type { Services } from '../runtime/services';
 import type { Sandbox } from '../sandbox/sandbox';
@@ -17,6 +18,7 @@ export interface PresenceParts {
   transcript: Transcript;
   keys: SessionKeyStore;
   executions: Executions;
+  permissions: Permissions;
   sandbox: Sandbox;
   closeSession(id: string): Promise<unknown>;
 }
@@ -56,11 +58,11 @@ export class Presence {
 
   /** Removes a session that a client's arrival made, where it has gone and nothing happened. */
   discardIfBlank(sessionId: string): boolean {
-    const { sessions, transcript, closeSession } = this.parts;
+    const { sessions, transcript, permissions } = this.parts;
     const { automatic, connected } = sessions.get(sessionId);
     if (!automatic || connected || !transcript.isEmpty(sessionId)) return false;
     this.cancelTimer(sessionId);
-    this.tidy(closeSession(sessionId));
+    permissions.forgetSession(sessionId);
     sessions.remove(sessionId);
     return true;
   }

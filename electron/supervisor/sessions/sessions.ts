@@ -125,9 +125,11 @@ export class Sessions {
     return this.update(id, { closed_at: this.get(id).closed_at ?? this.services.clock.now() });
   }
 
-  /** Only for a closed session in which nothing has happened. */
+  /** Only for a session in which nothing has happened. */
   remove(id: string): void {
     this.store.remove(id);
+    this.openSessions.delete(id);
+    this.environments.delete(id);
     this.services.bus.publish({ type: 'session_removed', id });
   }
 
