@@ -23,8 +23,6 @@ interface Samples {
   toStart: number[];
 }
 
-const wallClock = () => performance.timeOrigin + performance.now();
-
 /** Has the page note when the frame that holds the next card is drawn, and when it is clicked. */
 function watchForCard({ page }: Stage) {
   return page.evaluateHandle(`(() => {
@@ -33,12 +31,12 @@ function watchForCard({ page }: Stage) {
       if (!document.querySelector('article[data-open=true]')) return;
       observer.disconnect();
       requestAnimationFrame(() => setTimeout(() => {
-        times.shown = performance.timeOrigin + performance.now();
+        times.shown = Date.now();
       }));
     });
     observer.observe(document.querySelector('aside'), { childList: true, subtree: true });
     addEventListener('click', (event) => {
-      times.clicked = performance.timeOrigin + event.timeStamp;
+      times.clicked = Date.now() - (performance.now() - event.timeStamp);
     }, { once: true, capture: true });
     return times;
   })()`);
@@ -47,15 +45,18 @@ function watchForCard({ page }: Stage) {
 /** The start is the command's own reading of the clock. */
 async function sampleCards(stage: Stage, asker: SocketAgent, samples: Samples, count: number) {
   for (let card = 0; card < count; card += 1) {
+    await stage.page.locator('article').waitFor({ state: 'detached' });
     const times = await watchForCard(stage);
-    const requested = wallClock();
+    const requested = Date.now();
     const result = asker.ask('echo $EPOCHREALTIME', asking({ network: true }));
     // Playwright's own searching of the page would be timed along with the card.
     await sleep(450);
     await stage.page.locator('article button:text-is("Allow once")').click();
     const started = Number((await result).output) * 1000;
     const { shown, clicked } = (await times.jsonValue()) as Record<string, number>;
-    if (!(shown > requested && started > clicked)) throw new Error('The clocks disagree.');
+    if (!(shown > requested && started > clicked)) {
+      throw new Error(`Out of order: ${JSON.stringify({ requested, shown, clicked, started })}`);
+    }
     samples.toCard.push(shown - requested);
     samples.toStart.push(started - clicked);
     await times.dispose();
@@ -128,7 +129,7 @@ async function measure(stage: Stage): Promise<Figure[]> {
     await underLoad(stage, agents, async () => {
       await stage.loadEveryRow();
       await sampleCards(stage, asker, loaded, CARDS_A_ROUND);
-      const rows = await stage.transcript.getByRole('listitem').last().getAttribute('aria-setsize');
+      const rows = await stage.page.locator('[aria-setsize]').last().getAttribute('aria-setsize');
       if (Number(rows) < ROWS) throw new Error(`The transcript held only ${rows} rows.`);
       memory.push(await memoryOf(stage));
     });

@@ -4,6 +4,8 @@ import { expect, test } from '@playwright/test';
 import { SocketAgent, type SocketAgentOptions } from '../../testing/socket-agent';
 import { DesktopApp } from './desktop-app';
 
+const FILL_BATCH = 20;
+
 export const BYPASS = { sandbox_permissions: 'require_escalated', justification: 'SSH needs it.' };
 
 /** A command that waits until `Stage.release` is called with the same name. */
@@ -71,7 +73,12 @@ export class Stage extends DesktopApp {
   async fill(agent: SocketAgent, count: number) {
     const rule = { action: 'deny', pattern: 'filler *', session_id: agent.session.id } as const;
     await this.call('rules.add', rule);
-    for (let index = 0; index < count; index += 1) await agent.bash(`filler ${index}`);
+    for (let first = 0; first < count; first += FILL_BATCH) {
+      const length = Math.min(FILL_BATCH, count - first);
+      await Promise.all(
+        Array.from({ length }, (_, index) => agent.bash(`filler ${first + index}`)),
+      );
+    }
   }
 
   /** Pages in the whole transcript, and leaves the view where it was. */
