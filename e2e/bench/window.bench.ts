@@ -69,10 +69,7 @@ async function underLoad(stage: Stage, agents: SocketAgent[], work: () => Promis
   const [viewed] = agents;
   await stage.select(viewed.session.name);
   const [stream] = await Promise.all(agents.map((agent) => agent.background(STREAM)));
-  await stage.page
-    .getByRole('button', { name: /exec 3/ })
-    .last()
-    .click();
+  await stage.header(stream).click();
   await expect(stage.row(stream)).toContainText('prints all the while');
   const adding = setInterval(() => void viewed.bash('filler more'), NEW_ROW_MS);
   await work().finally(() => clearInterval(adding));
