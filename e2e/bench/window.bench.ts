@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from '@playwright/test';
 import { asking } from '../testing/agent';
@@ -13,7 +15,8 @@ const CARDS_A_ROUND = 15;
 const NEW_ROW_MS = 250;
 
 /** 100 coloured lines a second, from a shell that forks nothing. */
-const STREAM = String.raw`exec 3<> <(:); while :; do
+const STREAM = String.raw`#!/bin/bash
+exec 3<> <(:); while :; do
   printf '\033[32m✓\033[0m case %s of a test run that goes on and on, and prints all the while\n' $((n++)) 2 3 4 5
   read -t 0.05 -u 3
 done`;
@@ -64,11 +67,11 @@ async function sampleCards(stage: Stage, asker: SocketAgent, samples: Samples, c
   }
 }
 
-/** Every session streams, and the long transcript grows with a streaming row open in view. */
+/** Every session streams, and the long transcript grows, with a streaming row open at its end. */
 async function underLoad(stage: Stage, agents: SocketAgent[], work: () => Promise<void>) {
   const [viewed] = agents;
   await stage.select(viewed.session.name);
-  const [stream] = await Promise.all(agents.map((agent) => agent.background(STREAM)));
+  const [stream] = await Promise.all(agents.map((agent) => agent.background('./stream')));
   await stage.header(stream).click();
   await expect(stage.row(stream)).toContainText('prints all the while');
   const adding = setInterval(() => void viewed.bash('filler more'), NEW_ROW_MS);
@@ -112,7 +115,9 @@ async function measure(stage: Stage): Promise<Figure[]> {
   await stage.showEveryRow();
   const agents = [];
   for (let index = 0; index < SESSIONS; index += 1) {
-    agents.push(await SocketAgent.start(stage, `stream-${index}`));
+    const agent = await SocketAgent.start(stage, `stream-${index}`);
+    writeFileSync(join(agent.session.workspace, 'stream'), STREAM, { mode: 0o755 });
+    agents.push(agent);
   }
   await stage.fill(agents[0], ROWS);
 

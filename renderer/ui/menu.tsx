@@ -90,6 +90,7 @@ export function Popover({ trigger, label, children }: MenuProps & { label: strin
         <RadixPopover.Content
           className={classes(styles.surface, styles.popover)}
           aria-label={label}
+          align="end"
           sideOffset={6}
           collisionPadding={8}
         >

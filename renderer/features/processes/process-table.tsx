@@ -27,6 +27,13 @@ const COLUMNS: readonly Column[] = [
   { name: 'Controls', width: 104, unlabelled: true },
 ];
 
+/** A list of every session has a whole screen, and longer names to show. */
+const ROOMY_WIDTHS: Record<string, number> = { Owner: 150, Boundary: 136 };
+const ROOMY_COLUMNS = COLUMNS.map((column) => ({
+  ...column,
+  width: ROOMY_WIDTHS[column.name] ?? column.width,
+}));
+
 interface ProcessTableProps {
   label: string;
   processes: readonly Hosted<Execution>[];
@@ -39,7 +46,7 @@ export function ProcessTable({ label, processes, showSession }: ProcessTableProp
   const unlisted = processes.length - limit;
   return (
     <div className={styles.table}>
-      <Table label={label} columns={COLUMNS}>
+      <Table label={label} columns={showSession ? ROOMY_COLUMNS : COLUMNS}>
         {processes.slice(0, limit).map(({ key, host, item }) => (
           <ProcessRow key={key} host={host} execution={item} showSession={showSession} />
         ))}

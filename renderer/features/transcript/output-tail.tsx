@@ -30,22 +30,24 @@ export function OutputTail(props: OutputTailProps): ReactElement {
 
   if (text === '') return <p className={styles.absent}>{absenceOf(props)}</p>;
   return (
-    <figure
-      ref={scroller}
-      className={styles.output}
-      aria-label="Output"
-      // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
-      tabIndex={0}
-      onScroll={(event) => {
-        following.current = isAtEnd(event.currentTarget);
-      }}
-    >
+    <>
       {omitted_bytes > 0 && (
-        <p className={styles.omitted}>… {formatBytes(omitted_bytes)} of earlier output omitted</p>
+        <p className={styles.omitted}>{formatBytes(omitted_bytes)} of earlier output omitted</p>
       )}
-      <pre>
-        <AnsiText text={text} />
-      </pre>
-    </figure>
+      <figure
+        ref={scroller}
+        className={styles.output}
+        aria-label="Output"
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
+        tabIndex={0}
+        onScroll={(event) => {
+          following.current = isAtEnd(event.currentTarget);
+        }}
+      >
+        <pre>
+          <AnsiText text={text} />
+        </pre>
+      </figure>
+    </>
   );
 }
