@@ -87,3 +87,10 @@ test('a pipe takes no input, and the error says what would', async () => {
   });
   expect(await agent.call('StopExecution', { execution_id })).toMatchObject({ ending: 'stopped' });
 });
+
+test('an absurd repeat count and a flood of questions hold nothing up', async () => {
+  const repeats = [...'bILMSTZ'].map((final) => `\\e[2000000000${final}`).join('');
+  expect(await agent.bash(`printf 'a${repeats}b'`, { tty: true })).toMatchObject({ output: 'ab' });
+  const questions = String.raw`stty raw -echo; yes $'\e[c' | tr -d '\n' | head -c 1500000; echo ok`;
+  expect(await agent.bash(questions, { tty: true })).toMatchObject({ exit_code: 0 });
+});

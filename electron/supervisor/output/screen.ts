@@ -7,6 +7,10 @@ const SCROLLBACK_LINES = 2000;
 const BACKLOG_BYTES = { high: 512 * KIB, low: 64 * KIB };
 /** OSC 10 and 11 ask for the text and background colours, which a headless terminal lacks. */
 const COLOUR_ANSWERS = { 10: 'rgb:e5e5/e5e5/e5e5', 11: 'rgb:1111/1414/1919' };
+/** The emulator repeats these as often as it is told to, and the whole supervisor would wait. */
+const REPEATED_SEQUENCES = ['b', 'I', 'L', 'M', 'S', 'T', 'Z'];
+/** For each chunk of output. A program that asks for more is not reading the answers. */
+const MAX_ANSWER_CHARS = 8 * KIB;
 
 export type ScreenPeer = Pick<RunningProcess, 'write' | 'pause' | 'resume'>;
 
@@ -16,6 +20,7 @@ export class Screen {
   parsedBytes = 0;
   private receivedBytes = 0;
   private paused = false;
+  private answers = '';
   private readonly terminal = new Terminal({
     cols: INITIAL_TERMINAL.columns,
     rows: INITIAL_TERMINAL.rows,
@@ -28,12 +33,19 @@ export class Screen {
   private seen: string[] = [];
 
   constructor(private readonly peer: ScreenPeer) {
-    this.terminal.onData((answer) => peer.write(Buffer.from(answer)));
+    this.terminal.onData((answer) => this.answer(answer));
     for (const [code, colour] of Object.entries(COLOUR_ANSWERS)) {
       this.terminal.parser.registerOscHandler(Number(code), (request) => {
-        if (request === '?') peer.write(Buffer.from(`\x1b]${code};${colour}\x1b\\`));
+        if (request === '?') this.answer(`\x1b]${code};${colour}\x1b\\`);
         return true;
       });
+    }
+    for (const final of REPEATED_SEQUENCES) {
+      // A handler that answers true hides the sequence from the emulator.
+      this.terminal.parser.registerCsiHandler(
+        { final },
+        ([count]) => Number(count) > Math.max(this.terminal.cols, this.terminal.rows),
+      );
     }
   }
 
@@ -42,6 +54,8 @@ export class Screen {
     this.receivedBytes += length;
     this.terminal.write(Uint8Array.from(bytes), () => {
       this.parsedBytes += length;
+      if (this.answers !== '') this.peer.write(Buffer.from(this.answers));
+      this.answers = '';
       this.regulate();
     });
     this.regulate();
@@ -73,6 +87,10 @@ export class Screen {
 
   dispose(): void {
     this.terminal.dispose();
+  }
+
+  private answer(text: string): void {
+    if (this.answers.length < MAX_ANSWER_CHARS) this.answers += text;
   }
 
   /** Rows that the terminal wrapped are joined again, and blank rows below the cursor dropped. */

@@ -20,7 +20,7 @@ export class Terminal {
   private readonly master: number;
   /** Held open, because the kernel may drop unread output when the last slave closes. */
   private readonly slave: number;
-  private unsent: Buffer = Buffer.alloc(0);
+  private readonly unsent: Buffer[] = [];
   private retry: Timer | undefined;
 
   constructor(deliver: (bytes: Buffer) => void) {
@@ -32,7 +32,7 @@ export class Terminal {
   }
 
   write(bytes: Buffer): void {
-    this.unsent = Buffer.concat([this.unsent, bytes]);
+    this.unsent.push(bytes);
     if (!this.retry) this.send();
   }
 
@@ -49,8 +49,10 @@ export class Terminal {
   private send(): void {
     this.retry = undefined;
     try {
-      while (this.unsent.length > 0) {
-        this.unsent = this.unsent.subarray(writeSync(this.master, this.unsent));
+      for (let next = this.unsent[0]; next !== undefined; next = this.unsent[0]) {
+        const rest = next.subarray(writeSync(this.master, next));
+        if (rest.length > 0) this.unsent[0] = rest;
+        else this.unsent.shift();
       }
     } catch {
       this.retry = systemClock.after(INPUT_RETRY_MS, () => this.send());
