@@ -1,9 +1,12 @@
+import { execFile } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { promisify } from 'node:util';
 import { MIB } from '@shared/limits';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { Deck } from '../testing/deck';
+import { Deck, WATCHDECK } from '../testing/deck';
 import { processesRunning, uniqueSleep } from '../testing/processes';
 
 let deck: Deck;
@@ -31,6 +34,32 @@ describe('run', () => {
   test('streams large output whole', async () => {
     const { bytes } = await deck.cli(['run', '--', `head -c ${20 * MIB} /dev/zero`]);
     expect(bytes.length).toBe(20 * MIB);
+  });
+
+  test('says that input is not passed on, and ends quietly for a reader that leaves', async () => {
+    const script = `echo lost | "$@" cat; "$@" 'yes >&2' 2>&1 | head -1; echo "\${PIPESTATUS[0]}"`;
+    const args = ['-c', script, 'bash', ...WATCHDECK, 'run', '--'];
+    const options = { cwd: deck.workspace, env: deck.env };
+    expect(await promisify(execFile)('bash', args, options)).toEqual({
+      stdout: 'y\n141\n',
+      stderr: expect.stringMatching(/^watchdeck: Input is not passed on.*\n$/),
+    });
+    await expect.poll(() => deck.call('executions.live', {})).toEqual([]);
+  });
+
+  test('holds the command back for a reader that is slow', async () => {
+    const child = deck.spawn(['run', '--', `head -c ${30 * MIB} /dev/zero`]);
+    let read = 0;
+    let greatestLead = 0;
+    for await (const chunk of child.stdout) {
+      read += chunk.length;
+      if (read > 3 * MIB) continue;
+      const [live] = await deck.call('executions.live', {});
+      greatestLead = Math.max(greatestLead, (live?.output_bytes ?? 30 * MIB) - read);
+      await delay(20);
+    }
+    expect(read).toBe(30 * MIB);
+    expect(greatestLead).toBeLessThan(10 * MIB);
   });
 
   test('passes Ctrl-C on, and ends its command when it is killed', async () => {

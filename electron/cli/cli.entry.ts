@@ -1,12 +1,15 @@
 import { toFailure } from '@shared/errors';
+import { signalStatus } from './hand-over';
 import { createProgram } from './program';
 import { printable } from './report';
 
 // A reader such as `head` may close the pipe before we are done.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
-  process.exit(141);
-});
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE' && error.code !== 'ECONNRESET') throw error;
+    process.exit(signalStatus('SIGPIPE'));
+  });
+}
 
 createProgram()
   .parseAsync(process.argv, { from: 'node' })

@@ -21,7 +21,12 @@ export class StreamedRun {
     private readonly supervisor: Supervisor,
   ) {}
 
-  async start(caller: Caller, command: string, signal: AbortSignal): Promise<Execution> {
+  async start(
+    caller: Caller,
+    command: string,
+    signal: AbortSignal,
+    workdir?: string,
+  ): Promise<Execution> {
     const { sessions, executions } = this.supervisor;
     sessions.touch(caller);
     const id = executions.submit(caller, {
@@ -29,6 +34,7 @@ export class StreamedRun {
       command,
       program: bashProgram(command),
       stdio: 'split',
+      workdir,
       hooks: (live) => this.relay(live),
       joinable: false,
     });

@@ -75,6 +75,6 @@ export const agentApi = {
   /** What to wake the idle root agent with, once there is cause; null once another listens instead. */
   'agent.nextWakeUp': method({ listener: id }, z.string().nullable()),
   /** Runs one command to its end, with `run.output` and `run.state` notifications on the way. */
-  'agent.run': method({ command: commandField }, executionSchema),
+  'agent.run': method({ command: commandField, workdir: pathField.optional() }, executionSchema),
   'agent.interruptRun': method({}, nothing),
 };

@@ -1,9 +1,11 @@
+import { fstatSync, realpathSync } from 'node:fs';
 import { runOutputSchema } from '@shared/api/agent-api';
 import type { Execution } from '@shared/execution';
 import type { Command } from 'commander';
 import type { AgentClient } from '../../gateway/agent-client';
 import { NOTIFICATIONS } from '../../gateway/rpc/protocol';
 import { describeState } from '../../supervisor/executions/wording';
+import { isWithin } from '../../supervisor/sandbox/real-path';
 import { commandLine } from '../command-line';
 import { asAgent, type SessionOption, sessionOption } from '../connections';
 import { signalStatus } from '../hand-over';
@@ -27,10 +29,27 @@ function tell(text: string): void {
   console.error(`watchdeck: ${printable(text)}`);
 }
 
+/** Rules judge a command and never its input, so it gets none. Reading ours would use it up. */
+function warnOfUnusedInput(): void {
+  const input = fstatSync(0);
+  if (input.isFIFO() || (input.isFile() && input.size > 0)) {
+    tell(`Input is not passed on. Put the pipe or "<" inside the command: run -- 'a | b'.`);
+  }
+}
+
+/** A session that is named from outside its workspace runs in that workspace. */
+function workdirIn(workspace: string): string | undefined {
+  const here = realpathSync(process.cwd());
+  return isWithin(here, workspace) ? here : undefined;
+}
+
 async function run(client: AgentClient, command: string): Promise<void> {
+  warnOfUnusedInput();
   client.channel.onNotification(NOTIFICATIONS.runOutput, (payload) => {
     const { stream, base64 } = runOutputSchema.parse(payload);
-    process[stream].write(Buffer.from(base64, 'base64'));
+    // While nothing is read from the supervisor, it holds the command back.
+    const hasRoom = process[stream].write(Buffer.from(base64, 'base64'));
+    if (!hasRoom) client.channel.pauseUntilDrained(process[stream]);
   });
   client.channel.onNotification(NOTIFICATIONS.runState, (payload) => {
     const { state } = payload as Pick<Execution, 'state'>;
@@ -40,7 +59,8 @@ async function run(client: AgentClient, command: string): Promise<void> {
   // A second Ctrl-C ends this process, and the supervisor then stops the command.
   process.once('SIGINT', () => void client.request('agent.interruptRun', {}).catch(() => {}));
 
-  const execution = await client.request('agent.run', { command });
+  const workdir = workdirIn(client.session.workspace);
+  const execution = await client.request('agent.run', { command, workdir });
   const { ending, diagnostic = '', hints } = execution;
   if (ending !== 'exited') tell(`The command ${describeState(execution)}. ${diagnostic}`.trim());
   for (const hint of hints) tell(hint.text);

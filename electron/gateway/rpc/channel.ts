@@ -129,6 +129,13 @@ export class Channel {
     this.connection.onNotification(name, listener);
   }
 
+  /** Reads nothing more until `destination` has room again. */
+  pauseUntilDrained(destination: Writable): void {
+    if (this.input.isPaused()) return;
+    this.input.pause();
+    destination.once('drain', () => this.input.resume());
+  }
+
   /** Cuts short the calls in progress, lets their answers out, and closes. */
   async drain(): Promise<void> {
     for (const cancellation of this.serving.keys()) cancellation.abort();
