@@ -14,8 +14,12 @@ export const MAX_READ_BYTES = MIB;
 
 /** The largest result that every known agent client passes to its model uncut. */
 export const MAX_RESULT_BYTES = 40_000;
+/** Claude Code cuts an error result here. */
+export const MAX_ERROR_RESULT_BYTES = 10_000;
 /** How much of a result is output; the rest is kept for facts, hints and notices. */
 export const RESULT_OUTPUT_BYTES = 28_000;
+/** How much of each stream the `shell` tool keeps apart. */
+export const SHELL_STREAM_CHARS = 50_000;
 /** How much of an execution's latest output the window shows in its row. */
 export const PREVIEW_BYTES = 16 * KIB;
 

@@ -127,13 +127,17 @@ test('the output limit holds while the supervisor is away', async () => {
   });
 });
 
-test("a closed session's temp folder lasts until its job ends, across a restart", async () => {
+test("a closed session's temp folder lasts until its last job ends, across a restart", async () => {
   const temp = (await agent.bash('echo note > $TMPDIR/note; printf %s $TMPDIR')).output;
+  const first = await startJob('until [ -e first ]; do sleep .05; done');
   const { job_id } = await startJob(`${UNTIL_GO}; cat $TMPDIR/note`);
   await agent.close();
   await deck.call('sessions.close', { session_id: session });
   await deck.stopSupervisor();
+  writeFileSync(join(deck.workspace, 'first'), '');
+  await gone(first.keeper);
   await deck.serve();
+  expect(await deck.json('ps')).toMatchObject([{ execution_id: job_id }]);
   go();
   await expect.poll(() => existsSync(temp)).toBe(false);
   expect((await deck.cli(['output', job_id])).stdout).toBe('note\n');

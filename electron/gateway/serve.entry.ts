@@ -15,6 +15,8 @@ async function serve(): Promise<void> {
 
   const places = resolvePlaces();
   const service = await startService({ places, hasWindow: false });
+  // As in the app, one slip must not take every session's commands down with it.
+  process.on('uncaughtException', (error) => console.error(error));
   const { alerts, sandbox } = service.supervisor.status.current;
   for (const alert of alerts) console.error(`watchdeck: ${alert.text}`);
   if (sandbox.problem) console.error(`watchdeck: ${sandbox.problem.cause} ${sandbox.problem.fix}`);

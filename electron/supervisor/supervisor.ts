@@ -1,4 +1,5 @@
 import type { Snapshot } from '@shared/api/events';
+import { messageOf } from '@shared/errors';
 import type { Session } from '@shared/session';
 import { configPath } from './config/config-path';
 import { configSchema } from './config/schema';
@@ -96,7 +97,7 @@ export class Supervisor {
     this.mailbox = new Mailbox(services, this.transcript);
     this.output = new OutputStore(services);
     this.ledger = new Ledger(services, this.transcript, this.mailbox, this.output);
-    this.observer = new Observer(this.ledger, this.mailbox, clock);
+    this.observer = new Observer(this.ledger, clock);
     const { sessions, output, ledger, observer } = this;
     const keepers = new Keepers(services, output);
     const parts = { services, clock, sessions, output, ledger, observer, keepers, sandbox, launch };
@@ -118,7 +119,8 @@ export class Supervisor {
     this.status = new StatusBoard(services, this.executions, sandbox);
 
     ledger.settling.on(({ durable, session_id }) => {
-      if (durable) services.database.afterCommit(() => void this.releaseIfOver(session_id));
+      // Deferred, so that a recovery has found every job of the session by then.
+      if (durable) queueMicrotask(() => void this.releaseIfOver(session_id));
     });
     this.executions.recover();
     this.tasks = new Tasks({
@@ -196,8 +198,13 @@ export class Supervisor {
 
   private async releaseIfOver(sessionId: string): Promise<void> {
     const isClosed = this.sessions.get(sessionId).closed_at !== undefined;
-    if (isClosed && this.executions.allLive(sessionId).length === 0) {
-      await this.sandbox.release(sessionId);
-    }
+    if (!isClosed || this.executions.allLive(sessionId).length > 0) return;
+    await this.sandbox.release(sessionId).catch((error: unknown) => {
+      this.services.alerts.raise({
+        id: `release-${sessionId}`,
+        severity: 'warning',
+        text: `The temp folder of session ${sessionId} could not be removed: ${messageOf(error)}`,
+      });
+    });
   }
 }

@@ -38,10 +38,11 @@ export async function callTool(
   input: unknown,
   context: ToolContext,
 ): Promise<ToolReply> {
+  const { sessions, mailbox, services } = context.supervisor;
   let reply: ToolReply;
   try {
-    context.supervisor.sessions.touch(context.caller);
-    context.supervisor.mailbox.rejoin(context.caller);
+    sessions.touch(context.caller);
+    mailbox.rejoin(context.caller);
     if (!isToolName(name)) {
       const known = Object.keys(toolCatalog).join(', ');
       throw new WatchdeckError('unknown_tool', `There is no tool "${name}". Use one of: ${known}.`);
@@ -50,6 +51,6 @@ export async function callTool(
   } catch (cause) {
     reply = name === 'shell' ? shellErrorReply(cause) : errorReply(cause);
   }
-  context.supervisor.services.database.attempt(() => record(name, input, reply, context));
+  services.database.attempt(() => record(name, input, reply, context));
   return reply;
 }

@@ -1,4 +1,4 @@
-import { toFailure } from '@shared/errors';
+import { type Failure, toFailure } from '@shared/errors';
 import type { Execution } from '@shared/execution';
 import type { TranscriptDetail } from '@shared/transcript-event';
 import { errorReply } from './error-reply';
@@ -6,6 +6,15 @@ import { executionReply } from './execution-reply';
 import type { ToolContext, ToolReply } from './tool';
 
 type Control = Omit<Extract<TranscriptDetail, { kind: 'control' }>, 'kind' | 'by' | 'error'>;
+
+/** Goes on where the disk is full, as an agent must still be able to stop what is filling it. */
+export function transcribeControl(control: Control, context: ToolContext, error?: Failure): void {
+  const { supervisor, caller, parentEventId } = context;
+  const detail = { kind: 'control', by: 'agent', ...control, error } as const;
+  supervisor.services.database.attempt(() =>
+    supervisor.transcript.append(caller, detail, parentEventId),
+  );
+}
 
 /**
  * Acts on one of the caller's executions, records the act or its failure in the transcript, and
@@ -16,21 +25,20 @@ export async function controlCall(
   context: ToolContext,
   act: (execution: Execution) => Promise<unknown>,
 ): Promise<ToolReply> {
-  const { supervisor, caller, parentEventId } = context;
-  const detail = { kind: 'control', by: 'agent', ...control } as const;
+  const { supervisor, caller } = context;
   let execution: Execution | undefined;
   let acted: Promise<unknown>;
   try {
     execution = supervisor.executions.getOwn(caller, control.execution_id);
     acted = act(execution);
   } catch (cause) {
-    supervisor.transcript.append(caller, { ...detail, error: toFailure(cause) }, parentEventId);
+    transcribeControl(control, context, toFailure(cause));
     const reply = errorReply(cause);
     const executionId = execution?.execution_id;
     const facts = { ...reply.facts, execution_id: executionId, state: execution?.state };
     return { ...reply, facts, executionId, transcribed: true };
   }
-  supervisor.transcript.append(caller, detail, parentEventId);
+  transcribeControl(control, context);
   await acted;
   return executionReply(control.execution_id, context);
 }

@@ -1,6 +1,6 @@
 import type { ToolResult } from '@shared/api/agent-api';
 import { formatCount } from '@shared/display/quantities';
-import { MAX_RESULT_BYTES } from '@shared/limits';
+import { MAX_ERROR_RESULT_BYTES, MAX_RESULT_BYTES } from '@shared/limits';
 import type { Notice } from '@shared/notice';
 import { tellsOfEnding } from '../supervisor/executions/ending-notice';
 import { clipText } from '../supervisor/output/text-boundaries';
@@ -14,8 +14,6 @@ export interface Delivery {
 }
 
 const MAX_TEXT_BYTES = MAX_RESULT_BYTES - 1;
-/** Claude Code cuts an error result here, and mail that it cut off would be lost. */
-const MAX_ERROR_BYTES = 10_000;
 const SURPLUS_BYTES = 100;
 
 function surplusText(count: number): string {
@@ -32,7 +30,7 @@ export function deliver(reply: ToolReply, { supervisor, caller }: ToolContext): 
   const { mailbox, ledger, services } = supervisor;
   const { concluded = [] } = reply;
   const text = clipText(reply.text, MAX_TEXT_BYTES - SURPLUS_BYTES);
-  const limit = reply.isError ? MAX_ERROR_BYTES : MAX_TEXT_BYTES;
+  const limit = reply.isError ? MAX_ERROR_RESULT_BYTES : MAX_TEXT_BYTES;
   let room = limit - SURPLUS_BYTES - Buffer.byteLength(text);
   const lease = mailbox.lease(caller, {
     // This result tells of that ending itself, so its notice comes with the next one.
@@ -44,7 +42,7 @@ export function deliver(reply: ToolReply, { supervisor, caller }: ToolContext): 
     },
   });
   const { notices } = lease;
-  const facts = { ...reply.facts, notices };
+  const facts = { ...reply.facts, notices, more_notices: lease.surplus || undefined };
   const result = {
     text: reply.isJson
       ? JSON.stringify(facts)

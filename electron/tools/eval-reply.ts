@@ -1,5 +1,4 @@
 import type { EvalSections, Execution } from '@shared/execution';
-import { POLL_RETENTION_MS } from '@shared/limits';
 import { type Excerpt, excerpt } from '../supervisor/output/excerpt';
 import { preambleOf, startReply } from './execution-reply';
 import type { ToolContext, ToolReply } from './tool';
@@ -36,9 +35,8 @@ function readSections(execution: Execution, context: ToolContext): Map<SectionNa
 export function evalReply(executionId: string, context: ToolContext): ToolReply {
   const reply = startReply(executionId, context);
   const execution = context.supervisor.executions.get(executionId);
-  const { sections, finished_at = 0 } = execution;
-  const isPollable = context.call.clock.now() - finished_at < POLL_RETENTION_MS;
-  if (sections === undefined || reply.isError || !isPollable) return reply;
+  if (execution.sections === undefined || reply.isError) return reply;
+  if (!context.supervisor.ledger.isRaw(execution)) return reply;
 
   const excerpts = readSections(execution, context);
   const omittedBytes = [...excerpts.values()].reduce((sum, part) => sum + part.omittedBytes, 0);

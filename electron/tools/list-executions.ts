@@ -1,3 +1,4 @@
+import { formatCount } from '@shared/display/quantities';
 import { describeState, labelOf } from '../supervisor/executions/wording';
 import { clipText } from '../supervisor/output/text-boundaries';
 import { executionFacts } from './execution-reply';
@@ -22,6 +23,8 @@ export const listExecutions: Tool<'ListExecutions'> = (_input, context) => {
     description: execution.description,
     tty: execution.tty,
   }));
-  const text = own.length === 0 ? 'You have no live executions.' : lines.join('\n');
+  // The count comes first, as a long list is cut.
+  const heading = `You have ${formatCount(own.length, 'live execution')}:`;
+  const text = own.length === 0 ? 'You have no live executions.' : [heading, ...lines].join('\n');
   return { text: clipText(text, outputBytes), facts: { executions } };
 };

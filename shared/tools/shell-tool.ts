@@ -3,7 +3,6 @@ import { withoutEmptyValues } from './empty-values';
 import { commandField, executionIdField, labelField, pathField } from './fields';
 import { permissionFields } from './permission-fields';
 
-export const SHELL_STREAM_CHARS = 50_000;
 export const SHELL_DEFAULTS = { timeoutSeconds: 30, ceilingSeconds: 120, reminderSeconds: 1800 };
 export const MAX_REMINDER_SECONDS = 366 * 24 * 60 * 60;
 

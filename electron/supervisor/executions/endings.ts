@@ -1,6 +1,5 @@
-import type { Ending, Execution, Hint, Outcome } from '@shared/execution';
+import type { Ending, Execution, Hint } from '@shared/execution';
 import type { ProcessEnd } from '../process/launch-spec';
-import { expectedOutcome } from '../shell-syntax/outcome';
 
 /** The facts that are known only once an execution is over. */
 export interface Conclusion
@@ -38,12 +37,4 @@ export function conclude(end: ProcessEnd, { stop, interrupted }: Requests): Conc
   if (end.kind === 'exited') return { ending: 'exited', exit_code: end.code, hints };
   const ending = interrupted && end.signal === 'SIGINT' ? 'interrupted' : 'signaled';
   return { ending, signal: end.signal, hints };
-}
-
-export function outcomeOf(execution: Execution, { ending, exit_code }: Conclusion): Outcome {
-  if (ending === 'lost') return 'unknown';
-  if (exit_code === undefined) return 'failure';
-  if (exit_code === 0) return 'success';
-  const isShellCommand = execution.kind !== 'batch_eval' && execution.kind !== 'live_eval';
-  return (isShellCommand && expectedOutcome(execution.command, exit_code)) || 'failure';
 }

@@ -1,5 +1,7 @@
+import { existsSync } from 'node:fs';
 import type { DecisionDraft } from '@shared/approval';
 import type { Execution } from '@shared/execution';
+import { POLL_RETENTION_MS } from '@shared/limits';
 import { ExecutionStore } from '../history/execution-store';
 import type { Mailbox } from '../mailbox/mailbox';
 import type { ByteRange } from '../output/excerpt';
@@ -75,6 +77,25 @@ export class Ledger {
       end: execution.output_bytes,
       growing: execution.state !== 'finished',
     };
+  }
+
+  /** On a full disk the owner still gets its output, and may get it again. */
+  markRead({ execution_id }: Execution, offset: number): void {
+    this.services.database.attempt(() => this.store.setReadOffset(execution_id, offset));
+  }
+
+  /** The owner has seen the ending itself, so its notice need not wake it or repeat the output. */
+  markEndingSeen(execution: Execution): void {
+    if (execution.state !== 'finished' || !execution.yielded) return;
+    const { execution_id } = execution;
+    this.services.database.attempt(() => this.mailbox.quiet(ownerOf(execution), execution_id));
+  }
+
+  /** Whether `unread` can still reach its bytes: they are neither compressed nor removed. */
+  isRaw(execution: Execution): boolean {
+    const { finished_at = Infinity, output_bytes } = execution;
+    const isRecent = this.services.clock.now() - finished_at < POLL_RETENTION_MS;
+    return isRecent || output_bytes === 0 || existsSync(this.output.rawPath(execution));
   }
 
   private announce(execution: Execution): void {

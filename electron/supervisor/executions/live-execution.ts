@@ -1,10 +1,11 @@
 import { messageOf } from '@shared/errors';
-import type { Execution, ExecutionState } from '@shared/execution';
+import type { Execution, ExecutionState, Outcome } from '@shared/execution';
 import type { OutputTotals } from '../output/line-count';
 import type { Timer } from '../runtime/clock';
 import { Emitter } from '../runtime/emitter';
 import type { Services } from '../runtime/services';
-import { type Conclusion, outcomeOf, type StopReason } from './endings';
+import { expectedOutcome } from '../shell-syntax/outcome';
+import type { Conclusion, StopReason } from './endings';
 import type { Ledger } from './ledger';
 import type { ExecutionHooks } from './request';
 
@@ -18,6 +19,7 @@ const NEXT_STATES: Record<ExecutionState, readonly ExecutionState[]> = {
 
 const PROGRESS_INTERVAL_MS = 100;
 const STORE_RETRY_MS = 2000;
+const UNWRITABLE_ALERT = 'history-unwritable';
 
 /** What can be asked of an execution once it has left the queue. */
 export interface RunControls {
@@ -27,6 +29,14 @@ export interface RunControls {
   resize(columns: number, rows: number): void;
   pause(): void;
   resume(): void;
+}
+
+function outcomeOf(execution: Execution, { ending, exit_code }: Conclusion): Outcome {
+  if (ending === 'lost') return 'unknown';
+  if (exit_code === undefined) return 'failure';
+  if (exit_code === 0) return 'success';
+  const isShellCommand = execution.kind !== 'batch_eval' && execution.kind !== 'live_eval';
+  return (isShellCommand && expectedOutcome(execution.command, exit_code)) || 'failure';
 }
 
 /** The state machine of one unfinished execution. Every change to its record goes through here. */
@@ -150,10 +160,11 @@ export class LiveExecution {
   private tryToStore(write: () => void): boolean {
     try {
       write();
+      this.services.alerts.clear(UNWRITABLE_ALERT);
       return true;
     } catch (error) {
       this.services.alerts.raise({
-        id: 'history-unwritable',
+        id: UNWRITABLE_ALERT,
         severity: 'error',
         text: `History cannot be written (${messageOf(error)}). Free some disk space; endings are kept in memory until then.`,
       });

@@ -1,10 +1,8 @@
 import type { Execution } from '@shared/execution';
 import { POLL_RETENTION_MS } from '@shared/limits';
-import type { Mailbox } from '../mailbox/mailbox';
 import { type ByteRange, type Excerpt, excerpt } from '../output/excerpt';
 import type { Screen } from '../output/screen';
 import type { Clock, Timer } from '../runtime/clock';
-import { ownerOf } from '../sessions/caller';
 import type { Ledger } from './ledger';
 import type { LiveExecution } from './live-execution';
 
@@ -21,11 +19,10 @@ export class Observer {
 
   constructor(
     private readonly ledger: Ledger,
-    private readonly mailbox: Mailbox,
     private readonly clock: Clock,
   ) {}
 
-  /** Keeps a PTY's screen until its last output has been read, or can no longer be polled. */
+  /** Keeps a PTY's screen until its last output has been read, or for a minute after its end. */
   keepScreen(live: LiveExecution, screen: Screen): void {
     const id = live.record.execution_id;
     this.screens.set(id, { screen });
@@ -36,18 +33,14 @@ export class Observer {
   }
 
   observe(execution: Execution, maxBytes: number): Observation {
-    const { execution_id, finished_at } = execution;
     const unread = this.ledger.unread(execution);
-    const isExpired =
-      finished_at !== undefined && this.clock.now() - finished_at >= POLL_RETENTION_MS;
-    if (execution.state === 'finished' && execution.yielded) {
-      this.mailbox.quiet(ownerOf(execution), execution_id);
+    this.ledger.markEndingSeen(execution);
+    if (!this.ledger.isRaw(execution)) {
+      return { execution, output: '', omittedBytes: unread.end - unread.start };
     }
-    if (isExpired) return { execution, output: '', omittedBytes: unread.end - unread.start };
-
     const seen = this.read(execution, unread, maxBytes);
-    if (seen.end > unread.start) this.ledger.store.setReadOffset(execution_id, seen.end);
-    if (execution.state === 'finished') this.dropScreen(execution_id);
+    if (seen.end > unread.start) this.ledger.markRead(execution, seen.end);
+    if (execution.state === 'finished') this.dropScreen(execution.execution_id);
     return { execution, output: seen.text, omittedBytes: seen.omittedBytes };
   }
 

@@ -35,6 +35,8 @@ export class Run implements RunControls {
   private capture: (Pick<RunControls, 'stop' | 'interrupt'> & Partial<RunControls>) | undefined;
   /** Set where it was stopped or interrupted before it could be spawned. */
   private withdrawal: Conclusion | undefined;
+  /** What was asked of it while its boundary was being prepared. */
+  private readonly early: (() => void)[] = [];
   private checkBoundary: Confinement['conclude'] | undefined;
   private deadline: Timer | undefined;
 
@@ -62,6 +64,7 @@ export class Run implements RunControls {
       this.capture = record.durable
         ? keepers.start(record, spec, listener)
         : new Capture(hooks.launcher ?? launch, spec, output.createSpool(record), listener);
+      for (const action of this.early.splice(0)) action();
     } catch (error) {
       this.finish({ ending: 'launch_failed', diagnostic: messageOf(error) });
     }
@@ -86,12 +89,12 @@ export class Run implements RunControls {
   }
 
   write(bytes: Buffer): void {
-    this.capture?.write?.(bytes);
+    this.onceLaunched(() => this.capture?.write?.(bytes));
   }
 
   resize(columns: number, rows: number): void {
     this.screen?.resize(columns, rows);
-    this.capture?.resize?.(columns, rows);
+    this.onceLaunched(() => this.capture?.resize?.(columns, rows));
   }
 
   pause(): void {
@@ -100,6 +103,11 @@ export class Run implements RunControls {
 
   resume(): void {
     this.capture?.resume?.();
+  }
+
+  private onceLaunched(action: () => void): void {
+    if (this.capture === undefined) this.early.push(action);
+    else action();
   }
 
   private async confine(request: ExecutionRequest, authority: Authority): Promise<LaunchSpec> {

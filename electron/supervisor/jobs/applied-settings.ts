@@ -1,6 +1,7 @@
 import type { ShellSetting } from '@shared/api/settings';
 import { WatchdeckError } from '@shared/errors';
-import { SHELL_DEFAULTS, SHELL_STREAM_CHARS } from '@shared/tools/shell-tool';
+import { SHELL_STREAM_CHARS } from '@shared/limits';
+import { SHELL_DEFAULTS } from '@shared/tools/shell-tool';
 import type { ConfigSource } from '../config/schema';
 import { chooseShell, type Machine, SHELL_VARIABLE } from './shell-kinds';
 

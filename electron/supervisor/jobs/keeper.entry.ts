@@ -57,10 +57,11 @@ class Keeper {
     });
   }
 
+  /** A later version's supervisor may send what this keeper does not know, which it passes over. */
   obey(command: KeeperCommand): void {
     if (this.capture === undefined) this.early.push(command);
     else if (command.do === 'stop') this.capture.stop(command.reason);
-    else this.capture.interrupt();
+    else if (command.do === 'interrupt') this.capture.interrupt();
   }
 
   private sayRunning(): void {

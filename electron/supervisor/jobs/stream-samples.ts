@@ -1,5 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { SHELL_STREAM_CHARS } from '@shared/tools/shell-tool';
+import { SHELL_STREAM_CHARS } from '@shared/limits';
 import type { ByteRange } from '../output/excerpt';
 import type { OutputStream } from '../process/launch-spec';
 

@@ -140,12 +140,13 @@ export class Sessions {
     const isKnown = session.owners.includes(owner);
     const isRecent = now - session.last_active_at < ACTIVITY_RESOLUTION_MS;
     if (isKnown && isRecent && !session.archived) return;
-    this.update(sessionId, {
+    const changes = {
       last_active_at: now,
       archived: false,
       branch: gitBranch(session.workspace),
       owners: isKnown ? session.owners : [...session.owners, owner],
-    });
+    };
+    this.services.database.attempt(() => this.update(sessionId, changes));
   }
 
   /** Gives a session a terminal's environment. Secrets are dropped before anything is stored. */

@@ -1,7 +1,6 @@
 import type { Execution } from '@shared/execution';
 import { KIB } from '@shared/limits';
 import { describeBoundary, describeState } from '../../supervisor/executions/wording';
-import { ownerOf } from '../../supervisor/sessions/caller';
 import { executionFacts, startFailure } from '../execution-reply';
 import type { ToolContext, ToolReply } from '../tool';
 import { jsonReply } from './json-reply';
@@ -79,7 +78,7 @@ export async function jobReply(
     return { ...reply, ...recorded, yielded: true };
   }
   const facts = await finishedFacts(execution, statuses.finished, context);
-  if (execution.yielded && !call.signal?.aborted) supervisor.mailbox.quiet(ownerOf(execution), id);
+  if (!call.signal?.aborted) supervisor.ledger.markEndingSeen(execution);
   // The action's own fields come first, and win.
   return { ...jsonReply({ ...facts, ...common, ...facts }), ...recorded, concluded: [id] };
 }

@@ -1,9 +1,33 @@
 import { toFailure } from '@shared/errors';
+import { KIB, MAX_ERROR_RESULT_BYTES, MAX_RESULT_BYTES } from '@shared/limits';
+import { clipText } from '../../supervisor/output/text-boundaries';
 import type { ToolReply } from '../tool';
 
-/** `shell` answers with its facts as JSON text. */
+/** Kept free for the fields that delivery adds. */
+const DELIVERY_BYTES = 200;
+/** These are cut to size where they are read, and say how much they leave out. */
+const SIZED_FIELDS = ['stdout', 'stderr'];
+/** Tried in turn on every other text, until the whole fits. */
+const TEXT_LIMITS_BYTES = [4 * KIB, KIB, 256, 64];
+const MAX_LIST_ITEMS = 20;
+
+function shortened(facts: object, maxTextBytes: number): string {
+  return JSON.stringify(facts, (key, value: unknown) => {
+    if (Array.isArray(value)) return value.slice(0, MAX_LIST_ITEMS);
+    const isFreeText = typeof value === 'string' && !SIZED_FIELDS.includes(key);
+    return isFreeText ? clipText(value, maxTextBytes) : value;
+  });
+}
+
+/** `shell` answers with its facts as JSON text. Cutting that would break it, so its fields are cut. */
 export function jsonReply(facts: Record<string, unknown>): ToolReply {
-  return { text: JSON.stringify(facts), facts, isJson: true, isError: facts.status === 'error' };
+  const isError = facts.status === 'error';
+  const room = (isError ? MAX_ERROR_RESULT_BYTES : MAX_RESULT_BYTES) - DELIVERY_BYTES;
+  let text = JSON.stringify(facts);
+  for (const limit of TEXT_LIMITS_BYTES) {
+    if (Buffer.byteLength(text) > room) text = shortened(facts, limit);
+  }
+  return { text, facts: JSON.parse(text), isJson: true, isError };
 }
 
 export function shellErrorReply(cause: unknown): ToolReply {

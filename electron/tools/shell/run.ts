@@ -1,4 +1,4 @@
-import { realpathSync, statSync } from 'node:fs';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { WatchdeckError } from '@shared/errors';
 import { YIELD_MS } from '@shared/limits';
@@ -18,10 +18,10 @@ type Lifetime = Pick<ExecutionRequest, 'durable' | 'timeoutMs' | 'isAnswered' | 
 
 function workingFolder(workspace: string, requested: string | undefined): string {
   const path = resolve(workspace, requested ?? '.');
-  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
+  if (!existsSync(path) || !statSync(path).isDirectory()) {
     throw new WatchdeckError(
       'invalid_input',
-      `working_dir ${path} is no folder. Name one that exists.`,
+      `working_dir must be a folder that exists, and this is none: ${path}`,
     );
   }
   const real = realpathSync(path);

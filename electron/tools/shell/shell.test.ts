@@ -1,6 +1,6 @@
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { MAX_RESULT_BYTES } from '@shared/limits';
+import { MAX_ERROR_RESULT_BYTES, MAX_RESULT_BYTES } from '@shared/limits';
 import { describe, expect, test } from 'vitest';
 import { condaTool } from '../../../build/testing/tools';
 import { AgentClient } from '../../gateway/agent-client';
@@ -21,6 +21,7 @@ async function start(options?: RigOptions) {
     expect(JSON.parse(text)).toEqual(facts);
     expect(Buffer.byteLength(text)).toBeLessThan(MAX_RESULT_BYTES);
     expect(isError).toBe(facts.status === 'error');
+    if (isError) expect(Buffer.byteLength(text)).toBeLessThanOrEqual(MAX_ERROR_RESULT_BYTES);
     return facts;
   };
   const run = (command: string, more = {}) => shell('run', { command, ...more });
@@ -86,6 +87,17 @@ describe('run', () => {
         message: expect.stringContaining('outside'),
       });
     }
+  });
+
+  test('stays whole JSON within its limit, whatever an error quotes', async () => {
+    const { rig, run } = await start();
+    expect(await run('pwd', { working_dir: '\x01'.repeat(4000) })).toMatchObject({
+      error: { code: 'invalid_input', message: expect.stringContaining('a folder that exists') },
+    });
+    const call = run('true', { sandbox_permissions: 'require_escalated', justification: 'test' });
+    const note = '🐢'.repeat(1000);
+    await rig.operator('approvals.deny', { id: (await rig.nextCard()).id, note });
+    expect(await call).toMatchObject({ ending: 'denied', message: expect.stringContaining('🐢') });
   });
 
   test('times out at 30 s with its partial output, and suggests rg after a broad scan', async () => {

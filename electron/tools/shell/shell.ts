@@ -2,22 +2,15 @@ import { manualPage } from '@shared/manual/manual';
 import { shellInputs } from '@shared/tools/shell-tool';
 import { validate } from '@shared/validation';
 import { appliedSettings } from '../../supervisor/jobs/applied-settings';
+import { transcribeControl } from '../control-call';
 import type { Tool, ToolContext, ToolReply } from '../tool';
 import { jobReply } from './job-reply';
 import { jsonReply } from './json-reply';
 import { run } from './run';
 
-function transcribe(action: 'poll' | 'stop', execution_id: string, context: ToolContext): void {
-  const { supervisor, caller, parentEventId } = context;
-  const detail = { kind: 'control', action, by: 'agent', execution_id } as const;
-  supervisor.services.database.attempt(() =>
-    supervisor.transcript.append(caller, detail, parentEventId),
-  );
-}
-
 function poll(id: string, context: ToolContext): Promise<ToolReply> {
   context.supervisor.executions.getOwn(context.caller, id);
-  transcribe('poll', id, context);
+  transcribeControl({ action: 'poll', execution_id: id }, context);
   return jobReply(id, { unfinished: 'running', finished: 'done' }, context);
 }
 
@@ -25,7 +18,7 @@ function poll(id: string, context: ToolContext): Promise<ToolReply> {
 async function cancel(id: string, context: ToolContext): Promise<ToolReply> {
   const { executions } = context.supervisor;
   executions.getOwn(context.caller, id);
-  transcribe('stop', id, context);
+  transcribeControl({ action: 'stop', execution_id: id }, context);
   const { ending } = await executions.stop(id);
   const finished = ending === 'stopped' || ending === 'cancelled' ? 'cancelled' : 'done';
   return jobReply(id, { unfinished: 'running', finished }, context);
