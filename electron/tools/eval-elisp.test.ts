@@ -55,8 +55,10 @@ describe.each(['batch', 'live'] as const)('Emacs Lisp in %s mode', (mode) => {
       exit_code: 1,
       isError: false,
     });
-    const two = await run('(princ "ran") 2');
-    expect(two).toMatchObject({ thrown: expect.stringContaining('one form'), output: '' });
+    for (const more of ['2', '(open', ')', '; aside\n2']) {
+      const refused = await run(`(princ "ran") ${more}`);
+      expect(refused).toMatchObject({ thrown: expect.stringContaining('one form'), output: '' });
+    }
     expect((await run('(make-string 20000 ?x)')).value).toBe(`"${'x'.repeat(20_000)}"`);
     expect((await run("(list (boundp 'source) (boundp 'line) (boundp 'report))")).value).toBe(
       '(nil nil nil)',

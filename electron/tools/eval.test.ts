@@ -57,6 +57,13 @@ describe.each(['batch', 'live'] as const)('JavaScript in %s mode', (mode) => {
     expect((await run('1 + 1')).value).toBe('2');
   });
 
+  it('is stopped at the output limit where it prints without end', async () => {
+    const config = '{mode: full-access, output_limit_bytes: 20000000}';
+    const { run } = await setUp(mode, { config, clock: new ManualClock() });
+    const result = await run(`(() => { for (;;) console.log('x'.repeat(100000)); })()`);
+    expect(result.ending).toBe('output_limit');
+  });
+
   it('passes no Electron variable on, and fits a vast value in a result', async () => {
     const { run } = await setUp(mode);
     const spawned = await run(`require('child_process').execSync('env').includes('ELECTRON_')`);
@@ -163,6 +170,14 @@ describe('live JavaScript', () => {
     expect(living()).toEqual(pids);
     await rig.operator('sessions.close', { session_id: first });
     expect(living()).toEqual([]);
+  });
+
+  it('is ended by the emergency brake, even between evaluations', async () => {
+    const { rig, run } = await setUp('live');
+    const { value: pid } = await run('(setInterval(() => {}, 1000), process.pid)');
+    await rig.operator('executions.stopAll', {});
+    expect(existsSync(`/proc/${pid}`)).toBe(false);
+    expect((await run('1')).hints).toMatchObject([{ text: expect.stringContaining('were gone') }]);
   });
 
   it('reads through app, which has nothing that decides', async () => {

@@ -63,14 +63,19 @@ export class Evaluators {
     return batchEvaluator((marker) => scriptProgram('eval-batch.cjs', marker, base64));
   }
 
-  async release(sessionId: string): Promise<void> {
-    const liveSession = this.liveSessions.get(sessionId);
-    this.liveSessions.delete(sessionId);
-    await liveSession?.close();
+  /** Ends one session's live helper, or all, and with it the timers and processes that it holds. */
+  async endHelpers(sessionId?: string): Promise<void> {
+    const chosen = [...this.liveSessions].filter(([id]) => id === (sessionId ?? id));
+    await Promise.all(chosen.map(([, session]) => session.endHelper()));
   }
 
-  async dispose(): Promise<void> {
-    await Promise.all([...this.liveSessions.keys()].map((id) => this.release(id)));
+  async release(sessionId: string): Promise<void> {
+    await this.endHelpers(sessionId);
+    this.liveSessions.delete(sessionId);
+  }
+
+  dispose(): Promise<void> {
+    return this.endHelpers();
   }
 
   private liveJavaScript({ sessionId, expression, preserveUi }: EvalRequest): Evaluator {

@@ -1,5 +1,7 @@
 import { MAX_VALUE_CHARS } from '../result-line';
 
+const ONLY_COMMENTS = "\\`\\(?:[ \t\r\n]\\|;.*$\\)*\\'";
+
 /** A Lisp expression for `text`. In base64, no text can break out of its string. */
 function literal(text: string): string {
   const base64 = Buffer.from(text).toString('base64');
@@ -21,7 +23,7 @@ function resultLine(expression: string): string {
         (condition-case failure
             (let* ((source ${literal(expression)})
                    (parsed (read-from-string source)))
-              (when (condition-case nil (read-from-string source (cdr parsed)) (end-of-file nil))
+              (unless (string-match-p ${literal(ONLY_COMMENTS)} (substring source (cdr parsed)))
                 (error "Eval reads one form, and nothing ran: more follows the first. Wrap them in (progn ...)"))
               (let ((value (eval (car parsed) t))
                     (print-circle t) (print-length nil) (print-level nil))

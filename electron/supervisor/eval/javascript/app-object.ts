@@ -13,7 +13,9 @@ import type { Sessions } from '../../sessions/sessions';
 const filterSchema = z
   .strictObject({ session_id: id.optional(), limit: z.number().int().min(1).max(1000).default(50) })
   .prefault({});
-const selectionSchema = z.strictObject({ session_id: id.optional(), execution_id: id.optional() });
+const selectionSchema = z
+  .strictObject({ session_id: id.optional(), execution_id: id.optional() })
+  .prefault({});
 
 /** Only what reads: nothing here can answer a card or change a policy. */
 export interface AppSources {

@@ -50,7 +50,7 @@ export class LiveSession {
   }
 
   /** Resolves once the helper and all that it started are gone. */
-  close(): Promise<void> {
+  endHelper(): Promise<void> {
     this.helper?.process.stop();
     return this.helperEnded;
   }

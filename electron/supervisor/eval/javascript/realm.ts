@@ -28,10 +28,18 @@ function describeThrown(thrown: unknown): string {
   return stack.slice(0, MAX_VALUE_CHARS);
 }
 
+/** Otherwise a loop that prints would pile its output up in memory, where a deadline loses it. */
+function makeBlocking(stream: NodeJS.WriteStream): void {
+  const { _handle: handle } = stream as { _handle?: { setBlocking?(isBlocking: boolean): void } };
+  handle?.setBlocking?.(true);
+}
+
 /** Makes this process a place for expressions to run in. */
 export function prepareRealm(): void {
   // It would turn any Electron app that an expression starts into plain Node.
   delete process.env.ELECTRON_RUN_AS_NODE;
+  makeBlocking(process.stdout);
+  makeBlocking(process.stderr);
   Object.assign(globalThis, { require: createRequire(FILENAME) });
   // Node would warn the agent about how `import()` is provided here.
   process.removeAllListeners('warning').on('warning', ({ name, message }) => {
