@@ -8,9 +8,10 @@ import type { Figure } from './figure';
 import { median, percentile } from './statistics';
 
 const MONITORS = 50;
-const QUIET_MS = 20_000;
-/** Lets start-up work, such as the first garbage collections, finish. */
-const SETTLE_MS = 10_000;
+/** V8 tidies up once, some tens of seconds after work ends. A shorter time would hit or miss that. */
+const QUIET_MS = 60_000;
+const TRACED_MS = 15_000;
+const SETTLE_MS = 2000;
 const LINES = 60;
 /** The kernel reports processor time in hundredths of a second. */
 const TICK_MS = 10;
@@ -65,7 +66,7 @@ async function measureQuiet(stage: Stage): Promise<Figure[]> {
   await sleep(QUIET_MS);
   const share = (100 * (processorMs(family) - before)) / QUIET_MS;
 
-  const redraws = await countRedraws(stage, () => sleep(QUIET_MS));
+  const redraws = await countRedraws(stage, () => sleep(TRACED_MS));
   const control = await countRedraws(stage, async () => {
     await agent.call('Monitor', { command: 'sleep 3600', description: 'one more' });
     await expect(stage.statusZone).toContainText(`+${MONITORS} monitors`);
@@ -74,7 +75,7 @@ async function measureQuiet(stage: Stage): Promise<Figure[]> {
   const name = `${MONITORS} quiet monitors`;
   return [
     { name: `${name}: share of one core, all processes`, value: share, unit: '%', atMost: 1 },
-    { name: `${name}: redraws in ${QUIET_MS / 1000} s`, value: redraws, unit: '', atMost: 0 },
+    { name: `${name}: redraws in ${TRACED_MS / 1000} s`, value: redraws, unit: '', atMost: 0 },
     { name: 'redraws for one more monitor, as a control', value: control, unit: '', atLeast: 1 },
   ];
 }

@@ -39,9 +39,13 @@ export function executionHandlers(supervisor: Supervisor): Handlers<typeof execu
       transcribe(executions.get(execution_id), 'stop');
       return executions.stop(execution_id, STOPPED_BY_OPERATOR);
     },
-    'executions.stopAll': ({ session_id }) => {
+    'executions.stopAll': async ({ session_id }) => {
       if (session_id !== undefined) sessions.get(session_id);
-      return executions.stopAll(executions.allLive(session_id), STOPPED_BY_OPERATOR);
+      const [stopped] = await Promise.all([
+        executions.stopAll(executions.allLive(session_id), STOPPED_BY_OPERATOR),
+        supervisor.evaluators.endHelpers(session_id),
+      ]);
+      return stopped;
     },
     'executions.type': ({ execution_id, chars }) => {
       type(executions, executions.get(execution_id), chars);
