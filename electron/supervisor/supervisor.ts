@@ -1,4 +1,5 @@
 import type { Snapshot } from '@shared/api/events';
+import { SETTINGS_TOPIC } from '@shared/api/settings';
 import { messageOf } from '@shared/errors';
 import type { Session } from '@shared/session';
 import { configPath } from './config/config-path';
@@ -135,6 +136,7 @@ export class Supervisor {
     const rejudge = (): void => queueMicrotask(() => this.executions.rejudge());
     permissions.changed.on(rejudge);
     config.changed.on(rejudge);
+    config.changed.on(() => services.bus.publish({ type: 'changed', topic: SETTINGS_TOPIC }));
 
     cleanups.push(
       () => this.retention.dispose(),

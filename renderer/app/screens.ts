@@ -4,6 +4,8 @@ import { PermissionsScreen } from '../features/permissions/permissions-screen';
 import { ProcessesScreen } from '../features/processes/processes-screen';
 import { SandboxScreen } from '../features/sandbox/sandbox-screen';
 import { SessionsScreen } from '../features/sessions/sessions-screen';
+import { SettingsScreen } from '../features/settings/settings-screen';
+import { TasksScreen } from '../features/tasks/tasks-screen';
 import type { ScreenId } from '../stores/navigation';
 
 export interface ScreenEntry {
@@ -18,6 +20,8 @@ export const SCREENS: readonly ScreenEntry[] = [
   { id: 'sessions', title: 'Sessions', component: SessionsScreen, tab: true },
   { id: 'processes', title: 'Processes', component: ProcessesScreen, tab: true },
   { id: 'history', title: 'History', component: HistoryScreen, tab: true },
+  { id: 'tasks', title: 'Tasks', component: TasksScreen, tab: true },
   { id: 'permissions', title: 'Permissions', component: PermissionsScreen, tab: true },
+  { id: 'settings', title: 'Settings', component: SettingsScreen, tab: false },
   { id: 'sandbox', title: 'Sandbox', component: SandboxScreen, tab: false },
 ];

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { method } from './method';
 
+export const SETTINGS_TOPIC = 'settings';
+
 const value = z.union([z.string(), z.number(), z.boolean(), z.null()]);
 
 export const shellSettingSchema = z.object({
@@ -14,7 +16,14 @@ export const shellSettingSchema = z.object({
 });
 export type ShellSetting = z.infer<typeof shellSettingSchema>;
 
+const settingSchema = shellSettingSchema.omit({ configurable: true, comment: true });
+export type Setting = z.infer<typeof settingSchema>;
+
 export const settingsApi = {
+  'settings.general': method(
+    {},
+    z.object({ config_path: z.string(), settings: z.array(settingSchema) }),
+  ),
   'settings.shell': method(
     {},
     z.object({ config_path: z.string(), settings: z.array(shellSettingSchema) }),

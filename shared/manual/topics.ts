@@ -27,7 +27,7 @@ Use a schedule only where time is the trigger. Where an event is, watch for it w
 
 Recurring work is the operator's to set up. Propose it, and do not hide a loop in a job.
 
-- **A task** has a workspace, a tier, an interval or cron schedule, and one action: run a command, start an agent with a prompt, or drop a message into a session. The operator adds it with \`watchdeck task add\` or on the Tasks screen. Each run is a session of its own. A task never overlaps itself or fires twice for one slot.
+- **A task** has a workspace, a tier, an interval or cron schedule, and one action: run a command, start an agent with a prompt, or drop a message into a session. The operator adds it with \`watchdeck task add\` or on the Tasks screen. Each run of a command or an agent is a session of its own, pinned to that tier and closed when the run is over. A task never overlaps itself or fires twice for one slot.
 - **A host scheduler** (cron, systemd, launchd) wakes you with \`watchdeck send SESSION TEXT --key KEY\`. A key is delivered once, so make it from the slot, such as \`report-$(date +%F)\`. While Watchdeck is down the message waits.
 
 A scheduler's script gets a bare environment. Give it absolute paths, let it log each run, and make it safe to run twice. launchd ends whatever a script leaves running, so let the script only send the message.

@@ -1,11 +1,16 @@
 import type { settingsApi } from '@shared/api/settings';
 import { configPath } from '../../supervisor/config/config-path';
+import { generalSettings } from '../../supervisor/config/general-settings';
 import { appliedSettings } from '../../supervisor/jobs/applied-settings';
 import type { Supervisor } from '../../supervisor/supervisor';
 import type { Handlers } from '../rpc/api';
 
 export function settingsHandlers({ services, machine }: Supervisor): Handlers<typeof settingsApi> {
   return {
+    'settings.general': () => ({
+      config_path: configPath(services.places),
+      settings: generalSettings(services.config.current),
+    }),
     'settings.shell': () => ({
       config_path: configPath(services.places),
       settings: appliedSettings(services.config, machine),

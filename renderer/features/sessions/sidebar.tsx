@@ -12,7 +12,7 @@ import { inSidebarOrder } from './activity';
 import { SessionItem } from './session-item';
 import styles from './sidebar.module.css';
 
-/** Scheduled tasks leave a closed session for each run. The palette finds those not listed. */
+/** The rest are folded away. */
 const MAX_CLOSED_LISTED = 8;
 
 export function Sidebar(): ReactElement {
@@ -45,6 +45,8 @@ function HostSection({ host }: { host: Host }): ReactElement {
   );
   const current = sessions.filter((session) => !session.archived);
   const listed = current.filter((session) => session.closed_at === undefined).length;
+  // The Tasks screen lists the runs of tasks, which can come every minute.
+  const archived = sessions.filter((session) => session.archived && session.task === undefined);
   return (
     <section aria-label={hostLabel(name)} onKeyDown={moveFocusWithArrows}>
       <div className={styles.host}>
@@ -64,7 +66,7 @@ function HostSection({ host }: { host: Host }): ReactElement {
       {current.length === 0 && state === 'connected' && <p className={styles.note}>No sessions</p>}
       <SessionList host={name} sessions={current.slice(0, listed + MAX_CLOSED_LISTED)} />
       <FoldedList host={name} label="Older" sessions={current.slice(listed + MAX_CLOSED_LISTED)} />
-      <FoldedList host={name} label="Archived" sessions={sessions.filter((s) => s.archived)} />
+      <FoldedList host={name} label="Archived" sessions={archived} />
     </section>
   );
 }

@@ -29,7 +29,11 @@ export function SettingsTable({ title, about, settings }: SettingsTableProps): R
               {comment && <p className={styles.aside}>{comment}</p>}
             </td>
             <td data-wrap>
-              {current === null ? <span className="muted">none</span> : <code>{String(current)}</code>}
+              {current === null ? (
+                <span className="muted">none</span>
+              ) : (
+                <code>{String(current)}</code>
+              )}
               {usual !== null && usual !== current && (
                 <p className={styles.aside}>Default: {String(usual)}</p>
               )}

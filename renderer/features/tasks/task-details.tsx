@@ -100,7 +100,9 @@ function TaskFacts({ host, task }: TaskProps): ReactElement {
         <Fact name="Schedule">
           {task.schedule}.{' '}
           <span className="muted">
-            {task.missed === 'skip' ? 'Missed slots are skipped.' : 'Missed slots get one late run.'}
+            {task.missed === 'skip'
+              ? 'Missed slots are skipped.'
+              : 'Missed slots get one late run.'}
           </span>
         </Fact>
       )}

@@ -63,7 +63,13 @@ function WorkFields({ host, form, bind }: PartProps): ReactElement {
       )}
       <div className={styles.fields}>
         <Field label="Workspace">
-          <TextInput code required list="workspaces" placeholder="~/src/app" {...bind('workspace')} />
+          <TextInput
+            code
+            required
+            list="workspaces"
+            placeholder="~/src/app"
+            {...bind('workspace')}
+          />
         </Field>
         <datalist id="workspaces">
           {[...workspaces].map((workspace) => (

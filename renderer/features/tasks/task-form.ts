@@ -9,7 +9,21 @@ import {
   taskFieldsSchema,
 } from '@shared/task';
 
-const TEXT_FIELDS = ['name', 'workspace', 'sandbox', 'every', 'cron', 'timezone', 'missed', 'timeout', 'command', 'agent', 'prompt', 'session', 'message'] as const;
+const TEXT_FIELDS = [
+  'name',
+  'workspace',
+  'sandbox',
+  'every',
+  'cron',
+  'timezone',
+  'missed',
+  'timeout',
+  'command',
+  'agent',
+  'prompt',
+  'session',
+  'message',
+] as const;
 export type TextField = (typeof TEXT_FIELDS)[number];
 
 /** What the dialog holds. It keeps what was typed for an action or timing that is not chosen. */

@@ -50,8 +50,8 @@ function HostTasks({ host }: { host: string }): ReactElement {
       )}
       {data?.problem && (
         <Callout tone="warning" title="The file is invalid">
-          {tasks.length > 0 ? 'These are the tasks of its last good version.' : 'No task runs.'} Mend
-          it in your editor before you change tasks here.
+          {tasks.length > 0 ? 'These are the tasks of its last good version.' : 'No task runs.'}{' '}
+          Mend it in your editor before you change tasks here.
         </Callout>
       )}
       {data?.tasks.length === 0 && !data.problem && (
@@ -90,7 +90,9 @@ function HostTasks({ host }: { host: string }): ReactElement {
           danger
           title={`Remove ${dialog.task.name}?`}
           submitLabel="Remove"
-          onSubmit={() => attempt(call(host, 'tasks.remove', { name: dialog.task.name }), 'Removed')}
+          onSubmit={() =>
+            attempt(call(host, 'tasks.remove', { name: dialog.task.name }), 'Removed')
+          }
           onClose={close}
         >
           <p>
