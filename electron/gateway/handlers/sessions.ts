@@ -1,14 +1,9 @@
 import type { sessionsApi } from '@shared/api/sessions';
 import { WatchdeckError } from '@shared/errors';
 import { ROOT_OWNER } from '@shared/session';
-import type { TranscriptEvent } from '@shared/transcript-event';
+import { executionIdOf } from '@shared/transcript/project';
 import type { Supervisor } from '../../supervisor/supervisor';
 import type { Handlers } from '../rpc/api';
-
-function executionIdOf({ detail }: TranscriptEvent): string | undefined {
-  if (detail.kind === 'notice') return detail.notice.execution_id;
-  return 'execution_id' in detail ? detail.execution_id : undefined;
-}
 
 export function sessionHandlers(supervisor: Supervisor): Handlers<typeof sessionsApi> {
   const { sessions, executions, mailbox, transcript } = supervisor;
