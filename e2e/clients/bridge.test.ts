@@ -50,22 +50,25 @@ test('an artifact is a resource that pages, and only its owner reads it', async 
   const root = { sessionId: 'paging', threadId: 'paging' };
   const child = { ...root, threadId: 'child' };
   const { artifact } = await call('Bash', { command: 'seq 20000', yield_time_ms: 30_000 }, root);
-  const listed = async (_meta) =>
-    (await client.listResources({ _meta })).resources.map((r) => r.uri);
-  expect(await listed(root)).toContain(artifact);
-  expect(await listed(child)).not.toContain(artifact);
+  const listed = async (reader) => (await reader.listResources()).resources.map(({ uri }) => uri);
+  expect(await listed(client)).toContain(artifact);
 
   let whole = '';
   for (let uri = artifact; uri !== undefined; ) {
-    const [page, notes] = (await client.readResource({ uri, _meta: root })).contents;
+    const [page, notes] = (await client.readResource({ uri })).contents;
     whole += page.text;
     uri = notes?.text.match(/artifact:\S+/)?.[0];
   }
   expect(whole).toBe(Array.from({ length: 20_000 }, (_, index) => `${index + 1}\n`).join(''));
-  const read = (_meta) => client.readResource({ uri: artifact, _meta });
-  await expect(read(child)).rejects.toThrow('You have no execution');
-  await expect(read({ sessionId: 'other', threadId: 'other' })).rejects.toThrow('no execution');
-  await expect(read({})).rejects.toThrow('Use ReadOutput');
+
+  for (const stranger of [child, { sessionId: 'other', threadId: 'other' }]) {
+    const other = await connect('codex-mcp-client');
+    const read = () => other.client.readResource({ uri: artifact });
+    await expect(read()).rejects.toThrow('Use ReadOutput');
+    await other.call('ListExecutions', {}, stranger);
+    await expect(read()).rejects.toThrow('You have no execution');
+    expect(await listed(other.client)).not.toContain(artifact);
+  }
 });
 
 test("only a hook can name a Claude Code agent, and a model's words cannot", async () => {

@@ -111,7 +111,7 @@ test("the user's own settings are added to, and their secrets stay off the comma
 
 test('a client that is unknown, missing, too old or broken is named, also by doctor', async () => {
   const deck = deckWith({
-    codex: 'echo codex-cli 0.20.1 --config',
+    codex: 'echo codex-cli 0.20.1 --config --no-daemon',
     opencode: 'echo 1.2.0 mcp plugin',
     gemini: 'echo no such module >&2; exit 1',
   });

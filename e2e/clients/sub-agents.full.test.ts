@@ -36,7 +36,9 @@ test.concurrent.for(CASES)(
     const live = async () => (await deck.call('system.snapshot', {})).executions;
     const background = { yield_time_ms: 250 };
     stage.runOnTerminal(stage.launchLine([PARENT_PROMPT]));
-    const parent = await stage.call(await model.next(), 'Bash', {
+    const first = await model.next();
+    expect(first.tools).toContain(client.toolName('Bash'));
+    const parent = await stage.call(first, 'Bash', {
       command: 'sleep 600',
       ...background,
     });

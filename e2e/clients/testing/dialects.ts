@@ -55,8 +55,10 @@ export const anthropicMessages: Dialect = {
 };
 
 function responsesToolNames(tool: any): string[] {
-  if (tool.type !== 'namespace') return [tool.name ?? tool.type];
-  return tool.tools.map((member) => `${tool.name}.${member.name}`);
+  // Codex offers some tools as functions of a JavaScript tool, under headings in its description.
+  const nested = [...JSON.stringify(tool).matchAll(/### `(\w+)`/g)].map(([, name]) => name);
+  if (tool.type !== 'namespace') return [tool.name ?? tool.type, ...nested];
+  return [...tool.tools.map((member) => `${tool.name}.${member.name}`), ...nested];
 }
 
 function responsesItem(move: Move): object {

@@ -21,7 +21,7 @@ export interface RealClient {
   files(scratch: Scratch): Record<string, string>;
 }
 
-const THEIR_SERVER = { command: 'node', args: [join(__dirname, 'their-server.mjs')] };
+export const THEIR_SERVER = { command: 'node', args: [join(__dirname, 'their-server.mjs')] };
 
 export const claude: RealClient = {
   command: 'claude',

@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { TestContext } from 'vitest';
 import { adapterNamed } from '../../../electron/cli/clients/registry';
+import { waitFor } from '../../../electron/supervisor/testing/wait-for';
 import { asking } from '../../testing/agent';
 import { MADE_UP_KEY, type RealClient } from './real-clients';
 import { Stage } from './stage';
@@ -36,7 +37,7 @@ export async function roundTrip(client: RealClient, context: TestContext): Promi
     {
       workspace: deck.workspace,
       connected: true,
-      client: { name: adapterNamed(client.command).title, own_shell: 'off' },
+      client: { name: adapterNamed(client.command).title, own_shell: 'off', wake: 'wait' },
       withheld: [expect.stringMatching(/_API_KEY$/)],
     },
   ]);
@@ -55,6 +56,7 @@ export async function roundTrip(client: RealClient, context: TestContext): Promi
 
   turn.answer({ say: 'Done.' });
   expect(await status).toBe(0);
+  await waitFor(async () => !(await deck.call('sessions.list', {}))[0].connected);
   for (const [name, text] of Object.entries(client.files(deck.scratch))) {
     // Claude Code keeps its own state in this file.
     if (name === '.claude.json') continue;

@@ -55,7 +55,7 @@ function createServer(bridge: Bridge): Server {
     const warmUp =
       options.session === undefined
         ? ensureSupervisorForAgent(places)
-        : conversations(context).linkOf(undefined).connect();
+        : conversations(context).linkOf().connect();
     warmUp.catch(() => {});
     return { tools: listTools() };
   });

@@ -46,17 +46,18 @@ export class Conversations {
   }
 
   route(meta: Meta): Route {
-    const { conversation, owner } = this.reader?.identify(meta) ?? ANONYMOUS_ROOT;
-    const link = this.linkOf(conversation);
+    const identity = this.reader?.identify(meta) ?? ANONYMOUS_ROOT;
+    const { conversation, owner } = identity;
+    const link = this.linkOf(identity);
     if (owner !== ROOT_OWNER) this.subAgents.set(owner, link);
-    else if (conversation !== undefined) this.keepWaking(conversation, link);
+    else if (conversation && this.canWake(identity)) this.keepWaking(conversation, link);
     return { link, owner };
   }
 
   /** For a resource, or the list of them. Undefined where the client does not say who reads. */
   routeReading(meta: Meta, uri?: string): Route | undefined {
     const identity = this.reader ? this.reader.identifyReader(meta, uri) : ANONYMOUS_ROOT;
-    return identity && { link: this.linkOf(identity.conversation), owner: identity.owner };
+    return identity && { link: this.linkOf(identity), owner: identity.owner };
   }
 
   /** Whether the call was a hook's, which is then dealt with. */
@@ -71,10 +72,15 @@ export class Conversations {
     return Promise.all([...this.subAgents.keys()].map((owner) => this.depart(owner)));
   }
 
-  linkOf(conversation: string | undefined): SupervisorLink {
-    const link = this.links.get(conversation) ?? this.createLink(conversation);
-    this.links.set(conversation, link);
+  linkOf(identity = ANONYMOUS_ROOT): SupervisorLink {
+    const link = this.links.get(identity.conversation) ?? this.createLink(identity);
+    this.links.set(identity.conversation, link);
     return link;
+  }
+
+  private canWake({ conversation, owner, isHeadless }: Identity): boolean {
+    const isReachable = conversation !== undefined && this.adapter?.wake !== undefined;
+    return isReachable && owner === ROOT_OWNER && !isHeadless;
   }
 
   private async depart(owner: string): Promise<void> {
@@ -83,9 +89,10 @@ export class Conversations {
     await link?.depart(owner);
   }
 
-  private createLink(conversation: string | undefined): SupervisorLink {
+  private createLink(identity: Identity): SupervisorLink {
     const { adapter, options } = this;
-    const canBeWoken = conversation !== undefined && adapter?.wake !== undefined;
+    const { conversation } = identity;
+    const canBeWoken = this.canWake(identity);
     return new SupervisorLink(this.places, {
       session_id: options.session,
       launch: options.launch,

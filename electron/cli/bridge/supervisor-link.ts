@@ -27,13 +27,12 @@ function failed(cause: unknown): Answer {
 export class SupervisorLink {
   private client: AgentClient | undefined;
   private attaching: Promise<AgentClient> | undefined;
-  private sessionId: string | undefined;
   private isClosed = false;
   private readonly attached = new Emitter<AgentClient>();
 
   constructor(
     private readonly places: Places,
-    private readonly attachment: Attachment,
+    private attachment: Attachment,
   ) {}
 
   /** Absent until something has needed the session, and while the supervisor is away. */
@@ -94,8 +93,7 @@ export class SupervisorLink {
   }
 
   private attach(connect: typeof attachAgent): Promise<AgentClient> {
-    const session_id = this.sessionId ?? this.attachment.session_id;
-    this.attaching ??= connect(this.places, { ...this.attachment, session_id })
+    this.attaching ??= connect(this.places, this.attachment)
       .then((client) => this.adopt(client))
       .finally(() => {
         this.attaching = undefined;
@@ -106,7 +104,10 @@ export class SupervisorLink {
   private adopt(client: AgentClient): AgentClient {
     const { launch, resume_key } = this.attachment;
     const followsLaunch = launch !== undefined && resume_key === undefined;
-    if (!followsLaunch) this.sessionId = client.session.id;
+    // Any other link keeps its session, and on its return does not draw the launch back there.
+    if (!followsLaunch) {
+      this.attachment = { ...this.attachment, session_id: client.session.id, launch: undefined };
+    }
     this.client = client;
     client.channel.closed.on(() => {
       this.client = undefined;

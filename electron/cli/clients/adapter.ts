@@ -37,6 +37,8 @@ export interface LaunchPlan {
 export interface Identity {
   conversation?: string;
   owner: string;
+  /** It exits when its turn ends, so a wake-up would only linger in its queue. */
+  isHeadless?: boolean;
 }
 
 /** A call that a client's hook makes to the bridge, which no model sees. */

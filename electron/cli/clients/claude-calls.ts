@@ -14,11 +14,11 @@ const MAX_ANNOUNCED = 1000;
 const hookInputSchema = z.object({
   hook_event_name: z.string(),
   session_id: z.string().min(1).max(200),
-  agent_id: z.string(),
-  agent_type: z.string(),
-  tool_use_id: z.string(),
-  tool_name: z.string(),
-  uri: z.string(),
+  agent_id: z.string().default(''),
+  agent_type: z.string().default(''),
+  tool_use_id: z.string().default(''),
+  tool_name: z.string().default(''),
+  uri: z.string().default(''),
 });
 
 function placeholder(path: string): string {
@@ -63,6 +63,7 @@ export class ClaudeCalls implements CallReader {
       event.agent_id === '' ? ROOT_OWNER : subAgentOwner(event.agent_type, event.agent_id);
     if (event.hook_event_name === 'SubagentStop') return { departed: owner };
     this.conversation = event.session_id;
+    if (event.hook_event_name !== 'PreToolUse') return {};
     const key = event.tool_name === READ_RESOURCE_TOOL ? readingKey(event.uri) : event.tool_use_id;
     this.announced.set(key, { conversation: event.session_id, owner });
     if (this.announced.size > MAX_ANNOUNCED) {

@@ -50,6 +50,8 @@ function hooksFor({ args, isTerminal, hook }: LaunchRequest): Settings['hooks'] 
   const tell = { type: 'mcp_tool', server: SERVER_NAME, tool: HOOK_TOOL, input: HOOK_TOOL_INPUT };
   const identity = {
     PreToolUse: [{ matcher: `mcp__${SERVER_NAME}__.*|${READ_RESOURCE_TOOL}`, hooks: [tell] }],
+    // This one makes a first prompt wait for the bridge, or the model would start with no shell.
+    UserPromptSubmit: [{ hooks: [tell] }],
     SubagentStop: [{ hooks: [tell] }],
   };
   const options = args.slice(0, optionCount(args));

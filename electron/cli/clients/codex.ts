@@ -1,15 +1,13 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { ROOT_OWNER } from '@shared/session';
 import {
   CLIENT_TIMEOUT_MS,
   type ClientAdapter,
-  type Identity,
   type LaunchPlan,
   type LaunchRequest,
   SERVER_NAME,
 } from './adapter';
-import { subAgentOwner } from './owners';
+import { CodexCalls } from './codex-calls';
 
 const QUEUE_TIMEOUT_MS = 60_000;
 /** A busy machine can take longer to start the bridge than Codex allows by default. */
@@ -49,19 +47,9 @@ function plan({ args, bridge, bridgeEnv }: LaunchRequest): LaunchPlan {
     omit_tools_from: ['deferred', 'code_mode'],
   });
   const ours = ['--disable', 'shell_tool', '-c', `mcp_servers.${SERVER_NAME}=${server}`];
+  // Its shared server cannot take these settings, and it warns at every start unless told so.
+  if (!args.includes('--no-daemon')) ours.push('--no-daemon');
   return { args: [...ours, ...args], env: {}, files: {} };
-}
-
-/** A conversation's id is that of its first thread, and every other thread is a sub-agent. */
-function identify({ sessionId, threadId }: Record<string, unknown>): Identity {
-  if (typeof threadId !== 'string') return { owner: ROOT_OWNER };
-  const conversation = typeof sessionId === 'string' ? sessionId : threadId;
-  const owner = threadId === conversation ? ROOT_OWNER : subAgentOwner('agent', threadId);
-  return { conversation, owner };
-}
-
-function identifyReader(meta: Record<string, unknown>): Identity | undefined {
-  return typeof meta.threadId === 'string' ? identify(meta) : undefined;
 }
 
 async function wake(conversation: string, text: string): Promise<void> {
@@ -75,9 +63,9 @@ export const codex: ClientAdapter = {
   mcpName: 'codex-mcp-client',
   npmPackage: '@openai/codex',
   testedVersion: '0.177.3',
-  neededOptions: ['--disable', '--config', 'queue'],
+  neededOptions: ['--disable', '--config', '--no-daemon', 'queue'],
   plan,
   headlessArgs: (prompt) => ['exec', '--skip-git-repo-check', '--', prompt],
-  createCallReader: () => ({ identify, identifyReader }),
+  createCallReader: () => new CodexCalls(),
   wake,
 };

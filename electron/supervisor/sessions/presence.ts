@@ -4,7 +4,6 @@ import type { SessionKeyStore } from '../history/session-key-store';
 import type { Permissions } from '../permissions/permissions';
 import type { Timer } from '../runtime/clock';
 import type { Services } from '../runtime/services';
-import type { Sandbox } from '../sandbox/sandbox';
 import type { Sessions } from './sessions';
 import type { Transcript } from './transcript';
 
@@ -19,7 +18,8 @@ export interface PresenceParts {
   keys: SessionKeyStore;
   executions: Executions;
   permissions: Permissions;
-  sandbox: Sandbox;
+  /** Frees what an open session holds, and gets again when it needs it. */
+  release(id: string): Promise<unknown>;
   closeSession(id: string): Promise<unknown>;
 }
 
@@ -116,9 +116,9 @@ export class Presence {
 
   /** Its history stays. It stays open too, if a conversation can come back to it. */
   private retire({ id, archived }: Session): void {
-    const { sessions, keys, sandbox, closeSession } = this.parts;
+    const { sessions, keys, release, closeSession } = this.parts;
     if (!archived) sessions.update(id, { archived: true });
-    this.tidy(keys.isResumable(id) ? sandbox.release(id) : closeSession(id));
+    this.tidy(keys.isResumable(id) ? release(id) : closeSession(id));
   }
 
   private tidy(work: Promise<unknown>): void {
