@@ -34,21 +34,27 @@ function setUpAsDocumented(stage: Stage): void {
 }
 
 describe.concurrent('the documented permanent set-up', () => {
-  test.for([claude, codex, opencode, gemini])('attaches $command', options, async (client, context) => {
-    const { expect } = context;
-    const stage = await Stage.start(client, context);
-    setUpAsDocumented(stage);
-    const adapter = adapterNamed(client.command);
-    const status = stage.run([client.command, ...adapter.headlessArgs('Begin.')]);
-    const turn = await stage.call(await stage.model.next(), 'Bash', { command: 'echo n=$((6 * 7))' });
-    expect(turn.news).toContain('n=42');
-    expect(turn.tools.filter((tool) => client.ownShell.test(tool))).toEqual([]);
-    expect(await stage.deck.call('sessions.list', {})).toMatchObject([
-      { client: { name: adapter.title, own_shell: 'unknown' } },
-    ]);
-    turn.answer({ say: 'Done.' });
-    expect(await status).toBe(0);
-  });
+  test.for([claude, codex, opencode, gemini])(
+    'attaches $command',
+    options,
+    async (client, context) => {
+      const { expect } = context;
+      const stage = await Stage.start(client, context);
+      setUpAsDocumented(stage);
+      const adapter = adapterNamed(client.command);
+      const status = stage.run([client.command, ...adapter.headlessArgs('Begin.')]);
+      const turn = await stage.call(await stage.model.next(), 'Bash', {
+        command: 'echo n=$((6 * 7))',
+      });
+      expect(turn.news).toContain('n=42');
+      expect(turn.tools.filter((tool) => client.ownShell.test(tool))).toEqual([]);
+      expect(await stage.deck.call('sessions.list', {})).toMatchObject([
+        { client: { name: adapter.title, own_shell: 'unknown' } },
+      ]);
+      turn.answer({ say: 'Done.' });
+      expect(await status).toBe(0);
+    },
+  );
 
   test.for([claude, codex])('lets $command be woken', options, async (client, context) => {
     const stage = await Stage.start(client, context);
@@ -61,29 +67,33 @@ describe.concurrent('the documented permanent set-up', () => {
 });
 
 describe.concurrent("a launch and the user's own configuration", () => {
-  test('Claude Code keeps their --settings, --mcp-config and lists of tools', options, async (context) => {
-    const { expect } = context;
-    const stage = await Stage.start(claude, context);
-    const mark = (name: string) => ({
-      hooks: { PreToolUse: [{ hooks: [{ type: 'command', command: `touch ${name}` }] }] },
-    });
-    addTo(stage, '.claude/settings.json', JSON.stringify(mark('from-file')));
-    const servers = { mcpServers: { extra: { ...THEIR_SERVER, alwaysLoad: true } } };
-    stage.run(
-      stage.launchLine(
-        [
-          ...['--settings', JSON.stringify(mark('from-option'))],
-          ...['--mcp-config', JSON.stringify(servers)],
-          ...['--disallowedTools', 'Write', '--allowedTools', 'Edit'],
-        ],
-        ['--prompt', 'Begin.'],
-      ),
-    );
-    const turn = await stage.call(await stage.model.next(), 'Bash', { command: 'echo from-*' });
-    expect(turn.news).toContain('from-file from-option');
-    expect(turn.tools).toContain(claude.toolName('greet', 'extra'));
-    expect(turn.tools.filter((tool) => /^(Bash|Write)$/.test(tool))).toEqual([]);
-  });
+  test(
+    'Claude Code keeps their --settings, --mcp-config and lists of tools',
+    options,
+    async (context) => {
+      const { expect } = context;
+      const stage = await Stage.start(claude, context);
+      const mark = (name: string) => ({
+        hooks: { PreToolUse: [{ hooks: [{ type: 'command', command: `touch ${name}` }] }] },
+      });
+      addTo(stage, '.claude/settings.json', JSON.stringify(mark('from-file')));
+      const servers = { mcpServers: { extra: { ...THEIR_SERVER, alwaysLoad: true } } };
+      stage.run(
+        stage.launchLine(
+          [
+            ...['--settings', JSON.stringify(mark('from-option'))],
+            ...['--mcp-config', JSON.stringify(servers)],
+            ...['--disallowedTools', 'Write', '--allowedTools', 'Edit'],
+          ],
+          ['--prompt', 'Begin.'],
+        ),
+      );
+      const turn = await stage.call(await stage.model.next(), 'Bash', { command: 'echo from-*' });
+      expect(turn.news).toContain('from-file from-option');
+      expect(turn.tools).toContain(claude.toolName('greet', 'extra'));
+      expect(turn.tools.filter((tool) => /^(Bash|Write)$/.test(tool))).toEqual([]);
+    },
+  );
 
   test("opencode's shell is off, whatever their rules allow", options, async (context) => {
     const stage = await Stage.start(opencode, context);
@@ -108,7 +118,9 @@ describe.concurrent("a launch and the user's own configuration", () => {
     addTo(stage, 'theirs.toml', policy);
     const args = ['--policy', join(stage.deck.scratch.home, 'theirs.toml')];
     stage.run(stage.launchLine(args, ['--prompt', 'Begin.']));
-    const turn = await stage.call(await stage.model.next(), 'Bash', { command: 'echo n=$((6 * 7))' });
+    const turn = await stage.call(await stage.model.next(), 'Bash', {
+      command: 'echo n=$((6 * 7))',
+    });
     expect(turn.news).toContain('n=42');
     expect(turn.tools).toContain(gemini.toolName('greet', 'extra'));
     expect(turn.tools.filter((tool) => /^(glob|run_shell_command)$/.test(tool))).toEqual([]);

@@ -111,8 +111,9 @@ export class Supervisor {
     this.presence = new Presence({
       ...attendance,
       permissions,
-      sandbox,
       executions: this.executions,
+      release: (id): Promise<unknown> =>
+        Promise.all([this.evaluators.release(id), sandbox.release(id)]),
       closeSession: (id): Promise<Session> => this.closeSession(id),
     });
     this.arrivals = new Arrivals({ ...attendance, presence: this.presence });
