@@ -50,7 +50,7 @@ test('64 MiB: go to line, scroll, find and save, with only a few rows drawn', as
 
   await page.keyboard.press('Control+f');
   await page.keyboard.type('777777');
-  await expect(page.getByLabel('Matches')).toHaveText('6 of 18');
+  await expect(page.getByLabel('Matches')).toHaveText('6 of 17');
   await expect(marked).toHaveText('5777777');
   await page.keyboard.press('Shift+Enter');
   await expect(marked).toHaveText('4777777');

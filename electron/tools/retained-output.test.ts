@@ -102,10 +102,10 @@ describe('SearchOutput', () => {
   test('finds words across colours, and a match far into a line', async () => {
     const { rig } = await start();
     const { execution_id } = await rig.bash(
-      String.raw`printf '\e[31merror\e[0m: no such file\r\n'; head -c 3000000 /dev/zero | tr '\0' x; echo ' FAILED at last'`,
+      String.raw`printf '\e[31mError\e[0m: no such file\r\n'; head -c 3000000 /dev/zero | tr '\0' x; echo ' FAILED at last'`,
     );
     const coloured = await rig.call('SearchOutput', { pattern: 'error: no such' });
-    expect(coloured.matches).toMatchObject([{ line: 1, text: 'error: no such file' }]);
+    expect(coloured.matches).toMatchObject([{ line: 1, text: 'Error: no such file' }]);
     expect((await rig.call('SearchOutput', { pattern: 'file$' })).matches).toHaveLength(1);
     const [{ line, byte_offset, text }] = (await rig.call('SearchOutput', { pattern: 'failed' }))
       .matches;

@@ -7,7 +7,9 @@ const ANY_COLOURS = String.raw`(?:\x1b\[[0-9;]*[mK])*`;
 /** Matches a text as it is read, which is also where colours change between its words. */
 export function literalPattern(text: string): string {
   const pieces = text.match(/[\p{L}\p{N}]+|./gsu) ?? [];
-  return pieces.map((piece) => piece.replace(SYNTAX, '\\$&')).join(ANY_COLOURS);
+  // ripgrep would take the K among the colours for a capital of the text.
+  const anyCase = text === text.toLowerCase() ? '(?i)' : '';
+  return anyCase + pieces.map((piece) => piece.replace(SYNTAX, '\\$&')).join(ANY_COLOURS);
 }
 
 /** Refuses what is no regular expression. One with no special character is taken as a text. */
