@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { waitFor } from '../../electron/supervisor/testing/wait-for';
 import { asking } from '../testing/agent';
 import { ShiftedDeck } from '../testing/shifted-deck';
 import { SocketAgent } from '../testing/socket-agent';
@@ -25,9 +26,7 @@ beforeAll(async () => {
   const granted = api.bash(`echo ${TOKEN}`, { ...asking({ network: true }), description: '=1+1' });
   await deck.call('approvals.approve', { id: (await deck.nextCard()).id });
   Object.assign(ids, { old: old.execution_id, granted: (await granted).execution_id });
-  await expect
-    .poll(async () => (await deck.call('storage.usage', {})).output_bytes)
-    .toBeLessThan(old.output_bytes);
+  await waitFor(async () => (await deck.call('storage.usage', {})).output_bytes < old.output_bytes);
 });
 afterAll(() => deck.dispose());
 

@@ -30,7 +30,7 @@ test('history filters, searches, shows the audit trail, exports and cleans up', 
 
   await rows.first().getByRole('button').click();
   await expect(page.getByRole('region', { name: 'Audit trail' })).toContainText(
-    /asked for network.*The test needs it.*By the operator, once.*confined, with network/,
+    /asked for network.*The test needs it.*Allowed by the operator.*once.*Granted: network.*confined, with network/,
   );
   await screenshot(page, 'history');
   await expectAccessible(page);

@@ -15,12 +15,12 @@ type Shorten = (path: string) => string;
 
 const VERDICTS: Record<Decision['verdict'], string> = {
   allow: 'Allowed',
-  ask: 'Held for a card',
+  ask: 'Held',
   deny: 'Denied',
 };
 
 const DECIDERS: Record<Decision['by'], string> = {
-  mode: "the session's mode",
+  mode: 'the mode',
   rule: 'a rule',
   profile: 'a profile',
   operator: 'the operator',
@@ -29,8 +29,6 @@ const DECIDERS: Record<Decision['by'], string> = {
   sandbox: 'the sandbox',
   timeout: 'a timeout',
 };
-
-const SCOPES = { once: 'once', session: 'for the session', workspace: 'for the workspace' };
 
 function describeReach(
   network: Network,
@@ -55,13 +53,10 @@ function describeRequest({ requested, owner, tty }: Execution, shorten: Shorten)
 }
 
 function describeDecision(decision: Decision, shorten: Shorten): string {
-  const { by, scope, grants, reason, note } = decision;
-  const granted = grants ? describeReach(grants.network, grants.paths, shorten).join(', ') : '';
-  return [
-    `By ${DECIDERS[by]}${scope ? `, ${SCOPES[scope]}` : ''}${granted && `: ${granted}`}.`,
-    reason,
-    note && `Note: “${note}”`,
-  ]
+  const { verdict, grants, reason, note } = decision;
+  const given =
+    verdict === 'allow' && grants ? describeReach(grants.network, grants.paths, shorten) : [];
+  return [reason, given.length > 0 && `Granted: ${given.join(', ')}.`, note && `Note: “${note}”`]
     .filter(Boolean)
     .join(' ');
 }
@@ -101,7 +96,7 @@ export function AuditTrail({ host, execution, decisions }: AuditTrailProps): Rea
           </Fact>
         )}
         {decisions.map((decision, index) => (
-          <Fact key={index} name={VERDICTS[decision.verdict]}>
+          <Fact key={index} name={`${VERDICTS[decision.verdict]} by ${DECIDERS[decision.by]}`}>
             <AgentText text={describeDecision(decision, shorten)} />{' '}
             {decision.at - created_at >= SECOND_MS && (
               <time className="muted">{formatMoment(decision.at)}</time>
