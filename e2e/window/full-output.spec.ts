@@ -83,6 +83,13 @@ test('one 10 MB line is drawn in pieces, and a match deep in it is shown', async
   await expect.poll(() => currentMatch(app)).toBe('NEEDLE');
   expect((await view.textContent()).length).toBeLessThan(400_000);
   await screenshot(page, 'full-output-long-line');
+
+  await view.focus();
+  await view.evaluate((element) => getSelection().selectAllChildren(element));
+  await page.keyboard.press('Control+c');
+  await expect
+    .poll(() => app.electron.evaluate(({ clipboard }) => clipboard.readText()))
+    .toMatch(/^x{9000,}NEEDLEx{9000,}$/);
 });
 
 test('live output is followed until the operator scrolls up, in colour', async ({ app }) => {

@@ -121,11 +121,11 @@ test.each([
 
 test('a page of the largest commands fits a frame', () => {
   const { database, find } = historyOf(
-    Array.from({ length: 9 }, () => ({ command: 'x'.repeat(MIB) })),
+    Array.from({ length: 4 }, () => ({ command: '\u0001'.repeat(MIB - 1) })),
   );
   const { rows } = listExecutions(database, {}, { limit: 50 });
-  expect(JSON.stringify(rows).length).toBeLessThan(MAX_FRAME_BYTES / 2);
-  expect(find({})).toHaveLength(9);
+  expect(JSON.stringify(rows).length).toBeLessThan(MAX_FRAME_BYTES);
+  expect(find({})).toHaveLength(4);
 });
 
 test('a rare match is reached without reading the rows between', () => {
@@ -160,15 +160,17 @@ test('no query of history or of the archivist scans or sorts the executions', ()
   archive.markRemoved(['e0']);
   archive.periods(0, 1);
   new ExecutionStore(database).unfinished();
+  // A foreign key with no index would make this read a whole table.
+  new SessionStore(database).remove('c');
   const calls = spies.flatMap((spy) => [...spy.mock.calls]);
   const steps = calls.flatMap(([sql, ...parameters]) =>
     database
       .all<{ detail: string }>(`EXPLAIN QUERY PLAN ${sql}`, ...parameters)
       .map((row) => row.detail),
   );
-  // The partial indexes hold the last minute's work, and the archive's total is one row.
+  // The partial indexes hold the last minute's work, the archive's total is one row, and reminders go once they fire.
   const bounded =
-    /USING (COVERING )?INDEX executions_(recent|unfinished)|archived_output|all_periods|VIRTUAL TABLE INDEX \d+:M/;
+    /USING (COVERING )?INDEX executions_(recent|unfinished)|archived_output|all_periods|reminders|VIRTUAL TABLE INDEX \d+:M/;
   expect(steps.filter((step) => step.startsWith('SCAN') && !bounded.test(step))).toEqual([]);
   expect(steps.filter((step) => step.includes('FOR ORDER BY'))).toEqual([]);
   expect(steps.join()).toMatch(/SEARCH periods USING INTEGER PRIMARY KEY/);

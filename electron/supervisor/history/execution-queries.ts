@@ -5,7 +5,7 @@ import type { Database } from './database';
 import { type ExecutionRow, toExecution } from './execution-store';
 import { matchExpression, matchesFilter } from './search-terms';
 
-/** A page ends early after this much reading, so that no filter stalls the supervisor. */
+/** A page ends early after this much reading, so that no filter stalls the supervisor or overfills a frame. */
 const MAX_EXAMINED_ROWS = 2000;
 const MAX_EXAMINED_CHARS = MIB;
 
@@ -100,13 +100,14 @@ export function listExecutions(
   for (;;) {
     const positions = propose(database, query, scope);
     for (const position of positions) {
-      const isSpent = examined.rows >= MAX_EXAMINED_ROWS || examined.chars >= MAX_EXAMINED_CHARS;
-      if (rows.length >= limit || isSpent) return { rows, next: query.before };
+      const rest = { rows, next: query.before };
+      if (rows.length >= limit || examined.rows >= MAX_EXAMINED_ROWS) return rest;
       const row = historyRow(database, position);
+      examined.chars += row.execution.command.length;
+      if (examined.rows > 0 && examined.chars > MAX_EXAMINED_CHARS) return rest;
       const isInScope = scope === 'all' || hasOutput(row.execution);
       if (isInScope && matchesFilter(row.execution, row.workspace, filter)) rows.push(row);
       examined.rows += 1;
-      examined.chars += row.execution.command.length;
       query.before = position;
     }
     if (positions.length < query.count) return { rows, next: undefined };

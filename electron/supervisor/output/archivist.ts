@@ -95,7 +95,7 @@ export class Archivist {
       // The raw file is as good a record, only larger.
       await this.output.compress(row.execution, this.signal).catch(() => {});
       this.signal.throwIfAborted();
-      entries.push({ ...row, storedBytes: this.output.locate(row.execution)?.bytes ?? 0 });
+      entries.push({ ...row, storedBytes: this.output.storedBytes(row.execution) });
     }
     this.store.add(entries);
     this.output.meter.recount(due.map(({ execution }) => execution.execution_id));

@@ -55,13 +55,13 @@ async function writeWhole(file: FileHandle, bytes: Buffer, position: number): Pr
   }
 }
 
-/** Compresses the first `rawBytes` of `source`, and gives the size of the result. */
+/** Compresses the first `rawBytes` of `source`, and says whether it took less than `maxBytes`. */
 export async function writeBlocks(
   source: FileHandle,
-  rawBytes: number,
   target: FileHandle,
+  { rawBytes, maxBytes }: { rawBytes: number; maxBytes: number },
   signal: AbortSignal,
-): Promise<number> {
+): Promise<boolean> {
   const sizes = new Array<number>(Math.ceil(rawBytes / BLOCK_BYTES)).fill(0);
   let position = indexMember(rawBytes, sizes).length;
   for (const block of sizes.keys()) {
@@ -70,12 +70,13 @@ export async function writeBlocks(
     const raw = await readRange(source, block * BLOCK_BYTES, length);
     if (raw.length < length) throw new Error('the file shrank while it was compressed');
     const member = await deflate(raw, ONE_BLOCK);
+    if (position + member.length >= maxBytes) return false;
     await writeWhole(target, member, position);
     sizes[block] = member.length;
     position += member.length;
   }
   await writeWhole(target, indexMember(rawBytes, sizes), 0);
-  return position;
+  return true;
 }
 
 export async function readIndex(file: FileHandle): Promise<BlockIndex> {

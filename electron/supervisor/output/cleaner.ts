@@ -92,7 +92,7 @@ export class Cleaner {
       bytes: 0,
     };
     share.executions += 1;
-    share.bytes += storedBytes ?? execution.output_bytes;
+    share.bytes += storedBytes ?? this.output.storedBytes(execution);
     shares.set(session_id, share);
   }
 

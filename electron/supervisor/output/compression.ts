@@ -1,5 +1,7 @@
 import { open, rename, rm } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { KIB, MIB } from '@shared/limits';
+import { freeBytes } from '../runtime/disk-space';
 import { writeBlocks } from './block-gzip';
 import { compressedPath, openIfPresent } from './spool-reader';
 
@@ -21,9 +23,11 @@ export async function writeCompressedCopy(rawPath: string, signal: AbortSignal):
   try {
     const { size } = await source.stat();
     if (!isCompressible(size)) return false;
+    // Until the raw file goes both take space, and history must still find some.
+    const maxBytes = Math.min(size, freeBytes(dirname(rawPath)) / 2);
     const draft = await open(draftPath, 'w', 0o600);
     try {
-      if ((await writeBlocks(source, size, draft, signal)) >= size) return false;
+      if (!(await writeBlocks(source, draft, { rawBytes: size, maxBytes }, signal))) return false;
       await draft.sync();
     } finally {
       await draft.close();

@@ -6,7 +6,7 @@ import type { Execution } from '@shared/execution';
 import type { Services } from '../runtime/services';
 import { isCompressible, writeCompressedCopy } from './compression';
 import { LineIndex } from './line-index';
-import { Spool } from './spool';
+import { Spool, samplesPath } from './spool';
 import { compressedPath, EMPTY_SPOOL, openSpool, type SpoolReader } from './spool-reader';
 import { StorageMeter } from './storage-meter';
 
@@ -85,6 +85,13 @@ export class OutputStore {
     const rawPath = this.rawPath(execution);
     const mayBeCompressed = isCompressible(execution.output_bytes);
     return (mayBeCompressed && fileAt(compressedPath(rawPath), true)) || fileAt(rawPath, false);
+  }
+
+  /** What its files take on the disk. */
+  storedBytes(execution: Execution): number {
+    if (execution.output_bytes === 0) return 0;
+    const samples = fileAt(samplesPath(this.rawPath(execution)), false);
+    return (this.locate(execution)?.bytes ?? 0) + (samples?.bytes ?? 0);
   }
 
   /** Compression deletes no file that `work` locates until it is done. */

@@ -40,6 +40,9 @@ test('output is compressed by itself, counted as it lies on the disk, and privat
     })
     .toBeLessThan(output_bytes);
   expect(files()).toEqual([`${execution_id}.out.gz`]);
+  await rig.call('shell', { action: 'run', input: { command: 'seq 10' } });
+  clock.advance(POLL_RETENTION_MS);
+  await rig.supervisor.retention.archivist.catchUp();
   await rig.bash('seq 10');
   await rig.restart();
   expect(await used()).toBe(onDisk());
@@ -121,6 +124,23 @@ test('the quota warns first, then stops what prints, until space is freed', asyn
   await rig.operator('storage.cleanup', { finished_before: clock.now() + 1, dry_run: false });
   expect([await used(), alert('output-quota')]).toEqual([0, undefined]);
   expect(await rig.bash('echo again')).toMatchObject({ output: 'again\n' });
+});
+
+test('durable jobs keep to the quota too, alone and together', async () => {
+  const rig = await Rig.start({ config: 'output_quota_bytes: 1000000' });
+  const startJob = async (command: string) =>
+    (await rig.call('shell', { action: 'run', input: { command, async: true } })).job_id;
+  const stopped = { ending: 'output_limit', diagnostic: expect.stringContaining('quota') };
+  const most = 'head -c 600000 /dev/zero; sleep 600';
+  const late = await startJob(`until [ -e go ]; do sleep .05; done; ${most}`);
+  await startJob(most);
+  await expect.poll(() => rig.supervisor.output.meter.usedBytes).toBe(600_000);
+  writeFileSync(join(rig.scratch.workspace, 'go'), '');
+  expect(await rig.finished(late)).toMatchObject(stopped);
+  expect(await rig.finished(await startJob('echo more'))).toMatchObject({
+    ...stopped,
+    output_bytes: 0,
+  });
 });
 
 describe("the operator's search", () => {

@@ -7,6 +7,22 @@ import { OutputTotals } from './line-count';
 /** Of `wanted` more bytes after `kept`, how many there is room for, and why where it is fewer. */
 export type Allowance = (kept: number, wanted: number) => { bytes: number; refusal?: string };
 
+export interface Room {
+  bytes: number;
+  /** Why there is no more. */
+  refusal: string;
+}
+
+export function fixedAllowance(room: Room): Allowance {
+  return (kept, wanted) =>
+    kept + wanted <= room.bytes ? { bytes: wanted } : { ...room, bytes: room.bytes - kept };
+}
+
+/** Where a split execution keeps the ends of its two streams. */
+export function samplesPath(spoolPath: string): string {
+  return `${spoolPath}.streams`;
+}
+
 /** Appends one execution's output to its file, up to a limit. */
 export class Spool {
   readonly totals = new OutputTotals();

@@ -3,7 +3,7 @@ import { GIB, KIB } from '@shared/limits';
 import { ArchiveStore } from '../history/archive-store';
 import { freeBytes } from '../runtime/disk-space';
 import type { Services } from '../runtime/services';
-import type { Allowance } from './spool';
+import type { Allowance, Room } from './spool';
 
 const QUOTA_WARNING_SHARE = 0.9;
 /** The warning comes this long before the reserve is reached. */
@@ -50,13 +50,28 @@ export class StorageMeter {
     return Math.max(0, Math.min(this.quotaRoom, this.diskRoom));
   }
 
+  /** Why output beyond that room is not kept. */
+  get refusal(): string {
+    const cause =
+      this.quotaRoom <= this.diskRoom
+        ? `Retained output has reached its quota of ${this.quota}`
+        : 'The disk is full';
+    return `${cause}, so the rest of its output was not kept. Ask the operator to free space with "watchdeck cleanup".`;
+  }
+
+  /** The room as it is now, for a process that cannot ask again. */
+  currentRoom(): Room {
+    this.measure();
+    return { bytes: this.roomBytes, refusal: this.refusal };
+  }
+
   allowanceFor(executionId: string): Allowance {
     return (kept, wanted) => {
       const isStale = this.total - this.totalWhenMeasured >= REMEASURE_AFTER_BYTES;
       if (kept === 0 || isStale || wanted > this.roomBytes) this.measure();
       const bytes = Math.min(wanted, this.roomBytes);
       this.note(executionId, kept + bytes);
-      return { bytes, refusal: bytes < wanted ? this.refusal() : undefined };
+      return { bytes, refusal: bytes < wanted ? this.refusal : undefined };
     };
   }
 
@@ -94,14 +109,6 @@ export class StorageMeter {
     this.free = freeBytes(this.services.places.state);
     this.totalWhenMeasured = this.total;
     this.warn();
-  }
-
-  private refusal(): string {
-    const cause =
-      this.quotaRoom <= this.diskRoom
-        ? `Retained output has reached its quota of ${this.quota}`
-        : 'The disk is full';
-    return `${cause}, so the rest of its output was not kept. Ask the operator to free space with "watchdeck cleanup".`;
   }
 
   private warn(): void {

@@ -1,5 +1,6 @@
 import type { OutputPlace, OutputRows as Page } from '@shared/api/output';
 import {
+  type ClipboardEvent,
   type CSSProperties,
   type KeyboardEvent,
   type ReactElement,
@@ -14,6 +15,7 @@ import { offsetOfRow, rowInView } from './row-geometry';
 import { END, type Landing, type RowWindow, START } from './use-row-window';
 
 const POSITION_STEPS = 1000;
+const CONTINUED = '↪';
 
 interface OutputRowsProps {
   rows: RowWindow;
@@ -26,6 +28,21 @@ interface OutputRowsProps {
 
 function isPartial({ rows, end, retained_bytes }: Page): boolean {
   return (rows[0]?.offset ?? 0) > 0 || end < retained_bytes;
+}
+
+/** The browser would put a line break between the pieces of a long line. */
+function copySelection(event: ClipboardEvent): void {
+  const selection = getSelection();
+  if (!selection?.rangeCount) return;
+  const rows = [
+    ...selection.getRangeAt(0).cloneContents().querySelectorAll<HTMLElement>('[data-line]'),
+  ];
+  if (rows.length < 2) return;
+  const text = rows.map(
+    (row, index) => (index === 0 || row.dataset.line === CONTINUED ? '' : '\n') + row.textContent,
+  );
+  event.clipboardData.setData('text/plain', text.join(''));
+  event.preventDefault();
 }
 
 /** The rows near the view, and where they are only a part, a slider over the whole. */
@@ -71,6 +88,7 @@ export function OutputRows(props: OutputRowsProps): ReactElement {
         tabIndex={0}
         onScroll={(event) => onScroll(event.currentTarget)}
         onKeyDown={onKeyDown}
+        onCopy={copySelection}
       >
         <pre>
           {page?.rows.map(({ offset, line, continues, text }, index) => (
@@ -78,7 +96,7 @@ export function OutputRows(props: OutputRowsProps): ReactElement {
               key={offset}
               className={styles.row}
               data-offset={offset}
-              data-line={continues ? '↪' : line}
+              data-line={continues ? CONTINUED : line}
               aria-current={offset === marked ? 'location' : undefined}
             >
               <AnsiText text={(colours[index] ?? '') + text} />
