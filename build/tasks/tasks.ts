@@ -62,6 +62,7 @@ export const tasks: Record<string, Task> = {
   test,
   'test:full': testInFull,
   'test:clients': (args) => testInFull(['e2e/clients', ...args]),
+  fixture: (args) => runOnElectronNode('e2e/fixtures/make-state-folder.ts', args),
   bench: (args) => runOnElectronNode('e2e/bench/run.ts', args),
   soak: (args) => runOnElectronNode('e2e/soak/run.ts', args),
 };

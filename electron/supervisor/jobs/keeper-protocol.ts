@@ -1,5 +1,6 @@
 import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import type { Conclusion, StopReason } from '../executions/endings';
+import type { Room } from '../output/spool';
 import type { LaunchSpec } from '../process/launch-spec';
 
 // A keeper outlives upgrades, so what it hears, says and writes may only ever be added to.
@@ -9,6 +10,8 @@ export interface KeeperOrder {
   spec: LaunchSpec;
   spoolPath: string;
   limitBytes: number;
+  /** What the quota and the disk allowed as it started. */
+  room: Room;
 }
 
 /** One JSON line from a supervisor. */

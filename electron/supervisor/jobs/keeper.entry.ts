@@ -6,7 +6,7 @@ import { createInterface } from 'node:readline';
 import { json } from 'node:stream/consumers';
 import { Capture } from '../executions/capture';
 import type { Conclusion } from '../executions/endings';
-import { Spool } from '../output/spool';
+import { fixedAllowance, Spool } from '../output/spool';
 import { launch } from '../process/launch';
 import {
   type KeeperCommand,
@@ -37,9 +37,10 @@ class Keeper {
     if (this.hasStarted) socket.write(RUNNING);
   }
 
-  run({ spec, spoolPath, limitBytes }: KeeperOrder): Promise<Conclusion> {
+  run({ spec, spoolPath, limitBytes, room }: KeeperOrder): Promise<Conclusion> {
     return new Promise((resolve) => {
-      this.capture = new Capture(launch, spec, new Spool(spoolPath, limitBytes), {
+      const spool = new Spool(spoolPath, limitBytes, fixedAllowance(room));
+      this.capture = new Capture(launch, spec, spool, {
         started: () => {
           this.hasStarted = true;
           this.sayRunning();

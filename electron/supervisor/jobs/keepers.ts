@@ -20,9 +20,9 @@ export class Keepers {
   start(execution: Execution, spec: LaunchSpec, listener: CaptureListener): KeeperLink {
     const files = this.filesOf(execution);
     // The keeper cannot see the quota, so it gets no more than there is room for now.
-    const { output_limit_bytes } = this.services.config.current;
-    const limitBytes = Math.min(output_limit_bytes, this.output.meter.roomBytes);
-    const order: KeeperOrder = { spec, spoolPath: files.spoolPath, limitBytes };
+    const room = this.output.meter.currentRoom();
+    const limitBytes = this.services.config.current.output_limit_bytes;
+    const order: KeeperOrder = { spec, spoolPath: files.spoolPath, limitBytes, room };
     const keeper = spawn(process.execPath, [builtFile('keeper.cjs'), files.socketPath], {
       cwd: this.services.places.state,
       env: { ELECTRON_RUN_AS_NODE: '1', SystemRoot: process.env.SystemRoot },

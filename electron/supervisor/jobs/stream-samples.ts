@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { SHELL_STREAM_CHARS } from '@shared/limits';
 import type { ByteRange } from '../output/excerpt';
+import { samplesPath } from '../output/spool';
 import type { OutputStream } from '../process/launch-spec';
 
 const HALF = SHELL_STREAM_CHARS / 2;
@@ -16,10 +17,6 @@ type SavedSample = { head: string; tail: string; total: number };
 
 function emptySample(): Sample {
   return { head: Buffer.alloc(0), tail: Buffer.alloc(0), total: 0 };
-}
-
-function samplesPath(spoolPath: string): string {
-  return `${spoolPath}.streams`;
 }
 
 /** The two ends of stdout and of stderr, apart. The spool has all of both, but mixed. */

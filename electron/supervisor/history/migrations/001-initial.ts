@@ -35,7 +35,8 @@ CREATE TABLE flags (name TEXT PRIMARY KEY) STRICT;
 CREATE TABLE executions (
   position INTEGER PRIMARY KEY,
   id TEXT NOT NULL UNIQUE,
-  session_id TEXT NOT NULL REFERENCES sessions (id),
+  -- No foreign key: its transcript event has one, and this would need an index of its own.
+  session_id TEXT NOT NULL,
   owner TEXT NOT NULL,
   state TEXT NOT NULL,
   outcome TEXT,
@@ -122,7 +123,7 @@ CREATE TABLE reminders (
 
 CREATE TABLE notices (
   id INTEGER PRIMARY KEY,
-  session_id TEXT NOT NULL REFERENCES sessions (id),
+  session_id TEXT NOT NULL,
   owner TEXT NOT NULL,
   execution_id TEXT,
   wakes INTEGER NOT NULL,
