@@ -9,11 +9,14 @@ import { registerExport } from './commands/export';
 import { registerHistory } from './commands/history';
 import { registerHook } from './commands/hook';
 import { registerHost } from './commands/host';
+import { registerHostCards } from './commands/host-cards';
 import { registerLaunch } from './commands/launch';
 import { registerMcp } from './commands/mcp';
 import { registerOpen } from './commands/open';
 import { registerOutput } from './commands/output';
+import { registerPorts } from './commands/ports';
 import { registerProcesses } from './commands/processes';
+import { registerRehearse } from './commands/rehearse';
 import { registerRules } from './commands/rules';
 import { registerRun } from './commands/run';
 import { registerSend } from './commands/send';
@@ -33,8 +36,11 @@ const COMMANDS = [
   registerWait,
   registerSession,
   registerApprovals,
+  registerRehearse,
   registerRules,
+  registerHostCards,
   registerProcesses,
+  registerPorts,
   registerHistory,
   registerOutput,
   registerExport,

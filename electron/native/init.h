@@ -39,6 +39,10 @@ void join_loopback(Frame wrapper);
 void enter_wrapper(Frame wrapper);
 _Noreturn void run_command(void);
 
+// sockets.c, stage.c
+_Noreturn void serve_sockets(void);
+void set_stage(Frame wrapper);
+
 // landlock.c
 void print_landlock_features(void);
 void restrict_sockets(Frame command);

@@ -63,5 +63,6 @@ void join_loopback(Frame wrapper) {
   move_fd(open_in(process, lease_path, O_WRONLY | O_NONBLOCK), LEASE_FD);
   join(process, "ns/user");
   if (field(wrapper, "join_network")) join(process, "ns/net");
+  if (field(wrapper, "stage")) join(process, "ns/mnt");
   close(process);
 }

@@ -7,7 +7,8 @@ int main(int argc, char **argv) {
   if (strcmp(role, "spawner") == 0) serve_launches();
   if (strcmp(role, "command") == 0) run_command();
   if (strcmp(role, "loopback") == 0) hold_loopback();
-  if (strcmp(role, "features") != 0) errx(2, "usage: init spawner|command|loopback|features");
+  if (strcmp(role, "sockets") == 0) serve_sockets();
+  if (strcmp(role, "features") != 0) errx(2, "usage: init spawner|command|loopback|sockets|features");
   print_landlock_features();
   return 0;
 }

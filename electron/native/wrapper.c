@@ -62,6 +62,7 @@ void enter_wrapper(Frame wrapper) {
   join_loopback(wrapper);
   char **argv = fields(wrapper, "arg");
   if (!*argv) return;
+  set_stage(wrapper);
   mask(fields(wrapper, "mask"));
   open_binds(fields(wrapper, "bind"), fields(wrapper, "identity"));
   char *no_environment[] = {NULL};

@@ -16,10 +16,14 @@ import { Keepers } from './jobs/keepers';
 import type { Machine } from './jobs/shell-kinds';
 import { Mailbox } from './mailbox/mailbox';
 import { WakeUps } from './mailbox/wake-ups';
+import type { Resolver } from './network/addresses';
+import { Network } from './network/network';
+import { Ports } from './network/ports';
 import { OutputStore } from './output/output-store';
 import { Retention } from './output/retention';
 import { Permissions } from './permissions/permissions';
 import { launch } from './process/launch';
+import { Rehearsals } from './rehearsal/rehearsals';
 import { Reminders } from './reminders/reminders';
 import { Alerts } from './runtime/alerts';
 import { type Clock, systemClock } from './runtime/clock';
@@ -44,6 +48,8 @@ export interface SupervisorOptions {
   /** What the user's login shell starts from. */
   env?: NodeJS.ProcessEnv;
   clock?: Clock;
+  /** Looks up the names that commands reach through the proxy. */
+  resolver?: Resolver;
 }
 
 /** Undone in reverse order when the supervisor stops, or fails to start. */
@@ -74,7 +80,10 @@ export class Supervisor {
   readonly output: OutputStore;
   readonly ledger: Ledger;
   readonly observer: Observer;
+  readonly network: Network;
   readonly executions: Executions;
+  readonly ports: Ports;
+  readonly rehearsals: Rehearsals;
   readonly retention: Retention;
   readonly evaluators: Evaluators;
   readonly reminders: Reminders;
@@ -90,6 +99,7 @@ export class Supervisor {
     readonly permissions: Permissions,
     readonly machine: Machine,
     loginEnvironment: Environment,
+    resolver: Resolver | undefined,
     private readonly cleanups: Cleanups,
   ) {
     const { clock, config } = services;
@@ -102,7 +112,15 @@ export class Supervisor {
     const { sessions, output, ledger, observer } = this;
     const keepers = new Keepers(services, output);
     const parts = { services, clock, sessions, output, ledger, observer, keepers, sandbox, launch };
-    this.executions = new Executions({ ...parts, authorizer: permissions });
+    this.network = new Network({ ...parts, permissions, resolver });
+    this.executions = new Executions({ ...parts, network: this.network, authorizer: permissions });
+    this.ports = new Ports(this.network, this.executions);
+    this.rehearsals = new Rehearsals({
+      ...parts,
+      sockets: this.network.sockets,
+      inbox: permissions.inbox,
+      executions: this.executions,
+    });
     this.retention = new Retention(services, output, ledger, this.executions);
     this.evaluators = new Evaluators({ services, sessions, output, executions: this.executions });
     this.reminders = new Reminders(services, this.mailbox, ledger);
@@ -113,7 +131,7 @@ export class Supervisor {
       permissions,
       executions: this.executions,
       release: (id): Promise<unknown> =>
-        Promise.all([this.evaluators.release(id), sandbox.release(id)]),
+        Promise.all([this.network.release(id), this.evaluators.release(id), sandbox.release(id)]),
       closeSession: (id): Promise<Session> => this.closeSession(id),
     });
     this.arrivals = new Arrivals({ ...attendance, presence: this.presence });
@@ -140,6 +158,8 @@ export class Supervisor {
     config.changed.on(() => services.bus.publish({ type: 'changed', topic: SETTINGS_TOPIC }));
 
     cleanups.push(
+      () => this.network.dispose(),
+      () => this.rehearsals.dispose(),
       () => this.retention.dispose(),
       () => this.reminders.dispose(),
       () => observer.dispose(),
@@ -164,7 +184,19 @@ export class Supervisor {
       cleanups.push(() => sandbox.dispose());
       const permissions = await Permissions.create(services, sandbox);
       cleanups.push(() => permissions.dispose());
-      return new Supervisor(services, sandbox, permissions, machine, loginEnvironment, cleanups);
+      const supervisor = new Supervisor(
+        services,
+        sandbox,
+        permissions,
+        machine,
+        loginEnvironment,
+        options.resolver,
+        cleanups,
+      );
+      await supervisor.network.resume(
+        supervisor.executions.allLive().filter(({ record }) => record.durable),
+      );
+      return supervisor;
     } catch (error) {
       await runCleanups(cleanups);
       throw error;
@@ -202,6 +234,7 @@ export class Supervisor {
   private async releaseIfOver(sessionId: string): Promise<void> {
     const isClosed = this.sessions.get(sessionId).closed_at !== undefined;
     if (!isClosed || this.executions.allLive(sessionId).length > 0) return;
+    this.network.release(sessionId);
     await this.sandbox.release(sessionId).catch((error: unknown) => {
       this.services.alerts.raise({
         id: `release-${sessionId}`,

@@ -3,8 +3,10 @@ import { approvalsApi } from './approvals';
 import type { EventBatch } from './events';
 import { executionsApi } from './executions';
 import { historyApi } from './history';
+import { networkApi } from './network';
 import { outputApi } from './output';
 import { permissionsApi } from './permissions';
+import { rehearsalsApi } from './rehearsals';
 import { sessionsApi } from './sessions';
 import { settingsApi } from './settings';
 import { storageApi } from './storage';
@@ -17,7 +19,9 @@ export const operatorApi = {
   ...executionsApi,
   ...historyApi,
   ...outputApi,
+  ...networkApi,
   ...permissionsApi,
+  ...rehearsalsApi,
   ...sessionsApi,
   ...storageApi,
   ...settingsApi,

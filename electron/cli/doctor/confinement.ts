@@ -22,7 +22,7 @@ const GAPS: Record<keyof SandboxHealth['features'], Omit<Check, 'status'>> = {
   overlays: {
     name: 'rehearsal',
     detail: 'Cards cannot be rehearsed, as throwaway overlays are unavailable.',
-    fix: 'Install bubblewrap 0.11 or later.',
+    fix: 'Use Linux 6.6 or later.',
   },
   process_limit: {
     name: 'process limit',

@@ -4,8 +4,10 @@ import type { Handlers } from '../rpc/api';
 import { approvalHandlers } from './approvals';
 import { executionHandlers } from './executions';
 import { historyHandlers } from './history';
+import { networkHandlers } from './network';
 import { outputHandlers } from './output';
 import { permissionHandlers } from './permissions';
+import { rehearsalHandlers } from './rehearsals';
 import { sessionHandlers } from './sessions';
 import { settingsHandlers } from './settings';
 import { storageHandlers } from './storage';
@@ -21,7 +23,9 @@ export function operatorHandlers(
     ...executionHandlers(supervisor),
     ...historyHandlers(supervisor),
     ...outputHandlers(supervisor),
+    ...networkHandlers(supervisor),
     ...permissionHandlers(supervisor),
+    ...rehearsalHandlers(supervisor),
     ...sessionHandlers(supervisor),
     ...storageHandlers(supervisor),
     ...settingsHandlers(supervisor),

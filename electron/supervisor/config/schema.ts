@@ -5,6 +5,7 @@ import { evalSettings } from '../eval/settings';
 import { shellSettings } from '../jobs/settings';
 import { storageSettings } from '../output/settings';
 import { permissionSettings } from '../permissions/settings';
+import { rehearsalSettings } from '../rehearsal/settings';
 import type { Emitter } from '../runtime/emitter';
 import { sandboxSettings } from '../sandbox/settings';
 import { count, keyword } from './fields';
@@ -34,6 +35,7 @@ export const configSchema = z.strictObject({
   secret_names: z.array(z.string()).default(DEFAULT_SECRET_NAMES),
   ...permissionSettings,
   ...sandboxSettings,
+  ...rehearsalSettings,
   ...shellSettings,
   ...evalSettings,
   ...storageSettings,

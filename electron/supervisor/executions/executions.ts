@@ -116,6 +116,13 @@ export class Executions {
     return live?.isFinished ? undefined : live;
   }
 
+  /** What was asked for, while it is live. */
+  requestOf(id: string): ExecutionRequest {
+    const request = this.entries.get(id)?.request;
+    if (request !== undefined) return request;
+    throw new WatchdeckError('unknown_execution', `Execution ${id} no longer waits to run.`);
+  }
+
   /** Oldest first. */
   allLive(sessionId?: string): LiveExecution[] {
     return this.entriesOf(sessionId).map((entry) => entry.live);

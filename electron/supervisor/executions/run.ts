@@ -3,6 +3,7 @@ import { messageOf } from '@shared/errors';
 import type { Hint } from '@shared/execution';
 import { KIB } from '@shared/limits';
 import type { Keepers } from '../jobs/keepers';
+import type { Network } from '../network/network';
 import type { OutputStore } from '../output/output-store';
 import { plainText } from '../output/plain-text';
 import { Screen } from '../output/screen';
@@ -24,6 +25,7 @@ export interface RunParts {
   clock: Clock;
   sessions: Sessions;
   sandbox: Sandbox;
+  network: Pick<Network, 'prepare'>;
   output: OutputStore;
   keepers: Keepers;
   launch: Launcher;
@@ -111,13 +113,14 @@ export class Run implements RunControls {
   }
 
   private async confine(request: ExecutionRequest, authority: Authority): Promise<LaunchSpec> {
-    const { sessions, sandbox } = this.parts;
+    const { sessions, sandbox, network } = this.parts;
     const { program, stdio } = request;
     const { session_id, cwd, tty } = this.live.record;
     const confined = authority.confinement === 'kernel';
     const base = commandEnvironment(sessions.environment(session_id), { tty, confined });
     const session = sessions.get(session_id);
-    const confinement = await sandbox.confine(session, authority, { ...base, ...program.env });
+    const routed = await network.prepare(this.live, program.dialect, { ...base, ...program.env });
+    const confinement = await sandbox.confine(session, authority, routed);
     this.checkBoundary = confinement.conclude;
     const { env, wrapper } = confinement;
     return { argv: program.argv, payload: program.payload, cwd, stdio, env, wrapper };

@@ -17,7 +17,7 @@ function invalidHost(entry: string, cause: string): WatchdeckError {
 }
 
 /** The one spelling that a card shows and the proxy compares. Look-alike letters become `xn--`. */
-function normalizeHost(entry: string): string {
+export function normalizeHost(entry: string): string {
   const [, wildcard = '', given = '', port] = DESTINATION.exec(entry.trim().toLowerCase()) ?? [];
   const name = domainToASCII(given.replace(/\.$/, ''));
   const isAddress = isIP(name.replace(/^\[|\]$/g, '')) !== 0;
@@ -53,6 +53,11 @@ export function hostIncludes(granted: string, wanted: string): boolean {
   if (port !== undefined && port !== wantedPort) return false;
   if (!wildcard) return !wantedWildcard && name === wantedName;
   return wantedName.endsWith(`.${name}`) || (wantedWildcard !== undefined && name === wantedName);
+}
+
+/** A destination's name or address, with no port and no brackets. */
+export function hostOf(destination: string): string {
+  return destination.replace(/:\d+$/, '').replace(/^\[|\]$/g, '');
 }
 
 /** A service of this machine, which is opened on the whole session's loopback. */

@@ -31,6 +31,10 @@ export class Inbox {
     return [...this.entries.values()].map((entry) => entry.card);
   }
 
+  get(id: string): Card {
+    return this.find(id).card;
+  }
+
   open(draft: CardDraft, handlers: CardHandlers): OpenQuestion {
     const id = unusedId(ID_LENGTH, (taken) => this.entries.has(taken));
     const card: Card = { id, ...draft, created_at: this.services.clock.now() };

@@ -1,11 +1,12 @@
 import { dirname } from 'node:path';
 import type { Authority, Network, PathGrant, SandboxHealth } from '@shared/boundary';
+import { isLoopbackAddress, isPrivateAddress } from '../network/addresses';
 import { isWithin } from '../sandbox/real-path';
 import { nameSet } from '../shell-syntax/arguments';
 import { programOf } from '../shell-syntax/script';
 import type { Case } from './case';
 import { isEmpty } from './grant-sets';
-import { isLocalService } from './hosts';
+import { hostOf, isLocalService } from './hosts';
 import { standardProgram } from './matching';
 import type { Step } from './steps';
 
@@ -14,15 +15,20 @@ const SCRIPT_RUNNERS = nameSet(`
   perl php pip pip3 pnpm poetry pytest python python3 rake ruby sh source tox tsx uv vitest yarn .
 `);
 
+function hostWarning(grant: string): string | undefined {
+  if (isLocalService(grant)) {
+    return `${grant} is opened for the whole session: all its commands can reach that service of this machine.`;
+  }
+  const host = hostOf(grant);
+  if (!isPrivateAddress(host)) return undefined;
+  const place = isLoopbackAddress(host) ? 'this machine itself' : 'a private network';
+  return `${grant} is an address of ${place}, whose services may trust whoever reaches them.`;
+}
+
 function networkWarnings(network: Network, health: SandboxHealth): string[] {
   if (network === false) return [];
   if (network !== true) {
-    return network
-      .filter(isLocalService)
-      .map(
-        (service) =>
-          `${service} is opened for the whole session: all its commands can reach that service of this machine.`,
-      );
+    return network.flatMap((grant) => hostWarning(grant) ?? []);
   }
   const warnings = [
     "This is the host's own network. It includes this machine's services, and leaves out the servers that this session runs.",

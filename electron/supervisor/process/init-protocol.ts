@@ -1,6 +1,6 @@
 import { constants, endianness } from 'node:os';
 import { KILL_GRACE_MS } from '@shared/limits';
-import type { LaunchSpec, ProcessEnd, Wrapper } from './launch-spec';
+import type { LaunchSpec, LoopbackAddress, ProcessEnd, Wrapper } from './launch-spec';
 
 /** The init's descriptors, as in `native/init.h`. */
 export const INIT_FD = {
@@ -26,7 +26,7 @@ function frame(text: string): Buffer[] {
   return [length, bytes];
 }
 
-function fieldsFrame(fields: Fields): Buffer[] {
+export function fieldsFrame(fields: Fields): Buffer[] {
   let text = '';
   for (const [name, values] of Object.entries(fields)) {
     if (values === undefined || values === false) continue;
@@ -40,6 +40,10 @@ function fieldsFrame(fields: Fields): Buffer[] {
   return frame(text);
 }
 
+export function loopbackFields({ pid, lease }: LoopbackAddress): Fields {
+  return { holder: `/proc/${pid}`, lease };
+}
+
 /** Everything that the init needs to start the command. `terminal` is the path of a PTY's slave. */
 export function encodeLaunch(spec: LaunchSpec, terminal: string | undefined): Buffer {
   if (spec.argv.length === 0) throw new Error('There is no program to run.');
@@ -50,8 +54,10 @@ export function encodeLaunch(spec: LaunchSpec, terminal: string | undefined): Bu
       arg: wrapper.argv,
       bind: wrapper.binds?.map((bind) => bind.path),
       identity: wrapper.binds?.map((bind) => bind.identity ?? ''),
-      holder: wrapper.loopback && `/proc/${wrapper.loopback.pid}`,
-      lease: wrapper.loopback?.lease,
+      ...(wrapper.loopback && loopbackFields(wrapper.loopback)),
+      stage: wrapper.stage?.folder,
+      stage_mb: wrapper.stage?.spaceMb,
+      overlay: wrapper.stage?.overlays,
       join_network: !wrapper.hostNetwork,
       mask: wrapper.masks,
     }),

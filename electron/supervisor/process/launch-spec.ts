@@ -24,6 +24,8 @@ export interface Wrapper {
   hostNetwork?: boolean;
   /** Files, folders and sockets to cover before `argv` runs, where they exist. Needs `loopback`. */
   masks?: string[];
+  /** For a rehearsal: mounts to make first, in the mount namespace of `loopback`. */
+  stage?: { folder: string; spaceMb: number; overlays: string[] };
   /** Landlock then refuses every Unix socket outside these paths but the command's own. */
   reachableSockets?: string[];
   scopeAbstractSockets?: boolean;

@@ -32,12 +32,12 @@ const LIMIT_NOTICE = /watchdeck: killed for exceeding limits\.(processes|memory_
 const MAX_LINES = 20;
 const MAX_LINE_CHARS = 1000;
 
-function request(permissions: object): string {
+export function grantRequest(permissions: object): string {
   return `If it is still needed, check what already took effect, then make a new call with sandbox_permissions="with_additional_permissions", additional_permissions=${JSON.stringify(permissions)} and a justification.`;
 }
 
 function pathRequest(access: 'read' | 'write', path: string): string {
-  return request({ file_system: { [access]: [path] } });
+  return grantRequest({ file_system: { [access]: [path] } });
 }
 
 /** The real paths that the lines with some error name. */
@@ -81,8 +81,16 @@ function sshOwnershipHint({ output }: Failure): Hint | undefined {
 }
 
 function networkHint({ output, authority }: Failure): Hint | undefined {
-  if (authority.grants.network !== false) return undefined;
-  const ask = request({ network: true });
+  const { network } = authority.grants;
+  if (network === true) return undefined;
+  if (network !== false) {
+    if (!NETWORK_ERROR.test(output)) return undefined;
+    return {
+      kind: 'network',
+      text: `The granted hosts are reached only through the proxy in $HTTPS_PROXY, and no name resolves in this sandbox. Point the program at that proxy. One that cannot use it, such as ssh, needs the whole network. ${grantRequest({ network: true })}`,
+    };
+  }
+  const ask = `${grantRequest({ network: true })} A list in place of true, such as ["example.com", "localhost:5432"], opens only those hosts and is easier to approve.`;
   if (NETWORK_ERROR.test(output)) {
     return { kind: 'network', text: `The network is off in this sandbox. ${ask}` };
   }

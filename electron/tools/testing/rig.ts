@@ -4,6 +4,7 @@ import { onTestFinished } from 'vitest';
 import { AgentClient } from '../../gateway/agent-client';
 import { type Service, startService } from '../../gateway/service';
 import { configPath } from '../../supervisor/config/config-path';
+import type { Resolver } from '../../supervisor/network/addresses';
 import type { Clock } from '../../supervisor/runtime/clock';
 import { resolvePlaces } from '../../supervisor/runtime/places';
 import { createScratch } from '../../supervisor/testing/scratch';
@@ -11,6 +12,7 @@ import { waitFor } from '../../supervisor/testing/wait-for';
 
 export interface RigOptions {
   clock?: Clock;
+  resolver?: Resolver;
   /** The text of `config.yml`. */
   config?: string;
 }
@@ -91,6 +93,7 @@ export class Rig {
       places,
       env: scratch.env,
       clock: this.options.clock,
+      resolver: this.options.resolver,
       hasWindow: false,
     });
     await this.attach(this.sessionId);

@@ -90,6 +90,8 @@ CREATE TABLE rules (
 -- Apart from the rules, because those of the configuration files are used too.
 CREATE TABLE rule_uses (rule_id TEXT PRIMARY KEY, at INTEGER NOT NULL) STRICT;
 
+CREATE TABLE host_card_workspaces (workspace TEXT PRIMARY KEY) STRICT;
+
 CREATE TABLE transcript_events (
   id INTEGER PRIMARY KEY,
   session_id TEXT NOT NULL REFERENCES sessions (id),

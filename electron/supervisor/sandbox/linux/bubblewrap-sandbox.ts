@@ -17,11 +17,13 @@ import {
   removeTempFolder,
 } from '../session-folders';
 import { type Bubblewrap, bwrapArguments } from './bwrap-arguments';
-import { layOut } from './layout';
+import { type Layout, type LayoutRequest, layOut } from './layout';
+import { Loopback } from './loopback';
 import { accessTo } from './mount-plan';
 import { type Probe, probeBubblewrap, unavailable } from './probe';
 import { SessionLoopbacks } from './session-loopbacks';
 import { socketWalls } from './socket-walls';
+import { makeStageTemp, STAGE_MOUNTS, type Stage, type StageRequest, stageOf } from './stage';
 import { TempMountPoints } from './temp-mount-points';
 
 const ABSTRACT_SOCKET_CAVEAT =
@@ -70,33 +72,20 @@ export class BubblewrapSandbox implements Sandbox {
     authority: Authority,
     env: Record<string, string>,
   ): Promise<Confinement> {
-    const { places, config } = this.services;
+    const { places } = this.services;
     if (authority.confinement !== 'kernel') return directConfinement(places, session, env);
 
-    const { bwrap, init } = this;
     const { workspace } = session;
     const loopback = await this.loopbackOf(session.id);
     const temp = makeTempFolder(places, session.id);
     const caches = authority.tier === 'read-only' ? undefined : makeCacheFolder(places, workspace);
-    const request = { workspace, authority, env, temp, caches, init, bwrap: bwrap.path };
-    const { plan, paths, tripwires } = layOut(this.services, request);
-    const mounts = bwrapArguments({ bwrap, plan, init, emptyFile: this.emptyFile() });
-    const sockets = socketWalls(this.health.features, authority.grants, plan, realPathOf(temp));
-    const wrapper: Wrapper = {
-      ...mounts,
-      ...sockets,
-      masks: [...mounts.masks, ...sockets.masks],
-      loopback,
-      hostNetwork: authority.grants.network === true,
-      maxProcesses: config.current.limits.processes,
-      maxMemoryMb: config.current.limits.memory_mb,
-    };
+    const boundary = this.boundaryOf({ workspace, authority, env, temp, caches }, loopback);
+    const { wrapper, plan, paths, tripwires } = boundary;
     const releaseMountPoints = this.mountPoints.acquire(plan);
     const checkTripwires = this.quarantine.watch(session.id, tripwires);
-    const folders = { temp, caches: caches ?? join(temp, '.cache'), home: places.home };
     return {
       wrapper,
-      env: confinedEnvironment(env, folders),
+      env: boundary.env,
       conclude: (execution, outputTail): Hint[] => {
         releaseMountPoints();
         return [
@@ -109,6 +98,19 @@ export class BubblewrapSandbox implements Sandbox {
         ];
       },
     };
+  }
+
+  /** A boundary with a loopback of its own, in which every write is thrown away. */
+  async stage({ spaceMb, ...request }: StageRequest): Promise<Stage> {
+    const temp = makeStageTemp(this.services.places);
+    const holder = await Loopback.create(this.bwrap.path, STAGE_MOUNTS);
+    try {
+      const boundary = this.boundaryOf({ ...request, temp, caches: undefined }, holder.address);
+      return stageOf(boundary, { holder, temp, spaceMb });
+    } catch (error) {
+      holder.close();
+      throw error;
+    }
   }
 
   async release(sessionId: string): Promise<void> {
@@ -124,6 +126,30 @@ export class BubblewrapSandbox implements Sandbox {
     const { bwrap, health } = this.probed;
     if (!bwrap) throw new Error(`Confinement is unavailable. ${health.problem?.cause}`);
     return bwrap;
+  }
+
+  private boundaryOf(
+    request: Omit<LayoutRequest, 'init' | 'bwrap'>,
+    loopback: LoopbackAddress,
+  ): Layout & { wrapper: Wrapper; env: Record<string, string> } {
+    const { places, config } = this.services;
+    const { bwrap, init } = this;
+    const { authority, env, temp, caches } = request;
+    const layout = layOut(this.services, { ...request, init, bwrap: bwrap.path });
+    const { plan } = layout;
+    const mounts = bwrapArguments({ bwrap, plan, init, emptyFile: this.emptyFile() });
+    const sockets = socketWalls(this.health.features, authority.grants, plan, realPathOf(temp));
+    const wrapper: Wrapper = {
+      ...mounts,
+      ...sockets,
+      masks: [...mounts.masks, ...sockets.masks],
+      loopback,
+      hostNetwork: authority.grants.network === true,
+      maxProcesses: config.current.limits.processes,
+      maxMemoryMb: config.current.limits.memory_mb,
+    };
+    const folders = { temp, caches: caches ?? join(temp, '.cache'), home: places.home };
+    return { ...layout, wrapper, env: confinedEnvironment(env, folders) };
   }
 
   private emptyFile(): string {

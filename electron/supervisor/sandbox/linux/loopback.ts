@@ -23,8 +23,8 @@ export class Loopback {
   }
 
   /** bubblewrap makes the namespace, as Ubuntu lets no other program do so. */
-  static create(bwrap: string): Promise<Loopback> {
-    const namespaces = ['--unshare-user', '--unshare-net', '--ro-bind', '/', '/'];
+  static create(bwrap: string, mounts: string[] = []): Promise<Loopback> {
+    const namespaces = ['--unshare-user', '--unshare-net', '--ro-bind', '/', '/', ...mounts];
     const child = spawn(bwrap, [...namespaces, '--', builtFile('init'), 'loopback'], {
       cwd: '/',
       env: {},

@@ -45,7 +45,7 @@ test('an older bubblewrap confines without the flags that it lacks', async () =>
     if [ "$1" = --help ]; then /usr/bin/bwrap --help | /bin/grep -Ev -- '${newer}'; exit; fi
     for word; do case $word in ${newer}) echo "bwrap: Unknown option $word" >&2; exit 1; esac; done
     exec /usr/bin/bwrap "$@"`);
-  expect(world.sandbox.health).toMatchObject({ available: true, features: { overlays: false } });
+  expect(world.sandbox.health).toMatchObject({ available: true });
   const grants = [grant('write', writeFile(join(world.home, 'a'), ''))];
   const { output } = await world.run('touch f ~/a ~/b', { grants });
   expect(output).toMatch(/^touch: cannot touch '.*\/b': Read-only file system\n$/);

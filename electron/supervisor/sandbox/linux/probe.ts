@@ -1,4 +1,5 @@
 import { accessSync, constants } from 'node:fs';
+import { release } from 'node:os';
 import { delimiter, isAbsolute, join } from 'node:path';
 import type { SandboxHealth } from '@shared/boundary';
 import { messageOf } from '@shared/errors';
@@ -44,6 +45,11 @@ function findBwrap(): string | undefined {
   return found && realPathOf(found);
 }
 
+/** An overlay keeps its records in extended attributes, which tmpfs has from Linux 6.6. */
+function canKeepOverlaysInMemory(): boolean {
+  return release().localeCompare('6.6', 'en', { numeric: true }) >= 0;
+}
+
 async function outputOf(argv: string[], wrapper?: Wrapper): Promise<string> {
   const run = launchCollecting({ argv, wrapper, cwd: '/', env: {}, stdio: 'merged' });
   const end = await run.ended;
@@ -71,7 +77,7 @@ async function trial(path: string): Promise<Probe> {
       unix_socket_rules: landlock.includes('unix_socket_rules'),
       abstract_socket_scope: landlock.includes('abstract_socket_scope'),
       session_loopback: true,
-      overlays: help.includes('--overlay-src'),
+      overlays: canKeepOverlaysInMemory(),
       process_limit: true,
       memory_limit: true,
     };

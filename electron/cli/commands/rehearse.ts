@@ -1,0 +1,48 @@
+import { formatBytes, formatDuration } from '@shared/display/quantities';
+import {
+  describeChangeCounts,
+  describeRehearsalEnding,
+  type FileChange,
+  REHEARSAL_CAVEAT,
+  type Rehearsal,
+} from '@shared/rehearsal';
+import type { Command } from 'commander';
+import { asOperator } from '../connections';
+import { type JsonOption, jsonOption, printable, report } from '../report';
+
+/** Behind a bar, so that no line of the agent's can pass for one of Watchdeck's. */
+function quoted(text: string): string[] {
+  const lines = text.replace(/\n$/, '').split('\n');
+  return lines.map((line) => `    | ${printable(line.replaceAll('\t', '    '))}`);
+}
+
+function describeChange({ kind, path, note, diff }: FileChange): string[] {
+  const heading = printable(`  ${kind}  ${path}${note ? `  (${note})` : ''}`);
+  return [heading, ...(diff ? quoted(diff) : [])];
+}
+
+function describeRehearsal(rehearsal: Rehearsal): string {
+  const { changes, hosts, output, omitted_bytes, limits, wall_ms } = rehearsal;
+  const omission = omitted_bytes > 0 ? `, less its first ${formatBytes(omitted_bytes)}` : '';
+  return [
+    `Rehearsed in ${formatDuration(wall_ms)}: ${describeRehearsalEnding(rehearsal)}. Nothing real changed.`,
+    `Files: ${describeChangeCounts(rehearsal)}`,
+    ...changes.flatMap(describeChange),
+    `Hosts tried: ${printable(hosts.join(', ')) || 'none'}`,
+    ...(output === '' ? ['Output: none'] : [`Output${omission}:`, ...quoted(output)]),
+    ...limits.map(printable),
+    REHEARSAL_CAVEAT,
+  ].join('\n');
+}
+
+export function registerRehearse(program: Command): void {
+  program
+    .command('rehearse')
+    .description("show what a card's command would do, and change nothing")
+    .argument('<card>')
+    .addOption(jsonOption())
+    .action(async (id: string, options: JsonOption) => {
+      const rehearsal = await asOperator((link) => link.call('rehearsals.run', { id }));
+      report(options, { ...rehearsal, caveat: REHEARSAL_CAVEAT }, describeRehearsal);
+    });
+}

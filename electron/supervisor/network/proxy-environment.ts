@@ -1,0 +1,43 @@
+import { hostOf } from '../permissions/hosts';
+import type { Environment } from '../sessions/environment';
+import type { Endpoint } from './loopback-sockets';
+
+/**
+ * A confined command cannot bind a port below 1024. So no server of the session collides with this
+ * one, and none can stand in for it, and collect secrets, while the supervisor is away.
+ */
+export const PROXY_ENDPOINT: Endpoint = { address: '127.0.0.1', port: 808 };
+
+const PROXY_VARIABLE = /^((https?|all|no)_proxy|npm_config_(https_|no)?proxy)$/i;
+
+/** The names under which a command finds the servers of its own session. */
+const SESSION_HOSTS = ['localhost', '127.0.0.1', '::1', '0.0.0.0'];
+
+export interface Credentials {
+  username: string;
+  password: string;
+}
+
+/** Points a command at the proxy, in place of the user's own. */
+export function proxiedEnvironment(
+  env: Environment,
+  { username, password }: Credentials,
+  granted: readonly string[] = [],
+): Environment {
+  // A granted loopback address is the host's, which only the proxy reaches.
+  const grantedHosts = granted.map(hostOf);
+  const direct = SESSION_HOSTS.filter(
+    (host) => host === 'localhost' || !grantedHosts.includes(host),
+  ).join(',');
+  const url = `http://${username}:${password}@${PROXY_ENDPOINT.address}:${PROXY_ENDPOINT.port}`;
+  return {
+    ...Object.fromEntries(Object.entries(env).filter(([name]) => !PROXY_VARIABLE.test(name))),
+    http_proxy: url,
+    HTTP_PROXY: url,
+    https_proxy: url,
+    HTTPS_PROXY: url,
+    no_proxy: direct,
+    NO_PROXY: direct,
+    NODE_USE_ENV_PROXY: '1',
+  };
+}
