@@ -1,0 +1,198 @@
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { MINUTE_MS } from '@shared/display/quantities';
+import { expect, test } from 'vitest';
+import { ManualClock } from '../../electron/supervisor/testing/manual-clock';
+import { waitFor } from '../../electron/supervisor/testing/wait-for';
+import { Rig } from '../../electron/tools/testing/rig';
+
+async function start(config?: string) {
+  const clock = new ManualClock();
+  const rig = await Rig.start({ clock, config });
+  const { workspace } = rig.scratch;
+  const path = join(rig.places.config, 'tasks.yml');
+  const runs = () => rig.operator('tasks.runs', { name: 't' });
+  return {
+    rig,
+    clock,
+    workspace,
+    runs,
+    save: (text: string) => writeFileSync(path, text),
+    saved: () => readFileSync(path, 'utf8'),
+    add: (fields: object) => rig.operator('tasks.add', { name: 't', workspace, ...fields }),
+    update: (changes: object) => rig.operator('tasks.update', { name: 't', changes }),
+    settled: () =>
+      waitFor(async () => {
+        const all = await runs();
+        return all.every((run) => run.status !== 'running') && all;
+      }),
+  };
+}
+
+test('a run that waits on a card holds back later slots, and runs once approved', async () => {
+  const { rig, clock, add, runs, settled } = await start();
+  await add({ command: 'true', network: true, every: '1m' });
+  clock.advance(5 * MINUTE_MS);
+  expect(await runs()).toMatchObject([
+    { status: 'skipped', reason: expect.stringContaining('approval') },
+    { execution: { state: 'awaiting_approval' } },
+  ]);
+  await expect(rig.operator('tasks.run', { name: 't' })).rejects.toThrow('never overlaps');
+  await rig.operator('approvals.approve', { id: (await rig.nextCard()).id, scope: 'workspace' });
+  await settled();
+  clock.advance(MINUTE_MS);
+  const succeeded = { status: 'succeeded', execution: { sandbox: { network: true } } };
+  expect(await settled()).toMatchObject([succeeded, { status: 'skipped' }, succeeded]);
+});
+
+test('a change of tier alone withdraws a waiting run, and holds for the next', async () => {
+  const { rig, clock, workspace, add, save, saved, settled } = await start();
+  await add({ command: 'touch made', sandbox: 'danger-full-access', every: '1m' });
+  clock.advance(MINUTE_MS);
+  await rig.nextCard();
+  save(saved().replace('danger-full-access', 'Read-Only'));
+  expect(await settled()).toMatchObject([{ status: 'stopped' }]);
+  clock.advance(MINUTE_MS);
+  expect((await settled())[0].execution.sandbox).toMatchObject({ tier: 'read-only' });
+  expect(existsSync(join(workspace, 'made'))).toBe(false);
+});
+
+test('a pause holds a message across a restart, and its end sends one', async () => {
+  const { rig, clock, add } = await start();
+  await add({ session: rig.sessionId, message: 'Check the build.', every: '1m' });
+  await rig.operator('system.pause', { paused: true });
+  clock.advance(5 * MINUTE_MS);
+  await rig.restart();
+  const mail = () => rig.supervisor.mailbox.unread({ sessionId: rig.sessionId, owner: '/root' });
+  expect((await rig.operator('tasks.list', {})).tasks[0].held).toContain('paused');
+  expect(mail()).toEqual([]);
+  await rig.operator('system.pause', { paused: false });
+  expect(mail()).toMatchObject([{ kind: 'message', text: 'Check the build.', wakes: true }]);
+});
+
+test('a run that cannot start says why, until one succeeds', async () => {
+  const { rig, clock, add, settled } = await start();
+  const folder = join(rig.scratch.home, 'app');
+  await expect(add({ command: 'true', workspace: '~/app' })).rejects.toThrow(
+    'cannot be a workspace',
+  );
+  mkdirSync(folder);
+  await add({ command: 'true', workspace: '~/app', every: '1m' });
+  rmSync(folder, { recursive: true });
+  clock.advance(MINUTE_MS);
+  const cause = expect.stringContaining(`${folder} cannot be a workspace`);
+  expect(await settled()).toMatchObject([{ status: 'failed', reason: cause }]);
+  expect(rig.supervisor.services.alerts.list()).toMatchObject([{ text: cause }]);
+  mkdirSync(folder);
+  clock.advance(MINUTE_MS);
+  expect((await settled())[0]).toMatchObject({ status: 'succeeded', execution: { cwd: folder } });
+  expect(rig.supervisor.services.alerts.list()).toEqual([]);
+});
+
+test('a time limit ends a run, and so does a shutdown', async () => {
+  const { rig, clock, add, runs, settled } = await start();
+  await add({ command: 'sleep 600', timeout: '1m' });
+  const begin = async () => {
+    await rig.operator('tasks.run', { name: 't' });
+    await waitFor(async () => (await runs())[0].execution.started_at);
+  };
+  await begin();
+  clock.advance(MINUTE_MS);
+  expect(await settled()).toMatchObject([{ status: 'failed', execution: { ending: 'timed_out' } }]);
+  await begin();
+  await rig.restart();
+  expect((await runs())[0]).toMatchObject({ status: 'stopped' });
+});
+
+test('a deny rule holds for a command and for an agent', async () => {
+  const { rig, add, update } = await start('rules:\n  deny: [touch *, watchdeck launch *]\n');
+  const run = () => rig.operator('tasks.run', { name: 't', wait: true });
+  await add({ command: 'touch made' });
+  expect(await run()).toMatchObject({ status: 'failed', execution: { ending: 'denied' } });
+  await update({ agent: 'claude', prompt: 'Hello' });
+  expect(await run()).toMatchObject({ status: 'failed', execution: { ending: 'denied' } });
+});
+
+test('many runs do not crowd a closed conversation out of the window', async () => {
+  const { rig, clock, workspace } = await start();
+  const { sessions } = rig.supervisor;
+  sessions.markClosed(rig.sessionId);
+  clock.advance(1);
+  for (let run = 0; run < 150; run += 1) {
+    sessions.markClosed(sessions.create({ workspace, task: 't' }).id);
+  }
+  expect(sessions.recent().map(({ id }) => id)).toContain(rig.sessionId);
+});
+
+test('edits keep comments, and what was saved a moment before', async () => {
+  const { rig, save, saved, update } = await start();
+  save(`# My tasks
+
+tasks:
+  # Every morning
+  - name: t
+    workspace: ~ # all of it
+    # After coffee
+    cron: '0 9 * * *'
+    command: ls # short
+
+  # - name: retired
+  - name: gone
+    workspace: /
+    command: pwd
+# The end
+`);
+  await update({ every: '2h', command: 'ls -l' });
+  await rig.operator('tasks.remove', { name: 'gone' });
+  await rig.operator('tasks.add', { name: 'true', workspace: '~', command: 'a: b\nc # d' });
+  for (const comment of [
+    'My tasks',
+    'Every morning',
+    'all of it',
+    'After coffee',
+    'short',
+    '- name: retired',
+    'The end',
+  ]) {
+    expect(saved()).toContain(`# ${comment}\n`);
+  }
+  const { tasks } = await rig.operator('tasks.list', {});
+  expect(tasks).toMatchObject([
+    { name: 't', workspace: '~', schedule: 'Every 2h', command: 'ls -l' },
+    { name: 'true', command: 'a: b\nc # d' },
+  ]);
+  await expect(update({ name: 'true' })).rejects.toThrow('already a task');
+  await expect(update({ sandbox: 'none' })).rejects.toThrow('sandbox');
+  await expect(update({ command: null })).rejects.toThrow('needs an action');
+});
+
+test.each([
+  '# Mine\n',
+  '---\n# Mine\n',
+  'tasks: # Mine\n',
+  'tasks:\n  # Mine\n',
+  'tasks: [] # Mine\n',
+])('a first task joins %j', async (text) => {
+  const { add, save, saved } = await start();
+  save(text);
+  expect(await add({ command: 'ls' })).toMatchObject({ tier: 'workspace-write' });
+  expect(saved()).toContain('# Mine');
+});
+
+test('an invalid file is never overwritten, and its last good tasks go on', async () => {
+  const { rig, clock, add, save, saved, update, settled } = await start();
+  await add({ command: 'true', every: '1m' });
+  const good = saved();
+  save(`${good}  - oops: [\n`);
+  await expect(update({ every: '5m' })).rejects.toThrow(/line \d+.*Nothing was changed/s);
+  expect(saved()).toContain('oops');
+  expect((await rig.operator('tasks.list', {})).problem).toContain('tasks.yml, line');
+  clock.advance(MINUTE_MS);
+  expect(await settled()).toMatchObject([{ status: 'succeeded' }]);
+
+  await rig.restart();
+  clock.advance(1.5 * MINUTE_MS);
+  expect(await settled()).toHaveLength(1);
+  save(good);
+  await expect.poll(async () => (await settled()).length).toBe(2);
+});
