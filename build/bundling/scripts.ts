@@ -1,11 +1,21 @@
 import { copyFileSync, mkdirSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { build } from 'esbuild';
+import { build, type Plugin } from 'esbuild';
 import { builtFile, installationRoot } from '../../electron/supervisor/runtime/installation';
 import { readManifest } from '../packaging/manifest';
 
 const ENTRY_SUFFIX = '.entry.ts';
 const GRAMMARS = ['web-tree-sitter/web-tree-sitter.wasm', 'tree-sitter-bash/tree-sitter-bash.wasm'];
+
+/** Watchdeck speaks English, and zod's other languages would be read at every start. */
+const withoutZodLocales: Plugin = {
+  name: 'without-zod-locales',
+  setup(bundler): void {
+    bundler.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
+      contents: "export { default as en } from './en.js';",
+    }));
+  },
+};
 
 function entriesUnder(folder: string): { in: string; out: string }[] {
   return readdirSync(join(installationRoot, folder), { recursive: true, encoding: 'utf8' })
@@ -28,6 +38,10 @@ async function bundleProcesses(): Promise<void> {
     platform: 'node',
     target: 'node20',
     external: runtimeDependencies(),
+    plugins: [withoutZodLocales],
+    // Less to read at each start of the command line. Names stay, for stack traces.
+    minifyWhitespace: true,
+    lineLimit: 200,
   });
 }
 

@@ -6,11 +6,10 @@ export const HOUR_MS = 60 * MINUTE_MS;
 export const DAY_MS = 24 * HOUR_MS;
 
 const BYTE_UNITS = ['B', 'KiB', 'MiB', 'GiB', 'TiB'];
-const grouped = new Intl.NumberFormat('en-US');
 
 /** `1 line`, `1,204 lines`. */
 export function formatCount(count: number, noun: string, plural = `${noun}s`): string {
-  return `${grouped.format(count)} ${count === 1 ? noun : plural}`;
+  return `${count.toLocaleString('en-US')} ${count === 1 ? noun : plural}`;
 }
 
 /** `512 B`, `1.5 KiB`, `86 KiB`. */
