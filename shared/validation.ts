@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import { WatchdeckError } from './errors';
 
 const MAX_ISSUES_SHOWN = 5;
@@ -8,6 +8,13 @@ export function describeIssue(issue: z.core.$ZodIssue): string {
   const field = issue.path.join('.');
   const text = field === '' ? issue.message : `${field}: ${issue.message}`;
   return text.slice(0, MAX_ISSUE_CHARS);
+}
+
+/** Whoever made up a field needs to hear of the real ones. */
+function adviceOn(schema: z.ZodType, issues: z.core.$ZodIssue[]): string {
+  const isMadeUp = issues.some(({ code, path }) => code === 'unrecognized_keys' && !path.length);
+  if (!isMadeUp || !(schema instanceof z.ZodObject)) return 'Correct it and try again.';
+  return `It takes ${Object.keys(schema.shape).join(', ') || 'no fields'}.`;
 }
 
 /** Parses untrusted input, or throws an error that names each wrong field of `subject`. */
@@ -21,6 +28,6 @@ export function validate<Schema extends z.ZodType>(
   const causes = parsed.error.issues.slice(0, MAX_ISSUES_SHOWN).map(describeIssue).join('; ');
   throw new WatchdeckError(
     'invalid_input',
-    `Invalid input for ${subject}. ${causes}. Correct it and try again.`,
+    `Invalid input for ${subject}. ${causes}. ${adviceOn(schema, parsed.error.issues)}`,
   );
 }

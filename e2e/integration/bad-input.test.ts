@@ -18,7 +18,7 @@ const ESCALATED = { command: 'true', sandbox_permissions: 'require_escalated' };
 
 test.each([
   ['Bash', {}, /command.*expected string/],
-  ['Bash', { command: 'true', timeout: 5 }, /"timeout"/],
+  ['Bash', { command: 'true', timeout: 5 }, /"timeout".*It takes command, .*yield_time_ms/],
   ['Bash', { command: 'true', tier: 'danger-full-access' }, /"tier"/],
   ['Bash', { command: 'true', tty: 'yes' }, /tty.*boolean/],
   ['Bash', { command: ' ' }, /empty/],

@@ -142,3 +142,18 @@ test("a closed session's temp folder lasts until its last job ends, across a res
   await expect.poll(() => existsSync(temp)).toBe(false);
   expect((await deck.cli(['output', job_id])).stdout).toBe('note\n');
 });
+
+test('a cancel that is not yet done says so within the budget, and is then carried out', async () => {
+  const { job_id, keeper } = await startJob('sleep 600');
+  agent = await deck.agent({ session, budgetMs: 250 });
+  process.kill(keeper, 'SIGSTOP');
+  try {
+    expect(await shell('cancel', { job_id })).toMatchObject({ status: 'running' });
+    expect(await agent.call('StopExecution', { execution_id: job_id })).toMatchObject({
+      state: 'stopping',
+    });
+  } finally {
+    process.kill(keeper, 'SIGCONT');
+  }
+  await expect.poll(() => shell('poll', { job_id })).toMatchObject({ ending: 'stopped' });
+});

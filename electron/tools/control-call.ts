@@ -1,6 +1,7 @@
 import { type Failure, toFailure } from '@shared/errors';
 import type { Execution } from '@shared/execution';
 import type { TranscriptDetail } from '@shared/transcript-event';
+import { waitUntil } from '../supervisor/runtime/wait-until';
 import { errorReply } from './error-reply';
 import { executionReply } from './execution-reply';
 import type { ToolContext, ToolReply } from './tool';
@@ -14,6 +15,24 @@ export function transcribeControl(control: Control, context: ToolContext, error?
   supervisor.services.database.attempt(() =>
     supervisor.transcript.append(caller, detail, parentEventId),
   );
+}
+
+export async function waitForEnding(
+  id: string,
+  yieldMs: number,
+  context: ToolContext,
+): Promise<void> {
+  const { supervisor, call } = context;
+  const live = supervisor.executions.live(id);
+  if (live === undefined) return;
+  const deadline = Math.min(call.deadline, call.clock.now() + yieldMs);
+  await waitUntil(() => live.isFinished, live.changed, { ...call, deadline });
+}
+
+/** What outlasts the call's budget, stuck in the kernel for one, is reported as still stopping. */
+export function stopWithinBudget(id: string, context: ToolContext): Promise<void> {
+  void context.supervisor.executions.live(id)?.stop();
+  return waitForEnding(id, Infinity, context);
 }
 
 /**

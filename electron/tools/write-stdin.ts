@@ -3,17 +3,8 @@ import type { Execution } from '@shared/execution';
 import { YIELD_MS } from '@shared/limits';
 import { clampYield } from '@shared/tools/fields';
 import { CTRL_C, interrupt, type } from '../supervisor/executions/controls';
-import { waitUntil } from '../supervisor/runtime/wait-until';
-import { controlCall } from './control-call';
-import type { Tool, ToolContext } from './tool';
-
-async function waitForEnding(id: string, yieldMs: number, context: ToolContext): Promise<void> {
-  const { supervisor, call } = context;
-  const live = supervisor.executions.live(id);
-  if (live === undefined) return;
-  const deadline = Math.min(call.deadline, call.clock.now() + yieldMs);
-  await waitUntil(() => live.isFinished, live.changed, { ...call, deadline });
-}
+import { controlCall, waitForEnding } from './control-call';
+import type { Tool } from './tool';
 
 function checkPollable({ execution_id, kind, yielded }: Execution): void {
   if (kind !== 'batch_eval' || yielded) return;

@@ -2,7 +2,7 @@ import { manualPage } from '@shared/manual/manual';
 import { shellInputs } from '@shared/tools/shell-tool';
 import { validate } from '@shared/validation';
 import { appliedSettings } from '../../supervisor/jobs/applied-settings';
-import { transcribeControl } from '../control-call';
+import { stopWithinBudget, transcribeControl } from '../control-call';
 import type { Tool, ToolContext, ToolReply } from '../tool';
 import { jobReply } from './job-reply';
 import { jsonReply } from './json-reply';
@@ -19,7 +19,8 @@ async function cancel(id: string, context: ToolContext): Promise<ToolReply> {
   const { executions } = context.supervisor;
   executions.getOwn(context.caller, id);
   transcribeControl({ action: 'stop', execution_id: id }, context);
-  const { ending } = await executions.stop(id);
+  await stopWithinBudget(id, context);
+  const { ending } = executions.get(id);
   const finished = ending === 'stopped' || ending === 'cancelled' ? 'cancelled' : 'done';
   return jobReply(id, { unfinished: 'running', finished }, context);
 }
