@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { promisify } from 'node:util';
@@ -29,6 +29,14 @@ describe('run', () => {
     const words = ["it's", '$HOME', 'a b', '', '--session'];
     const { stdout } = await deck.cli(['run', '--', 'printf', '[%s]', ...words]);
     expect(stdout).toBe("[it's][$HOME][a b][][--session]");
+  });
+
+  test("runs in the current folder, unless that is outside the session's workspace", async () => {
+    const pwd = ['run', '--session', await deck.session(), '--', 'pwd'];
+    const inner = join(deck.workspace, 'inner');
+    mkdirSync(inner);
+    expect((await deck.cli(pwd, { cwd: inner })).stdout).toBe(`${inner}\n`);
+    expect((await deck.cli(pwd, { cwd: deck.scratch.home })).stdout).toBe(`${deck.workspace}\n`);
   });
 
   test('streams large output whole', async () => {

@@ -79,6 +79,18 @@ test('killing the serve command leaves no supervisor behind', async () => {
   await expect(closed).resolves.toBeUndefined();
 });
 
+test('an error that nothing handles is logged, and commands go on', async () => {
+  const fault = join(deck.scratch.root, 'fault.cjs');
+  writeFileSync(fault, "process.on('SIGUSR2', () => Promise.reject(new Error('a planted slip')));");
+  deck.env.NODE_OPTIONS = `--require ${fault}`;
+  const serve = await deck.serve();
+  const agent = await deck.agent();
+  const { execution_id } = await agent.background('sleep 600');
+  process.kill((await deck.call('system.hello', {})).pid, 'SIGUSR2');
+  expect(String(await once(serve.stderr, 'data'))).toContain('a planted slip');
+  expect(await agent.call('StopExecution', { execution_id })).toMatchObject({ ending: 'stopped' });
+});
+
 test('one supervisor owns a state folder', async () => {
   await deck.serve();
   expect(await deck.cli(['serve'])).toMatchObject({
