@@ -10,7 +10,7 @@ import type { Case } from './case';
 import { type Standing, standingInEdits, standingWhenStrict } from './command-policy';
 import { isEmpty } from './grant-sets';
 import type { Policy } from './policy-file';
-import { type Reach, reachOf, rememberedBypass } from './reach';
+import { nameProfile, nearMiss, type Reach, reachOf, rememberedBypass } from './reach';
 import { offerBypass, offerRules } from './remembering';
 import { denialOf, doubtOf, nameRule } from './restrictions';
 import { scanRefusal } from './static-scan';
@@ -166,7 +166,8 @@ export class Judge {
     const { objection } = standing;
     if (!needsGrants && objection === undefined) return this.allowBy(authority, standing, reach);
     const offer = offerRules(facts, objection, needsGrants ? reach.wanted : NO_GRANTS);
-    return this.ask(kind, authority, 'mode', because(objection?.reason), offer);
+    const reason = objection?.reason ?? nearMiss(facts, reach.missing);
+    return this.ask(kind, authority, 'mode', because(reason), offer);
   }
 
   private confinedStanding(): Standing {
@@ -194,10 +195,7 @@ export class Judge {
       mode === 'ask' ? 'It is proven read-only.' : `The ${mode} mode runs it within its tier.`;
     const reasons = [
       rules.length > 0 ? `Allowed by ${rules.map(nameRule).join(' and ')}.` : byMode,
-      ...profiles.map(
-        ({ id, name, patterns }) =>
-          `Granted by the profile \`${name ?? patterns.join(', ')}\` (${id}).`,
-      ),
+      ...profiles.map((profile) => `Granted by ${nameProfile(profile)} (${profile.id}).`),
     ];
     const by = rules.length > 0 ? 'rule' : 'mode';
     return allow(authority, profiles.length > 0 ? 'profile' : by, reasons.join(' '));

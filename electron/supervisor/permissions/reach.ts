@@ -7,9 +7,10 @@ import { findRepository } from '../sandbox/git-repository';
 import { realPathOf } from '../sandbox/real-path';
 import type { Case } from './case';
 import { gitFolder, writesRepository } from './git-commands';
-import { mergeGrants, missingGrants } from './grant-sets';
+import { isEmpty, mergeGrants, missingGrants } from './grant-sets';
 import { normalizeNetwork } from './hosts';
-import { profileFits } from './vouching';
+import { quoteStep } from './restrictions';
+import { misfitOf, profileFits } from './vouching';
 
 const MAX_GRANTED_PATHS = 64;
 
@@ -77,6 +78,10 @@ function currentGrants({ grants }: Profile, facts: Case): Grants {
   };
 }
 
+function stillMissing(wanted: Grants, held: Grants, facts: Case): Grants {
+  return missingGrants(wanted, held, (tree, grant) => facts.pathGrants.treeOpens(tree, grant));
+}
+
 /** Throws where the request is invalid. */
 export function reachOf(facts: Case): Reach {
   const profiles = facts
@@ -91,10 +96,24 @@ export function reachOf(facts: Case): Reach {
     network: false,
     paths: impliedGitGrant(facts, hasNetwork),
   });
-  const missing = missingGrants(wanted, held, (tree, grant) =>
-    facts.pathGrants.treeOpens(tree, grant),
-  );
+  const missing = stillMissing(wanted, held, facts);
   return { wanted, missing, grants: mergeGrants(missing, held), profiles };
+}
+
+export function nameProfile({ name, patterns }: Profile): string {
+  return `the profile \`${name ?? patterns.join(', ')}\``;
+}
+
+/** Why the operator is asked for what a profile seems to give already. */
+export function nearMiss(facts: Case, missing: Grants): string | undefined {
+  for (const { rule, patterns } of facts.rules('grant')) {
+    const misfit = misfitOf(patterns, rule.grants, facts);
+    if (misfit === undefined || !stillHolds(rule, facts.subject.session)) continue;
+    if (!isEmpty(stillMissing(missing, currentGrants(rule, facts), facts))) continue;
+    const part = misfit.words.length > 0 ? quoteStep(misfit) : 'a variable or a redirect';
+    return `That is remembered in ${nameProfile(rule)}, which does not extend to ${part}.`;
+  }
+  return undefined;
 }
 
 /** The remembered approval of exactly this bypass. */

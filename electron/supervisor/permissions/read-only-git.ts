@@ -11,12 +11,21 @@ const LISTING = '-l --list --contains --no-contains --merged --no-merged --point
 const LISTING_STYLE = nameSet(`
   ${LISTING} -a -r -v -n --all --remotes --verbose --show-current --sort --format --color --no-color
 `);
+const CONFIG_CHOICE = /^--(global|local|system|show-origin|show-scope)$/;
 
 function onlyLists(found: Arguments): boolean {
   return (
     found.options.every((option) => LISTING_STYLE.has(option.name)) &&
     (found.operands.length === 0 || hasOption(found, LISTING))
   );
+}
+
+function onlyReadsConfig(words: readonly Word[]): boolean {
+  const start = words.findIndex((word) => !CONFIG_CHOICE.test(word.text));
+  const [first, ...others] = words.slice(start);
+  if (!first?.literal) return false;
+  const isLoneKey = /^\w+\./.test(first.text) && others.length === 0;
+  return isLoneKey || /^(--(get|get-all|get-regexp|list)|-l|get|list)$/.test(first.text);
 }
 
 /** `words` start at the subcommand. */
@@ -32,7 +41,7 @@ export function isReadOnlyGit([subcommand, ...rest]: readonly Word[]): boolean {
     case 'tag':
       return onlyLists(found);
     case 'config':
-      return /^(--(get|get-all|get-regexp|list)|-l|get|list)$/.test(action ?? '');
+      return onlyReadsConfig(rest);
     case 'reflog':
       return action === undefined || action === 'show';
     case 'remote':

@@ -17,7 +17,10 @@ const ALWAYS = nameSet(`
   uname uptime wc whereis which whoami exit
 `);
 const VERSION_ONLY = nameSet('node npm python python3 cc gcc clang make java ruby bash git');
-const FIND_EFFECTS = /^-(delete|exec|execdir|ok|okdir|fprint|fprint0|fprintf|fls)$/;
+const SHORT_VERSION_QUERIES = new Set(['node -v', 'npm -v', 'ruby -v', 'python -V', 'python3 -V']);
+/** A script's own variable, such as that of a loop. Programs read names with `_`, like `http_proxy`. */
+export const SCRIPT_VARIABLE = /^[a-z][a-z\d]*$/;
+const FIND_EFFECTS = /^-(delete|execdir|ok|okdir|fprint|fprint0|fprintf|fls)$/;
 const FIND_PATTERN_TESTS = /^-(i?name|i?path|i?regex|newer|type|m(ax|in)depth)$/;
 
 /** sed reads a delimiter inside brackets as text, so brackets must close without holding one. */
@@ -65,7 +68,10 @@ function awkOnlyPrints({ options, operands: [program] }: Arguments): boolean {
   return !redirects && !/system|getline|ARGV|inet|[|@]|\\\n/.test(text);
 }
 
+/** What `-exec` runs is a step of its own, provided that no doubt exists about where it ends. */
 function findOnlyLists(words: Word[]): boolean {
+  const actions = words.filter((word) => word.text === '-exec').length;
+  if (actions > 1 || (actions === 1 && words.some((word) => !word.literal))) return false;
   return words.every((word, index) => {
     if (word.literal) return !FIND_EFFECTS.test(word.text);
     // In `-name -name "$X"`, the second `-name` is the value.
@@ -103,6 +109,7 @@ const PROOFS = new Map<string, Proof>([
   ['hostname', (words) => words.length === 0],
   // `-v` and `%n` set a variable.
   ['printf', ([format]) => format?.literal === true && !/^-|%[^\sa-km-z%]*n/.test(format.text)],
+  ['read', (words) => words.every(({ text }) => text === '-r' || SCRIPT_VARIABLE.test(text))],
   [
     'rg',
     without('--pre --hostname-bin -z --search-zip', '-e -g -t -T -A -B -C -m --regexp --glob'),
@@ -117,13 +124,19 @@ const PROOFS = new Map<string, Proof>([
   ['xxd', (words) => words.length === 1 && !words[0]?.splits],
 ]);
 
+function asksVersion(program: string, [option, ...others]: Word[]): boolean {
+  if (option === undefined || others.length > 0) return false;
+  return option.text === '--version'
+    ? VERSION_ONLY.has(program)
+    : SHORT_VERSION_QUERIES.has(`${program} ${option.text}`);
+}
+
 /** Whether the program and its arguments are sure to change nothing. Redirects are judged apart. */
 export function isReadOnly(command: SimpleCommand): boolean {
   const program = standardProgram(command);
   if (program === undefined) return false;
   if (ALWAYS.has(program)) return true;
   const words = plainArguments(command);
-  if (VERSION_ONLY.has(program) && words.length === 1 && words[0]?.text === '--version')
-    return true;
+  if (asksVersion(program, words)) return true;
   return program === 'git' ? isReadOnlyGit(words) : (PROOFS.get(program)?.(words) ?? false);
 }

@@ -23,6 +23,16 @@ test.each([
   ['git', undefined],
   ['python3', undefined],
   ['node <<END\nrun()\nEND', undefined],
+  ['python3 - <<END\nrun()\nEND', undefined],
+  ['cat a | python3 -u', undefined],
+  ['cat a | python3 -W ignore', undefined],
+  ['python3 /dev/stdin < a', undefined],
+  ['uv run python < a', undefined],
+  ['npx tsx < a', undefined],
+  ['npx tsx a.ts', ['npx tsx a.ts', 'tsx a.ts *']],
+  ['uv run bash a.sh', ['uv run bash a.sh']],
+  ['git config user.name A', ['git config user.name *']],
+  ['git worktree prune', ['git worktree prune *']],
   ['python3 -c "a\nb"', undefined],
   ['npm install $(cat list)', undefined],
   ['make > log', undefined],
@@ -195,6 +205,7 @@ describe('local git', () => {
       'git add -A && git commit -m "$(cat <<\'END\'\nA (first) `try`\nEND\n)" && git status',
       'GIT_EDITOR=true git -c user.name=A -c user.email=a@example.com rebase --continue',
       'echo a > b; git switch -c topic',
+      'git worktree add side',
       'git branch a; git stash; git merge a; git rebase a',
     ]) {
       expect(grantsOf(world, command)).toMatchObject({ network: false, paths });
@@ -218,12 +229,40 @@ describe('local git', () => {
     }
   });
 
+  test('takes a query of git along in the folder of a commit, and nowhere else', async () => {
+    const world = await inRepository();
+    world.file('work/src/a');
+    const card = world.card('cd src && git commit -am a && git log -1');
+    expect(card.remember?.profile).toBe('local git');
+    world.approve(card, { scope: 'session' });
+    expect(world.action('cd src && git add . && git status')).toBe('allow');
+    expect(world.action('git add . && git -C src status')).toBe('ask');
+  });
+
+  test('is named on the card of a line that it covers only in part', async () => {
+    const world = await inRepository();
+    world.approve(world.card('git commit'), { scope: 'session' });
+    expect(world.card('npm test && git commit').reason).toContain(
+      'remembered in the profile `local git`, which does not extend to `npm test`',
+    );
+    expect(world.card('npm test && git commit', NETWORK).reason).not.toContain('remembered');
+  });
+
+  test.each(['git bisect start', 'git gc', 'git apply --index a', 'git worktree add side'])(
+    'its grant is asked for before %s can fail',
+    async (command) => {
+      expect((await inRepository()).card(command).grants.paths).toMatchObject([{ scope: 'git' }]);
+    },
+  );
+
   test('is not asked for where it would not help', async () => {
     const world = await inRepository();
     world.git('init', 'nested');
     for (const command of [
       'git branch',
       'git stash list',
+      'git worktree list',
+      'git apply a',
       'git -C nested commit',
       'cd nested; git add .',
       'git init new && git -C new commit',

@@ -14,7 +14,14 @@ import { proposePattern } from './proposals';
 import { takesWorkspaceProfiles } from './reach';
 import type { RuleDraft } from './rule-book';
 import type { Step } from './steps';
-import { isDestructive, isGlue, mayRideAlong, profileFits, unsafeVariable } from './vouching';
+import {
+  isDestructive,
+  isGlue,
+  isProvenReadOnly,
+  mayRideAlong,
+  profileFits,
+  unsafeVariable,
+} from './vouching';
 import { workspaceKey } from './workspace-key';
 
 const MAX_PATTERNS = 32;
@@ -77,7 +84,8 @@ export function offerRules(
     return patterns && { ...offer, patterns, summary: 'Matching commands run with no card.' };
   }
 
-  let named = facts.steps.filter((step) => !mayRideAlong(step, facts));
+  const active = facts.steps.filter((step) => !isProvenReadOnly(step, facts));
+  let named = facts.steps.filter((step) => !mayRideAlong(step, active, facts));
   if (named.length === 0) named = facts.steps.filter((step) => !isGlue(step, facts));
   const isGitOnly =
     grants.network === false && grants.paths.every((grant) => grant.scope === 'git');

@@ -9,7 +9,7 @@ import { destroysUncommittedWork } from './destructive';
 import { gitFolder, gitOf } from './git-commands';
 import { covers, standardProgram } from './matching';
 import type { Pattern } from './pattern';
-import { isReadOnly } from './read-only';
+import { isReadOnly, SCRIPT_VARIABLE } from './read-only';
 import { pathOf, type Step } from './steps';
 import { isStream, redirectedTargets } from './write-targets';
 
@@ -22,14 +22,13 @@ const HARMLESS_VARIABLES = nameSet(`
   GIT_COMMITTER_NAME
 `);
 const HELPER_TURNED_OFF = /^((GIT_)?PAGER=(cat)?|(GIT_(SEQUENCE_)?)?EDITOR=(true|:))$/;
-/** A script's own variable, such as that of a loop. Programs read names with `_`, like `http_proxy`. */
-const SCRIPT_VARIABLE = /^[a-z][a-z\d]*$/;
 
 export function unsafeVariable(step: Step): string | undefined {
   const isHarmless = ({ name, value }: Assignment): boolean =>
     HARMLESS_VARIABLES.has(name) ||
     HELPER_TURNED_OFF.test(`${name}=${value}`) ||
-    (step.words.length === 0 && SCRIPT_VARIABLE.test(name));
+    (step.words.length === 0 && SCRIPT_VARIABLE.test(name)) ||
+    (name === 'IFS' && step.words[0]?.text === 'read');
   return step.assignments.find((assignment) => !isHarmless(assignment))?.name;
 }
 
@@ -72,27 +71,47 @@ function usesGrants({ kind, target }: Redirect, step: Step, grants: Grants, home
   return grants.paths.some((grant) => isWithin(realPathOf(path), grant.path));
 }
 
-/** Even `git status` runs what a repository's configuration says, and only the workspace's is protected. */
-function obeysWritableConfig(step: Step, facts: Case): boolean {
+/**
+ * Even `git status` runs what a repository's configuration says, and only the workspace's is
+ * protected. That adds nothing where a step that the grant is for runs git in the same folder.
+ */
+function bringsOwnConfig(step: Step, named: readonly Step[], facts: Case): boolean {
   if (gitOf(step) === undefined) return false;
   const { workspace } = facts.subject.session;
-  return gitFolder(step, facts.home) !== workspace || findRepository(workspace) === undefined;
+  const folder = gitFolder(step, facts.home);
+  if (folder === undefined) return true;
+  if (named.some((other) => gitOf(other) && gitFolder(other, facts.home) === folder)) return false;
+  return folder !== workspace || findRepository(workspace) === undefined;
 }
 
-/** Whether a step may share a grant that was remembered for another. */
-export function mayRideAlong(step: Step, facts: Case): boolean {
-  return isProvenReadOnly(step, facts) && !obeysWritableConfig(step, facts);
+/** Whether a step may share the grant that the `named` steps get. */
+export function mayRideAlong(step: Step, named: readonly Step[], facts: Case): boolean {
+  return isProvenReadOnly(step, facts) && !bringsOwnConfig(step, named, facts);
+}
+
+function namedSteps(patterns: readonly Pattern[], facts: Case): Step[] {
+  return facts.steps.filter(
+    (step) => patterns.some((pattern) => covers(pattern, step)) && !facts.isShadowed(step),
+  );
+}
+
+/** The first step that keeps a profile from a line of which it names a part. */
+export function misfitOf(
+  patterns: readonly Pattern[],
+  grants: Grants,
+  facts: Case,
+): Step | undefined {
+  const named = namedSteps(patterns, facts);
+  const fits = (step: Step): boolean =>
+    unsafeVariable(step) === undefined &&
+    !step.redirects.some((redirect) => usesGrants(redirect, step, grants, facts.home)) &&
+    (named.includes(step) || mayRideAlong(step, named, facts));
+  return named.length > 0 ? facts.steps.find((step) => !fits(step)) : undefined;
 }
 
 /** Whether the grants would reach only what the patterns name and what is proven read-only. */
 export function profileFits(patterns: readonly Pattern[], grants: Grants, facts: Case): boolean {
-  const { script, steps, subject } = facts;
+  const { script, subject } = facts;
   if (subject.tty || script.unreadable || script.dynamic) return false;
-  const isNamed = (step: Step): boolean =>
-    patterns.some((pattern) => covers(pattern, step)) && !facts.isShadowed(step);
-  const fits = (step: Step): boolean =>
-    unsafeVariable(step) === undefined &&
-    !step.redirects.some((redirect) => usesGrants(redirect, step, grants, facts.home)) &&
-    (isNamed(step) || mayRideAlong(step, facts));
-  return steps.some(isNamed) && steps.every(fits);
+  return namedSteps(patterns, facts).length > 0 && misfitOf(patterns, grants, facts) === undefined;
 }

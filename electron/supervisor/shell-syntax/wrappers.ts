@@ -155,7 +155,10 @@ function unwrapFind(rest: Word[]): Wrapped | undefined {
       if (!FIND_ACTIONS.has(word.text)) continue;
       current = [];
       commands.push(current);
-    } else if (word.text === ';' || (word.text === '+' && current.at(-1)?.text === '{}')) {
+    } else if (word.text === ';') {
+      current = undefined;
+    } else if (word.text === '+' && current.at(-1)?.text === '{}') {
+      current.splice(-1, 1, { ...UNKNOWN_WORDS, text: '{}' });
       current = undefined;
     } else current.push(word);
   }
