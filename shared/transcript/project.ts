@@ -39,25 +39,35 @@ function noticeLabel({ kind, forwarded_from }: Notice): string | undefined {
 }
 
 /** `shown` holds the executions that earlier events have given a row or a breadcrumb. */
-function rowOf(
-  { id, owner, at, detail }: TranscriptEvent,
-  executions: ReadonlyMap<string, Execution>,
-  shown: Set<string>,
+function executionRow(
+  { id: eventId, owner, at, detail }: TranscriptEvent,
+  execution: Execution | undefined,
+  shown: Set<Execution>,
 ): EventRow | undefined {
+  if (execution === undefined || shown.has(execution)) return undefined;
+  shown.add(execution);
+  const breadcrumb = breadcrumbOf(execution);
+  if (detail.kind === 'execution') {
+    // Written out in full: a spread here takes most of the time of a long transcript.
+    const key = executionRowKey(execution.execution_id);
+    return { kind: 'execution', key, eventId, owner, at, depth: 0, execution, breadcrumb };
+  }
+  if (breadcrumb === undefined) return undefined;
+  const key = `event:${eventId}`;
+  return { kind: 'breadcrumb', key, eventId, owner, at, depth: 0, execution, breadcrumb };
+}
+
+function rowOf(
+  event: TranscriptEvent,
+  executions: ReadonlyMap<string, Execution>,
+  shown: Set<Execution>,
+): EventRow | undefined {
+  const { id, owner, at, detail } = event;
+  if (detail.kind === 'execution' || detail.kind === 'completion') {
+    return executionRow(event, executions.get(detail.execution_id), shown);
+  }
   const base: RowBase = { key: `event:${id}`, eventId: id, owner, at, depth: 0 };
   switch (detail.kind) {
-    case 'execution':
-    case 'completion': {
-      const execution = executions.get(detail.execution_id);
-      if (execution === undefined || shown.has(detail.execution_id)) return undefined;
-      shown.add(detail.execution_id);
-      const breadcrumb = breadcrumbOf(execution);
-      if (detail.kind === 'execution') {
-        const key = executionRowKey(detail.execution_id);
-        return { ...base, key, kind: 'execution', execution, breadcrumb };
-      }
-      return breadcrumb ? { ...base, kind: 'breadcrumb', execution, breadcrumb } : undefined;
-    }
     case 'control':
       return controlRow(base, detail);
     case 'batch':
@@ -78,7 +88,7 @@ export function projectEntries(
 ): Entry[] {
   const entries: Entry[] = [];
   const batches = new Map<number, Entry>();
-  const shown = new Set<string>();
+  const shown = new Set<Execution>();
   for (const event of events) {
     const row = rowOf(event, executions, shown);
     if (row === undefined) continue;
