@@ -106,6 +106,13 @@ test('the completion of a sub-agent whose bridge has ended goes to its parent', 
   ]);
 });
 
+test('a call that never reaches a session is refused in the form of its tool', async () => {
+  const agent = await deck.agent({ session: 'nosuch' });
+  expect((await agent.bash('true')).text).toMatch(/^Error \(unknown_session\)/);
+  const { text } = await agent.call('shell', { action: 'settings', input: {}, reasoning: 'Test' });
+  expect(JSON.parse(text)).toMatchObject({ status: 'error', error: { code: 'unknown_session' } });
+});
+
 test('a cancellation stops foreground work, and one after an answer stops nothing', async () => {
   const agent = await deck.agent();
   const live = async () => (await deck.call('system.snapshot', {})).executions;

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { waitFor } from '../../electron/supervisor/testing/wait-for';
 import { Deck } from '../testing/deck';
 
 const CURRENT = '[ "$1" = --version ] && { echo 999.0.0; exit; }';
@@ -107,6 +108,19 @@ test("the user's own settings are added to, and their secrets stay off the comma
 
   const broken = await deck.cli(['launch', 'claude', '--', '--settings={oops']);
   expect(broken.stderr).toContain('--settings could not be read as JSON');
+});
+
+test("Claude Code's hook waits through a restart, and ends with a wake-up", async () => {
+  const deck = deckWith({});
+  await deck.serve();
+  deck.env.CLAUDE_CODE_ENTRYPOINT = 'cli';
+  const hook = deck.cli(['hook', 'claude'], { input: '{"session_id":"talk"}' });
+  const { id, client } = await waitFor(async () => (await deck.call('sessions.list', {}))[0]);
+  expect(client).toEqual({ name: 'Claude Code', own_shell: 'unknown', wake: 'push' });
+  await deck.stopSupervisor();
+  await deck.serve();
+  await deck.cli(['send', id, 'Words of the operator']);
+  expect(await hook).toMatchObject({ status: 2, stderr: expect.stringContaining('1 (message)') });
 });
 
 test('a client that is unknown, missing, too old or broken is named, also by doctor', async () => {

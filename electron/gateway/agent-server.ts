@@ -10,7 +10,7 @@ import { type Delivery, deliver } from '../tools/delivery';
 import type { ToolContext } from '../tools/tool';
 import { listArtifacts, readArtifact } from './artifacts';
 import { dispatcher } from './rpc/api';
-import type { Channel } from './rpc/channel';
+import { type Channel, disconnected } from './rpc/channel';
 import { checkProtocol } from './rpc/protocol';
 import { StreamedRun } from './streamed-run';
 
@@ -103,7 +103,10 @@ class AgentConnection {
 
   async nextWakeUp(listener: string, signal: AbortSignal): Promise<string | null> {
     const { sessionId } = this.caller(ROOT_OWNER);
-    return (await this.supervisor.wakeUps.next(sessionId, listener, signal)) ?? null;
+    const text = await this.supervisor.wakeUps.next(sessionId, listener, signal);
+    // A shutdown cuts the wait short, and the listener must come back afterwards.
+    if (text === undefined && signal.aborted) throw disconnected();
+    return text ?? null;
   }
 
   /** A connection keeps its session for good, so it ends when its launch moves, and comes again. */

@@ -1,8 +1,10 @@
 import type { ToolResult } from '@shared/api/agent-api';
-import { toFailure } from '@shared/errors';
+import { toFailure, WatchdeckError } from '@shared/errors';
 import { AgentClient, type Attachment } from '../../gateway/agent-client';
 import { Emitter } from '../../supervisor/runtime/emitter';
 import type { Places } from '../../supervisor/runtime/places';
+import { errorReply } from '../../tools/error-reply';
+import { shellErrorReply } from '../../tools/shell/json-reply';
 import { attachAgent } from '../connections';
 
 const REATTACH_MS = 1000;
@@ -16,11 +18,11 @@ export interface Answer {
   settle(delivered: boolean): Promise<void>;
 }
 
-function failed(cause: unknown): Answer {
-  const failure = toFailure(cause);
-  const error = failure.code === 'disconnected' ? { ...failure, message: MAY_HAVE_RUN } : failure;
-  const text = `Error (${error.code}): ${error.message}`;
-  return { result: { text, is_error: true, facts: { error } }, settle: async () => {} };
+function failed(tool: string, cause: unknown): Answer {
+  const isLost = toFailure(cause).code === 'disconnected';
+  const error = isLost ? new WatchdeckError('disconnected', MAY_HAVE_RUN) : cause;
+  const { text, facts } = tool === 'shell' ? shellErrorReply(error) : errorReply(error);
+  return { result: { text, is_error: true, facts }, settle: async () => {} };
 }
 
 /** A client's hold on its session. It reconnects by itself, and never sends a call twice. */
@@ -57,7 +59,7 @@ export class SupervisorLink {
       const result = await client.request('agent.call', call, signal);
       return { result, settle: (delivered) => client.acknowledge(result.receipt, delivered) };
     } catch (error) {
-      return failed(error);
+      return failed(call.tool, error);
     }
   }
 

@@ -12,6 +12,7 @@ import {
 import { overlay } from './overlay';
 
 const EXTENSION = `.gemini/extensions/${SERVER_NAME}`;
+const POLICY_FILE = `.gemini/policies/${SERVER_NAME}.toml`;
 
 /** An extension may not allow its own tools. Plan mode keeps its own rules. */
 const POLICY = `[[rule]]
@@ -44,7 +45,7 @@ function plan({ args, env, bridge, bridgeEnv, hook, folder }: LaunchRequest): La
   const files = {
     [`${EXTENSION}/gemini-extension.json`]: JSON.stringify(manifest),
     [`${EXTENSION}/hooks/hooks.json`]: JSON.stringify({ hooks }),
-    [`.gemini/policies/${SERVER_NAME}.toml`]: POLICY,
+    [POLICY_FILE]: POLICY,
   };
   const prepare = (): (() => void) => {
     const home = env.GEMINI_CLI_HOME || homedir();
@@ -52,7 +53,10 @@ function plan({ args, env, bridge, bridgeEnv, hook, folder }: LaunchRequest): La
     mkdirSync(join(home, '.gemini', 'tmp'), { recursive: true });
     return overlay(folder, home);
   };
-  return { args, env: { GEMINI_CLI_HOME: folder }, files, prepare };
+  // The user's `--policy` takes the place of the folder that holds ours.
+  const namesPolicies = args.some((arg) => /^--policy(=|$)/.test(arg));
+  const ours = namesPolicies ? [`--policy=${join(folder, POLICY_FILE)}`] : [];
+  return { args: [...ours, ...args], env: { GEMINI_CLI_HOME: folder }, files, prepare };
 }
 
 export const gemini: ClientAdapter = {
