@@ -1,10 +1,15 @@
+import { REHEARSALS_TOPIC } from '@shared/api/rehearsals';
 import type { ApprovalScope, Card } from '@shared/approval';
 import { hasHiddenCharacters } from '@shared/display/hidden-characters';
 import { formatCount } from '@shared/display/quantities';
+import { asksAboutCommand } from '@shared/rehearsal';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import { attempt, call } from '../../stores/api';
+import { useQuery } from '../../stores/query';
 import { AgentText, CodeBlock } from '../../ui/agent-text';
 import { Callout } from '../../ui/callout';
+import { CardRehearsal } from '../network/card-rehearsal';
+import { RehearseButton } from '../network/rehearse-button';
 import { CardActions } from './card-actions';
 import { CardNotes } from './card-notes';
 import { CardReach } from './card-reach';
@@ -31,6 +36,7 @@ export function OpenCard(props: OpenCardProps): ReactElement {
   const [trees, setTrees] = useState<Record<string, string>>({});
   const [editedRules, setEditedRules] = useState<string>();
   const { id, command, justification } = card;
+  const rehearsal = useQuery(host, 'rehearsals.get', { id }, { topic: REHEARSALS_TOPIC }).data;
   const widened = Object.keys(trees).length > 0;
   const lines = command.split('\n').length;
 
@@ -97,7 +103,10 @@ export function OpenCard(props: OpenCardProps): ReactElement {
         onAllow={allow}
         onDeny={(note) => send('Denied', call(host, 'approvals.deny', { id, note }))}
         onKeyboardAnswer={onKeyboardAnswer}
-      />
+      >
+        {asksAboutCommand(card) && <RehearseButton host={host} cardId={id} state={rehearsal} />}
+      </CardActions>
+      <CardRehearsal host={host} state={rehearsal} />
     </>
   );
 }

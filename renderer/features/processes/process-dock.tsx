@@ -4,6 +4,7 @@ import { toggleSection, useIsOpen } from '../../stores/disclosure';
 import { type SessionRef, showScreen } from '../../stores/navigation';
 import { Button } from '../../ui/button';
 import { Chevron } from '../../ui/disclosure';
+import { SessionPorts } from '../network/port-lists';
 import { ProcessTable } from './process-table';
 import styles from './processes.module.css';
 
@@ -47,6 +48,7 @@ export function ProcessDock({ host, sessionId }: SessionRef): ReactElement {
           <ProcessTable label="Processes of this session" processes={processes} />
         </div>
       )}
+      {open && <SessionPorts host={host} sessionId={sessionId} />}
     </section>
   );
 }

@@ -6,6 +6,7 @@ import { openDialog } from '../../stores/dialogs';
 import { useIsAnyHostPaused } from '../../stores/hosts';
 import { Button } from '../../ui/button';
 import { EmptyState, Screen } from '../../ui/screen';
+import { AllPorts } from '../network/port-lists';
 import { ProcessTable } from './process-table';
 
 export function ProcessesScreen(): ReactElement {
@@ -28,6 +29,7 @@ export function ProcessesScreen(): ReactElement {
   );
   return (
     <Screen title="Processes" subtitle="Every session and owner" actions={actions}>
+      <AllPorts />
       {processes.length > 0 ? (
         <ProcessTable label="Processes" processes={processes} showSession />
       ) : (

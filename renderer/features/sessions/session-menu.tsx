@@ -18,6 +18,7 @@ import { toggleFolding, useDisclosure } from '../../stores/disclosure';
 import type { Selection } from '../../stores/navigation';
 import { IconButton } from '../../ui/button';
 import { Menu, MenuItem, MenuSeparator } from '../../ui/menu';
+import { HostCardMenuItem } from '../network/host-cards';
 
 interface SessionMenuProps {
   selection: Selection;
@@ -47,6 +48,7 @@ export function SessionMenu({ selection, session }: SessionMenuProps): ReactElem
         <MenuItem icon={folding ? UnfoldVertical : FoldVertical} onSelect={toggleFolding}>
           {folding ? 'Show every row' : 'Fold older rows'}
         </MenuItem>
+        <HostCardMenuItem host={selection.host} sessionId={session.id} />
         <MenuSeparator />
         <MenuItem icon={paused ? Play : Pause} onSelect={() => void setPaused(!paused, selection)}>
           {paused ? 'Resume' : 'Pause new commands'}

@@ -12,6 +12,7 @@ import { Button, IconButton } from '../../ui/button';
 import { Callout } from '../../ui/callout';
 import { HostText } from '../hosts/host-text';
 import { ShowCard } from '../inbox/show-card';
+import { HostCardOffer } from '../network/host-cards';
 import { ExecutionControls } from '../processes/execution-controls';
 import styles from './details.module.css';
 import { ExecutionFacts } from './execution-facts';
@@ -67,6 +68,9 @@ export function ExecutionDetails({
               <AgentText text={detail} />
             </Callout>
           ))}
+          {!readOnly && execution.hints.some(({ kind }) => kind === 'network') && (
+            <HostCardOffer host={host} sessionId={execution.session_id} />
+          )}
         </div>
       )}
       <div className={styles.section}>

@@ -1,0 +1,93 @@
+import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, readFileSync } from 'node:fs';
+import type { RequestListener } from 'node:http';
+import { createServer } from 'node:https';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { Readable } from 'node:stream';
+import { MIB } from '@shared/limits';
+import { startSite } from '../../electron/supervisor/network/testing/sites';
+import { type Agent, asking } from '../testing/agent';
+import { Deck } from '../testing/deck';
+import type { Figure } from './figure';
+import { interleave, timed } from './statistics';
+
+const DOWNLOAD_MIB = 256;
+const ADDRESS = '127.0.0.2';
+const BLOCK = Buffer.alloc(MIB, 'x');
+
+const serveDownload: RequestListener = (_request, response) => {
+  response.setHeader('content-length', DOWNLOAD_MIB * MIB);
+  Readable.from(Array(DOWNLOAD_MIB).fill(BLOCK)).pipe(response);
+};
+
+async function startSecureSite(folder: string) {
+  const request = `req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=bench -addext subjectAltName=IP:${ADDRESS}`;
+  execFileSync('openssl', request.split(' '), { cwd: folder, stdio: 'ignore' });
+  const [key, cert] = ['key.pem', 'cert.pem'].map((name) => readFileSync(join(folder, name)));
+  const server = createServer({ key, cert }, serveDownload).listen(0, ADDRESS);
+  await once(server, 'listening');
+  return { url: `https://${ADDRESS}:${(server.address() as AddressInfo).port}`, server };
+}
+
+/** In MB/s, by curl's own clock, to a file. */
+async function download(deck: Deck, agent: Agent, url: string, network: true | string[]) {
+  const curl = `curl -fsS --cacert cert.pem -o download -w '%{speed_download}' ${url}`;
+  const call = agent.bash(`${curl} && rm download`, asking({ network }));
+  await deck.call('approvals.approve', { id: (await deck.nextCard()).id });
+  const { exit_code, output, text } = await call;
+  if (exit_code !== 0) throw new Error(text);
+  return Number(output) / 1e6;
+}
+
+async function throughput(deck: Deck, name: string, url: string): Promise<Figure[]> {
+  const agent = await deck.agent();
+  const { direct, proxied } = await interleave(
+    {
+      direct: () => download(deck, agent, url, true),
+      proxied: () => download(deck, agent, url, [ADDRESS]),
+    },
+    { rounds: 9, warmUp: 1 },
+  );
+  return [
+    { name: `${name}, ${DOWNLOAD_MIB} MiB to a file, direct`, value: direct, unit: 'MB/s' },
+    { name: `${name}, through the proxy`, value: proxied, unit: 'MB/s' },
+    { name: `${name}, proxied / direct`, value: proxied / direct, unit: 'x', atLeast: 0.5 },
+  ];
+}
+
+/** With host cards off, nothing is opened for a command. With them on, each gets the proxy. */
+async function idleCost(deck: Deck): Promise<Figure[]> {
+  const workspace = join(deck.scratch.root, 'asks');
+  mkdirSync(workspace);
+  await deck.call('hostCards.set', { workspace, enabled: true });
+  const plain = await deck.agent({ session: await deck.session() });
+  const asks = await deck.agent({ session: await deck.session({ workspace }) });
+  const ms = await interleave(
+    { off: () => timed(() => plain.bash('true')), on: () => timed(() => asks.bash('true')) },
+    { rounds: 200 },
+  );
+  return [
+    { name: '`true`, with no proxy', value: ms.off, unit: 'ms' },
+    { name: '`true`, with the proxy at hand', value: ms.on, unit: 'ms' },
+    { name: 'with the proxy / without', value: ms.on / ms.off, unit: 'x', atMost: 1.1 },
+  ];
+}
+
+export async function run(): Promise<Figure[]> {
+  const deck = await Deck.start();
+  const plain = await startSite(ADDRESS, serveDownload);
+  const secure = await startSecureSite(deck.workspace);
+  try {
+    return [
+      ...(await throughput(deck, 'HTTPS', secure.url)),
+      ...(await throughput(deck, 'HTTP', plain.url)),
+      ...(await idleCost(deck)),
+    ];
+  } finally {
+    plain.close();
+    secure.server.close();
+    await deck.dispose();
+  }
+}
