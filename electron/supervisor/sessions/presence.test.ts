@@ -72,7 +72,7 @@ describe('when a client leaves', () => {
     expect(await rig.finished(id)).toMatchObject({ diagnostic: expect.stringContaining('left') });
   });
 
-  test('a durable job goes on, and keeps its session in view', async () => {
+  test('a durable job goes on, and keeps its session in view until well after its end', async () => {
     const { rig, clock, arrive, leave, session } = await start();
     const client = await arrive();
     const input = {
@@ -86,6 +86,12 @@ describe('when a client leaves', () => {
     clock.advance(2 * RETIRE_AFTER_MS);
     expect(rig.supervisor.executions.allLive()).toMatchObject([{ record: { state: 'running' } }]);
     expect(session(client).archived).toBe(false);
+
+    await rig.operator('executions.stopAll', {});
+    clock.advance(RETIRE_AFTER_MS);
+    expect(session(client).archived).toBe(false);
+    clock.advance(RETIRE_AFTER_MS);
+    expect(session(client).archived).toBe(true);
   });
 
   test("a session in which nothing happened is removed, unless it is the operator's", async () => {
@@ -115,7 +121,10 @@ describe('when a client leaves', () => {
     const resumed = await arrive({ resume_key: 'talk' });
     expect(resumed.session).toMatchObject({ id: known.session.id, archived: false });
     expect(await bash(resumed, 'touch "$TMPDIR/file"')).toMatchObject({ exit_code: 0 });
+    clock.advance(2 * RETIRE_AFTER_MS);
     await leave(resumed);
+    clock.advance(RETIRE_AFTER_MS - 1);
+    expect(session(resumed).archived).toBe(false);
   });
 });
 

@@ -40,8 +40,8 @@ export class Presence {
   private isDisposed = false;
 
   constructor(private readonly parts: PresenceParts) {
-    for (const { id, automatic, closed_at } of parts.sessions.recent()) {
-      if (automatic && closed_at === undefined) this.startGrace(id);
+    for (const { id, automatic, closed_at, last_active_at } of parts.sessions.recent()) {
+      if (automatic && closed_at === undefined) this.startGrace(id, last_active_at);
     }
   }
 
@@ -85,33 +85,32 @@ export class Presence {
       .allLive(sessionId)
       .filter(({ record }) => record.state === 'awaiting_approval');
     void executions.stopAll(asking, 'Its agent left before the card was answered.');
-    this.startGrace(sessionId);
+    this.startGrace(sessionId, services.clock.now());
     services.database.attempt(() => sessions.update(sessionId, { connected: false }));
   }
 
-  private startGrace(sessionId: string): void {
+  private startGrace(sessionId: string, leftAt: number): void {
     const { executions, services } = this.parts;
     this.schedule(sessionId, RECONNECT_GRACE_MS, () => {
       const abandoned = executions.allLive(sessionId).filter(({ record }) => !record.durable);
       void executions.stopAll(abandoned, 'Its agent left and did not come back.');
-      services.database.attempt(
-        () => this.discardIfBlank(sessionId) || this.retireWhenDue(sessionId),
-      );
+      services.database.attempt(() => {
+        if (!this.discardIfBlank(sessionId)) this.retireAt(sessionId, leftAt + RETIRE_AFTER_MS);
+      });
     });
   }
 
-  private retireWhenDue(sessionId: string): void {
+  private retireAt(sessionId: string, due: number): void {
     const { sessions, executions, services } = this.parts;
-    const session = sessions.get(sessionId);
-    if (!session.automatic || session.closed_at !== undefined) return;
-    const isBusy = executions.allLive(sessionId).length > 0;
-    const idleMs = isBusy ? 0 : services.clock.now() - session.last_active_at;
-    if (idleMs >= RETIRE_AFTER_MS) this.retire(session);
-    else {
-      this.schedule(sessionId, RETIRE_AFTER_MS - idleMs, () =>
-        services.database.attempt(() => this.retireWhenDue(sessionId)),
-      );
-    }
+    if (!sessions.get(sessionId).automatic) return;
+    const hasJob = (): boolean =>
+      executions.allLive(sessionId).some(({ record }) => record.durable);
+    // A job may leave its results in the temp folder, so a whole period must pass without one.
+    const hadJob = hasJob();
+    this.schedule(sessionId, Math.max(0, due - services.clock.now()), () => {
+      if (hadJob || hasJob()) this.retireAt(sessionId, services.clock.now() + RETIRE_AFTER_MS);
+      else services.database.attempt(() => this.retire(sessions.get(sessionId)));
+    });
   }
 
   /** Its history stays. It stays open too, if a conversation can come back to it. */
