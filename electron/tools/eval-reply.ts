@@ -36,7 +36,7 @@ export function evalReply(executionId: string, context: ToolContext): ToolReply 
   const reply = startReply(executionId, context);
   const execution = context.supervisor.executions.get(executionId);
   if (execution.sections === undefined || reply.isError) return reply;
-  if (!context.supervisor.ledger.isRaw(execution)) return reply;
+  if (!context.supervisor.ledger.isPollable(execution)) return reply;
 
   const excerpts = readSections(execution, context);
   const omittedBytes = [...excerpts.values()].reduce((sum, part) => sum + part.omittedBytes, 0);

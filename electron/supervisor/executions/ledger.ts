@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import type { DecisionDraft } from '@shared/approval';
 import type { Execution } from '@shared/execution';
 import { POLL_RETENTION_MS } from '@shared/limits';
@@ -84,18 +83,18 @@ export class Ledger {
     this.services.database.attempt(() => this.store.setReadOffset(execution_id, offset));
   }
 
-  /** The owner has seen the ending itself, so its notice need not wake it or repeat the output. */
-  markEndingSeen(execution: Execution): void {
+  /** Its notice then need not wake the owner, nor repeat output that the owner was given. */
+  markEndingSeen(execution: Execution, seen: { withOutput: boolean }): void {
     if (execution.state !== 'finished' || !execution.yielded) return;
     const { execution_id } = execution;
-    this.services.database.attempt(() => this.mailbox.quiet(ownerOf(execution), execution_id));
+    this.services.database.attempt(() =>
+      this.mailbox.quiet(ownerOf(execution), execution_id, seen.withOutput),
+    );
   }
 
-  /** Whether `unread` can still reach its bytes: they are neither compressed nor removed. */
-  isRaw(execution: Execution): boolean {
-    const { finished_at = Infinity, output_bytes } = execution;
-    const isRecent = this.services.clock.now() - finished_at < POLL_RETENTION_MS;
-    return isRecent || output_bytes === 0 || existsSync(this.output.rawPath(execution));
+  /** Past the polling window its spool may be compressed, and is read by its artifact. */
+  isPollable({ finished_at = Infinity }: Execution): boolean {
+    return this.services.clock.now() - finished_at < POLL_RETENTION_MS;
   }
 
   private announce(execution: Execution): void {

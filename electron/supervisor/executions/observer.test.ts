@@ -16,20 +16,14 @@ async function startYielded(command: string) {
   return { rig, clock, live, execution_id };
 }
 
-test.each([
-  ['echo built', { output: 'built\n', omitted_bytes: 0 }],
-  [
-    'seq 20000',
-    { output: '', omitted_bytes: 108_894, text: expect.stringContaining('ReadOutput') },
-  ],
-])('a late poll of %j gives its output, or says where that is', async (command, expected) => {
-  const untilGo = 'until [ -e go ]; do sleep .02; done';
-  const { rig, clock, live, execution_id } = await startYielded(`${untilGo}; ${command}`);
+test('a poll that comes too late for the output leaves it in the notice', async () => {
+  const command = 'until [ -e go ]; do sleep .02; done; echo $((6 * 7))nd';
+  const { rig, clock, live, execution_id } = await startYielded(command);
   writeFileSync(join(rig.scratch.workspace, 'go'), '');
   await live.finished;
-  clock.advance(10 * POLL_RETENTION_MS);
-  await rig.supervisor.retention.archivist.catchUp();
-  expect(await rig.call('WriteStdin', { execution_id })).toMatchObject(expected);
+  clock.advance(POLL_RETENTION_MS);
+  expect(await rig.call('WriteStdin', { execution_id })).toMatchObject({ omitted_bytes: 5 });
+  expect((await rig.call('ListExecutions')).text).toContain('42nd');
 });
 
 test('while history cannot be written, an agent still stops its command and reads it', async () => {

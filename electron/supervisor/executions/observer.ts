@@ -22,7 +22,7 @@ export class Observer {
     private readonly clock: Clock,
   ) {}
 
-  /** Keeps a PTY's screen until its last output has been read, or for a minute after its end. */
+  /** Keeps a PTY's screen until its last output has been read, or can no longer be polled. */
   keepScreen(live: LiveExecution, screen: Screen): void {
     const id = live.record.execution_id;
     this.screens.set(id, { screen });
@@ -34,10 +34,10 @@ export class Observer {
 
   observe(execution: Execution, maxBytes: number): Observation {
     const unread = this.ledger.unread(execution);
-    this.ledger.markEndingSeen(execution);
-    if (!this.ledger.isRaw(execution)) {
-      return { execution, output: '', omittedBytes: unread.end - unread.start };
-    }
+    const isPollable = this.ledger.isPollable(execution);
+    this.ledger.markEndingSeen(execution, { withOutput: isPollable });
+    if (!isPollable) return { execution, output: '', omittedBytes: unread.end - unread.start };
+
     const seen = this.read(execution, unread, maxBytes);
     if (seen.end > unread.start) this.ledger.markRead(execution, seen.end);
     if (execution.state === 'finished') this.dropScreen(execution.execution_id);

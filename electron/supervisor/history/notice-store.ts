@@ -69,10 +69,11 @@ export class NoticeStore {
     this.database.run(statement, sessionId, owner);
   }
 
-  quiet(to: Caller, executionId: string): void {
+  quiet(to: Caller, executionId: string, dropsExcerpt: boolean): void {
     this.database.run(
-      `UPDATE notices SET wakes = 0, facts = json_remove(facts, '$.excerpt')
+      `UPDATE notices SET wakes = 0, facts = iif(?, json_remove(facts, '$.excerpt'), facts)
        WHERE session_id = ? AND owner = ? AND delivered_at IS NULL AND execution_id = ?`,
+      Number(dropsExcerpt),
       to.sessionId,
       to.owner,
       executionId,

@@ -101,8 +101,8 @@ export class Mailbox {
   }
 
   /** The agent has seen how an execution ended, so its mail need not wake it. */
-  quiet(to: Caller, executionId: string): void {
-    this.store.quiet(to, executionId);
+  quiet(to: Caller, executionId: string, dropsExcerpt: boolean): void {
+    this.store.quiet(to, executionId, dropsExcerpt);
   }
 
   lease(to: Caller, { fits, holdBack }: LeaseOptions): Lease {

@@ -78,7 +78,7 @@ export async function jobReply(
     return { ...reply, ...recorded, yielded: true };
   }
   const facts = await finishedFacts(execution, statuses.finished, context);
-  if (!call.signal?.aborted) supervisor.ledger.markEndingSeen(execution);
+  if (!call.signal?.aborted) supervisor.ledger.markEndingSeen(execution, { withOutput: true });
   // The action's own fields come first, and win.
   return { ...jsonReply({ ...facts, ...common, ...facts }), ...recorded, concluded: [id] };
 }
