@@ -55,7 +55,7 @@ export class Quarantine {
       id: `protected-name:${randomId(12)}`,
       severity: 'warning',
       session_id,
-      text: `${findings} The command was ${command}. Read what was moved before you move it back.`,
+      text: `${findings} The command was ${command}. Watchdeck cannot tell who wrote it: if you or your agent client did, read it and move it back.`,
     });
     return [{ kind: 'protected_path', text: `${findings} The operator has been told.` }];
   }

@@ -1,9 +1,9 @@
-import { chmodSync, readdirSync, readlinkSync, renameSync, symlinkSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { chmodSync, readlinkSync, renameSync, symlinkSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { messageOf } from '@shared/errors';
 import { z } from 'zod';
 import { randomId } from '../runtime/ids';
-import { parseGitConfig, readGitFile } from './git-config';
+import { riskyPartsOf } from './inert-folders';
 import { entryAt, pathsBetween } from './real-path';
 
 /**
@@ -18,42 +18,6 @@ export const tripwireSchema = z.object({
   link_target: z.string().optional(),
 });
 export type Tripwire = z.infer<typeof tripwireSchema>;
-
-/** All that `git init`, `git clone` and naming an author write. None of it runs a program. */
-const INERT_GIT_SETTING =
-  /^(core\.(repositoryformatversion|filemode|bare|logallrefupdates|ignorecase|symlinks|precomposeunicode)|extensions\.(objectformat|refstorage)|user\.(name|email)|remote\.(url|fetch)|branch\.(remote|merge))$/;
-
-function isInertGitConfig(path: string): boolean {
-  const text = readGitFile(path);
-  // Only plain lines, so that git cannot read the text in some other way than this does.
-  const plainLine = /^(\[\w+( "[\w./-]+")?\]|\t\w+ = [^\\\r]*|)$/;
-  return (
-    text !== '' &&
-    text.split('\n').every((line) => plainLine.test(line)) &&
-    parseGitConfig(text).every(({ name }) => INERT_GIT_SETTING.test(name))
-  );
-}
-
-function hasOnlySampleHooks(folder: string): boolean {
-  return readdirSync(folder).every((name) => name.endsWith('.sample'));
-}
-
-/** `git init` is everyday work, so a new repository stays, less whatever could run a program. */
-function riskyPartsOfRepository(gitDir: string): string[] {
-  const isRisky = (name: string): boolean => {
-    const path = join(gitDir, name);
-    if (name === 'config') return !entryAt(path)?.isFile() || !isInertGitConfig(path);
-    if (name === 'hooks') return !entryAt(path)?.isDirectory() || !hasOnlySampleHooks(path);
-    return ['commondir', 'config.worktree', 'modules', 'worktrees'].includes(name);
-  };
-  try {
-    return readdirSync(gitDir)
-      .filter(isRisky)
-      .map((name) => join(gitDir, name));
-  } catch {
-    return [gitDir];
-  }
-}
 
 /** A command could otherwise hide a name from this check, or pin it, with `chmod`. */
 function restoreAccess(folder: string): void {
@@ -73,8 +37,9 @@ function intruders({ path, root, link_target: linkTarget }: Tripwire): string[] 
   }
   const stats = entryAt(path);
   if (!stats || (stats.isSymbolicLink() && readlinkSync(path) === linkTarget)) return [];
-  const isNewRepository = !linkTarget && basename(path) === '.git' && stats.isDirectory();
-  return isNewRepository ? riskyPartsOfRepository(path) : [path];
+  if (linkTarget || !stats.isDirectory()) return [path];
+  restoreAccess(path);
+  return riskyPartsOf(path);
 }
 
 function moveAside(path: string): string {
