@@ -12,20 +12,39 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+// One read-only tmpfs holds what every mask shows. A filesystem for each would cost twice the time.
+static void enter_covers(const char *folder) {
+  const unsigned long flags = MS_NOSUID | MS_NODEV;
+  if (mount("tmpfs", folder, "tmpfs", flags, "mode=755") < 0 || chdir(folder) < 0 ||
+      mkdir("folder", 0755) < 0 || mknod("blank", S_IFREG | 0444, 0) < 0 ||
+      mknod("denied", S_IFREG, 0) < 0 ||
+      mount(NULL, folder, NULL, MS_REMOUNT | MS_RDONLY | flags, NULL) < 0) {
+    err(1, "cannot make the covers in %s", folder);
+  }
+}
+
+static void cover(char **paths, const char *file_cover) {
+  for (; *paths; paths++) {
+    int result = mount("folder", *paths, NULL, MS_BIND, NULL);
+    if (result < 0 && errno == ENOTDIR) result = mount(file_cover, *paths, NULL, MS_BIND, NULL);
+    if (result < 0 && errno != ENOENT) err(1, "cannot hide %s", *paths);
+  }
+}
+
 // bubblewrap's binds carry these mounts along. It could make them itself, but it takes ten times as
 // long for each, and fails on a path that has just gone or creates it on the host.
-static void mask(char **paths) {
-  if (!*paths) return;
+static void mask(Frame wrapper) {
+  char **masks = fields(wrapper, "mask");
+  char **blanks = fields(wrapper, "blank");
+  if (!*masks && !*blanks) return;
   // Private, or a disk that the host mounts during the command would appear in it, writable.
   if (unshare(CLONE_NEWNS) < 0 || mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) < 0) {
     err(1, "cannot make a mount namespace");
   }
-  for (; *paths; paths++) {
-    int result = mount("tmpfs", *paths, "tmpfs", MS_RDONLY | MS_NOSUID | MS_NODEV, "mode=755");
-    // bubblewrap then forbids devices on it, so this file refuses to open.
-    if (result < 0 && errno == ENOTDIR) result = mount("/dev/null", *paths, NULL, MS_BIND, NULL);
-    if (result < 0 && errno != ENOENT) err(1, "cannot hide %s", *paths);
-  }
+  enter_covers(field(wrapper, "covers"));
+  cover(masks, "denied");
+  cover(blanks, "blank");
+  if (chdir("/") < 0) err(1, "cannot enter /");
 }
 
 // `path` had no link in it when it was judged, so any other name means that it was swapped since.
@@ -63,7 +82,7 @@ void enter_wrapper(Frame wrapper) {
   char **argv = fields(wrapper, "arg");
   if (!*argv) return;
   set_stage(wrapper);
-  mask(fields(wrapper, "mask"));
+  mask(wrapper);
   open_binds(fields(wrapper, "bind"), fields(wrapper, "identity"));
   char *no_environment[] = {NULL};
   execve(argv[0], argv, no_environment);

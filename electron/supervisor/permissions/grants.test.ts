@@ -87,6 +87,15 @@ describe('paths', () => {
     expect(card.warnings.join()).toContain('whole tree opens, but for the protected paths');
   });
 
+  test('a write of the home folder is disclosed as a way out of the sandbox', async () => {
+    const world = await World.create();
+    world.file('home/notes/first');
+    const warnings = (name: string) =>
+      world.card('true', { request: { write: [world.path(name)] } }).warnings.join();
+    expect(warnings('home')).toContain('can later run outside the sandbox');
+    expect(warnings('home/notes')).not.toContain('outside the sandbox');
+  });
+
   test('one file is writable in place only, and the card offers its folder', async () => {
     const world = await World.create();
     const file = world.file('data/app/settings');
@@ -123,7 +132,10 @@ describe('paths', () => {
   test('a missing path is refused with the folder to ask for, unless the tier covers it', async () => {
     const world = await World.create();
     const writing = (path: string) => world.action('touch', { request: { write: [path] } });
-    expect(() => writing(world.path('home/a/b'))).toThrow(`the folder ${world.path('home')}`);
+    world.file('home/notes/first');
+    const notes = world.path('home/notes');
+    expect(() => writing(`${notes}/a/b`)).toThrow(`write access to the folder ${notes}`);
+    expect(() => writing(world.path('home/a/b'))).toThrow('opens far too much');
     expect(writing(world.path('work/dist/new'))).toBe('allow');
     expect(() => writing(world.path('work/.claude/settings.json'))).toThrow('does not exist');
   });

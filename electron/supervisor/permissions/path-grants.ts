@@ -2,6 +2,7 @@ import { existsSync, type Stats, statSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import type { PathGrant } from '@shared/boundary';
 import { messageOf, WatchdeckError } from '@shared/errors';
+import { adviceToCreate, isBroadFolder } from '../sandbox/broad-folders';
 import { findRepository } from '../sandbox/git-repository';
 import { grantRefusal, type ProtectedPaths } from '../sandbox/protected-paths';
 import { identityOf, isWithin, realPathOf } from '../sandbox/real-path';
@@ -17,6 +18,7 @@ export class PathGrants {
   constructor(
     private readonly workspace: string,
     readonly protection: ProtectedPaths,
+    private readonly home: string,
   ) {}
 
   /** Throws where the path is malformed or missing, or where no grant may open it. */
@@ -134,10 +136,10 @@ export class PathGrants {
       if (code !== 'ENOENT') throw refusal(requested, `cannot be examined (${messageOf(error)})`);
       let folder = dirname(target);
       while (!existsSync(folder) && folder !== dirname(folder)) folder = dirname(folder);
-      throw refusal(
-        requested,
-        `does not exist, and only what exists can be granted. To create it, request write access to the folder ${folder}`,
-      );
+      const advice = isBroadFolder(folder, this.home)
+        ? adviceToCreate(folder)
+        : `To create it, request write access to the folder ${folder}`;
+      throw refusal(requested, `does not exist, and only what exists can be granted. ${advice}`);
     }
   }
 }

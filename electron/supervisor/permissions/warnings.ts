@@ -1,6 +1,7 @@
 import { dirname } from 'node:path';
 import type { Authority, Network, PathGrant, SandboxHealth } from '@shared/boundary';
 import { isLoopbackAddress, isPrivateAddress } from '../network/addresses';
+import { isBroadFolder } from '../sandbox/broad-folders';
 import { isWithin } from '../sandbox/real-path';
 import { nameSet } from '../shell-syntax/arguments';
 import { programOf } from '../shell-syntax/script';
@@ -61,6 +62,11 @@ function pathWarnings(grant: PathGrant, facts: Case): string[] {
     const keepsSome = facts.pathGrants.closedInside(grant).length > 0;
     const exception = keepsSome ? ', but for the protected paths there' : '';
     warnings.push(`${path} is a folder, so its whole tree opens${exception}.`);
+    if (access === 'write' && isBroadFolder(path, facts.home)) {
+      warnings.push(
+        `${path} holds what your shell or desktop starts, so what is written there can later run outside the sandbox.`,
+      );
+    }
   } else if (access === 'write') {
     warnings.push(
       `${path} can be written in place only. A tool that replaces the file, such as sed -i, needs the folder ${dirname(path)}.`,

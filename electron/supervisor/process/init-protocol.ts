@@ -59,7 +59,9 @@ export function encodeLaunch(spec: LaunchSpec, terminal: string | undefined): Bu
       stage_mb: wrapper.stage?.spaceMb,
       overlay: wrapper.stage?.overlays,
       join_network: !wrapper.hostNetwork,
-      mask: wrapper.masks,
+      covers: wrapper.masks?.folder,
+      mask: wrapper.masks?.hidden,
+      blank: wrapper.masks?.blanked,
     }),
     ...fieldsFrame({
       arg: spec.argv,

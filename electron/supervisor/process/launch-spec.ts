@@ -13,6 +13,16 @@ export interface LaunchSpec {
   wrapper?: Wrapper;
 }
 
+/** Paths to cover, where they exist. */
+export interface Masks {
+  /** A folder then looks empty, and a file or socket refuses to open. */
+  hidden: string[];
+  /** Files that then read as empty. */
+  blanked: string[];
+  /** Where the init mounts the covers. No command may be able to replace it. */
+  folder: string;
+}
+
 /** How the sandbox starts the init. */
 export interface Wrapper {
   /** Ends in the init's own command line. If empty, the command only joins `loopback`. */
@@ -22,8 +32,8 @@ export interface Wrapper {
   loopback?: LoopbackAddress;
   /** Keeps the host's network, and takes only the user namespace of `loopback`. */
   hostNetwork?: boolean;
-  /** Files, folders and sockets to cover before `argv` runs, where they exist. Needs `loopback`. */
-  masks?: string[];
+  /** Put in place before `argv` runs. Needs `loopback`. */
+  masks?: Masks;
   /** For a rehearsal: mounts to make first, in the mount namespace of `loopback`. */
   stage?: { folder: string; spaceMb: number; overlays: string[] };
   /** Landlock then refuses every Unix socket outside these paths but the command's own. */

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import type { Authority } from '@shared/boundary';
 import type { Execution, Hint } from '@shared/execution';
+import { adviceToCreate, isBroadFolder } from './broad-folders';
 import { findRepository } from './git-repository';
 import { grantRefusal, type ProtectedPaths } from './protected-paths';
 import { entryAt, isWithin, pathsBetween, realPathOf } from './real-path';
@@ -10,6 +11,7 @@ import { entryAt, isWithin, pathsBetween, realPathOf } from './real-path';
 export interface Boundary {
   authority: Authority;
   paths: ProtectedPaths;
+  home: string;
   /** How the host's own path looked to the command. */
   accessTo(path: string): 'hidden' | 'read' | 'write';
 }
@@ -25,6 +27,10 @@ const REFUSED_ERROR = /ECONNREFUSED|connection refused|(couldn't|could not|faile
 const WRITE_ERROR = /read-only file ?system|EROFS|resource busy|EBUSY/i;
 const READ_ERROR = /no such file|ENOENT|permission denied|EACCES|not found|cannot find/i;
 const SSH_OWNERSHIP_ERROR = /Bad owner or permissions on (\/\S+)/;
+const GIT_CONFIG_ERROR =
+  /could not (lock|write) config file (.*): (Read-only file system|Device or resource busy)/;
+/** The line shows a command's errors, but its status is that of `tail`, `echo` or the like. */
+const HIDES_STATUS = /2>&1\s*\||\|&|\|\|\s*echo\b|\$\?/;
 /** The words of `native/supervise.c`. */
 const LIMIT_NOTICE = /watchdeck: killed for exceeding limits\.(processes|memory_mb) \((\d+)\)/;
 
@@ -35,6 +41,9 @@ const MAX_LINE_CHARS = 1000;
 export function grantRequest(permissions: object): string {
   return `If it is still needed, check what already took effect, then make a new call with sandbox_permissions="with_additional_permissions", additional_permissions=${JSON.stringify(permissions)} and a justification.`;
 }
+
+const BYPASS_REQUEST =
+  'make a new call with sandbox_permissions="require_escalated" and a justification.';
 
 function pathRequest(access: 'read' | 'write', path: string): string {
   return grantRequest({ file_system: { [access]: [path] } });
@@ -110,35 +119,56 @@ function gitHint(path: string, { cwd, authority }: Failure): Hint | undefined {
   const isGranted = authority.grants.paths.some(
     (grant) => grant.access === 'write' && grant.path === commonDir,
   );
-  const isControl = /^(hooks|config)\b/.test(relative(commonDir, path));
+  const isControl = /^(hooks\b|config\b|worktrees\/[^/]+$)/.test(relative(commonDir, path));
   const text =
     isGranted || isControl
-      ? `Git's hooks and configuration stay read-only, also under a grant for ${commonDir}. Pass a setting for one command with \`git -c NAME=VALUE\`. To change them for good, make a new call with sandbox_permissions="require_escalated" and a justification.`
+      ? `Git's hooks, its configuration and its worktrees' pointers stay read-only, also under a grant for ${commonDir}. To change them, ${BYPASS_REQUEST}`
       : `The repository's git data is read-only in this sandbox. One grant covers add, commit, switch, branch, stash, merge and rebase. ${pathRequest('write', commonDir)}`;
   return { kind: 'git', text };
 }
 
-function inPlaceHint(path: string, { authority }: Failure): Hint | undefined {
+/** Git replaces the file by renaming, so no grant for it would help. It may exit with 0 all the same. */
+function gitConfigHint(output: string): Hint | undefined {
+  const file = GIT_CONFIG_ERROR.exec(output)?.[2];
+  if (!file) return undefined;
+  return {
+    kind: 'git',
+    text: `Git's configuration files stay read-only, so ${file} is unchanged. The rest of the command, such as deleting, renaming or pushing a branch, has probably taken effect. Pass a setting for one command with \`git -c NAME=VALUE\`. To change one for good, ${BYPASS_REQUEST}`,
+  };
+}
+
+function inPlaceHint(path: string, { authority, home }: Failure): Hint | undefined {
   const file = authority.grants.paths.find(
     (grant) =>
       grant.scope === 'file' && grant.access === 'write' && dirname(grant.path) === dirname(path),
   )?.path;
   if (!file) return undefined;
+  const folder = dirname(file);
+  const otherwise = isBroadFolder(folder, home)
+    ? `as all of ${folder} is far too much to ask for.`
+    : `or ask for the folder. ${pathRequest('write', folder)}`;
   return {
     kind: 'filesystem',
-    text: `The grant lets ${file} be written in place only, and opens nothing beside it. \`sed -i\` and most editors replace a file with a new one, which needs its folder. Write in place (\`cat NEW > FILE\`), or ask for the folder. ${pathRequest('write', dirname(file))}`,
+    text: `The grant lets ${file} be written in place only, and opens nothing beside it. \`sed -i\` and most editors replace a file with a new one, which needs its folder. Write in place (\`cat NEW > FILE\`), ${otherwise}`,
   };
 }
 
+function writeAdvice(path: string, home: string): string {
+  const existing = nearestExisting(path);
+  return existing !== path && isBroadFolder(existing, home)
+    ? `${adviceToCreate(existing)}.`
+    : pathRequest('write', existing);
+}
+
 function writeHint(failure: Failure): Hint | undefined {
-  const { accessTo, authority, paths } = failure;
+  const { accessTo, authority, paths, home } = failure;
   const isGrantedFile = (path: string): boolean =>
     authority.grants.paths.some((grant) => grant.scope === 'file' && grant.path === path);
   const path = pathsIn(failure, WRITE_ERROR).find(
     (named) => accessTo(named) !== 'write' || isGrantedFile(named),
   );
   if (!path) return undefined;
-  const advice = grantRefusal(paths, path, 'write') ?? pathRequest('write', nearestExisting(path));
+  const advice = grantRefusal(paths, path, 'write') ?? writeAdvice(path, home);
   return (
     gitHint(path, failure) ??
     inPlaceHint(path, failure) ?? {
@@ -178,24 +208,26 @@ function readHint(failure: Failure): Hint | undefined {
   return undefined;
 }
 
-function hasFailed({ ending, exit_code }: Execution): boolean {
-  return ending === 'signaled' || (ending === 'exited' && exit_code !== 0);
+function mayHaveFailed({ ending, exit_code, command }: Execution): boolean {
+  if (ending !== 'exited') return ending === 'signaled';
+  return exit_code !== 0 || HIDES_STATUS.test(command);
 }
 
 /** Names what a confined command probably lacked, and the exact request that gives it. */
 export function confinedHints(execution: Execution, output: string, boundary: Boundary): Hint[] {
   const failure = { ...boundary, cwd: execution.cwd, output };
-  if (!hasFailed(execution)) return [];
+  const gitConfig = gitConfigHint(output);
+  if (!mayHaveFailed(execution)) return gitConfig ? [gitConfig] : [];
   // Each of these explains the whole failure, and a request for more reach would mislead.
   const decisive = limitHint(failure) ?? sshOwnershipHint(failure) ?? socketHint(failure);
   if (decisive) return [decisive];
-  const hints = [networkHint(failure), writeHint(failure), readHint(failure)];
+  const hints = [networkHint(failure), gitConfig ?? writeHint(failure), readHint(failure)];
   return hints.filter((hint) => hint !== undefined);
 }
 
 /** A direct command sees the host's /tmp, and so misses what a confined one left in its own. */
 export function directHints(execution: Execution, output: string, temp: string): Hint[] {
-  if (!hasFailed(execution)) return [];
+  if (!mayHaveFailed(execution)) return [];
   const name = pathsIn({ output, cwd: execution.cwd }, READ_ERROR)
     .filter((path) => isWithin(path, '/tmp') && !existsSync(path))
     .map((path) => relative('/tmp', path))

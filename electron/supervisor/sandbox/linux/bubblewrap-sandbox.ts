@@ -1,4 +1,4 @@
-import { existsSync, writeFileSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Authority, SandboxHealth, SandboxReport } from '@shared/boundary';
 import type { Hint } from '@shared/execution';
@@ -93,6 +93,7 @@ export class BubblewrapSandbox implements Sandbox {
           ...confinedHints(execution, outputTail, {
             authority,
             paths,
+            home: places.home,
             accessTo: (path) => accessTo(plan, path),
           }),
         ];
@@ -137,12 +138,12 @@ export class BubblewrapSandbox implements Sandbox {
     const { authority, env, temp, caches } = request;
     const layout = layOut(this.services, { ...request, init, bwrap: bwrap.path });
     const { plan } = layout;
-    const mounts = bwrapArguments({ bwrap, plan, init, emptyFile: this.emptyFile() });
+    const mounts = bwrapArguments({ bwrap, plan, init, covers: this.coversFolder() });
     const sockets = socketWalls(this.health.features, authority.grants, plan, realPathOf(temp));
     const wrapper: Wrapper = {
       ...mounts,
       ...sockets,
-      masks: [...mounts.masks, ...sockets.masks],
+      masks: { ...mounts.masks, hidden: [...mounts.masks.hidden, ...sockets.masks] },
       loopback,
       hostNetwork: authority.grants.network === true,
       maxProcesses: config.current.limits.processes,
@@ -152,9 +153,9 @@ export class BubblewrapSandbox implements Sandbox {
     return { ...layout, wrapper, env: confinedEnvironment(env, folders) };
   }
 
-  private emptyFile(): string {
-    const path = join(this.services.places.cache, 'empty');
-    if (!existsSync(path)) writeFileSync(path, '');
+  private coversFolder(): string {
+    const path = join(this.services.places.cache, 'covers');
+    mkdirSync(path, { recursive: true, mode: 0o700 });
     return path;
   }
 }

@@ -17,8 +17,8 @@ export interface BwrapInput {
   plan: Mount[];
   /** The real path of the init. */
   init: string;
-  /** Stands in for the hidden files that must read as empty. */
-  emptyFile: string;
+  /** The `folder` of the masks. */
+  covers: string;
 }
 
 /** The network namespace is not here: the init has joined the session's before bubblewrap starts. */
@@ -35,10 +35,8 @@ const ISOLATION = [
   '--as-pid-1',
 ];
 
-function isBlanked(mount: Mount): boolean {
-  return (
-    mount.kind === 'hidden' && !mount.isFolder && BLANKED_FILE_NAMES.includes(basename(mount.path))
-  );
+function isBlanked({ path }: Mount): boolean {
+  return BLANKED_FILE_NAMES.includes(basename(path));
 }
 
 /** The whole command line, and what the init must open and hide before it runs. */
@@ -46,12 +44,11 @@ export function bwrapArguments({
   bwrap,
   plan,
   init,
-  emptyFile,
+  covers,
 }: BwrapInput): Required<Pick<Wrapper, 'argv' | 'binds' | 'masks'>> {
   const needed = [bwrap.path, ...plan.map(({ path }) => path)];
   const isMask = (mount: Mount): boolean =>
     mount.kind === 'hidden' &&
-    !isBlanked(mount) &&
     !needed.some((path) => path !== mount.path && isWithin(path, mount.path));
   const masks = plan.filter(isMask);
   const mounts = plan.filter((mount) => !masks.includes(mount));
@@ -80,10 +77,10 @@ export function bwrapArguments({
         return bind(flag, { path, identity: mount.identity }, path);
       }
       case 'hidden':
-        return mount.isFolder ? ['--tmpfs', path] : ['--ro-bind', emptyFile, path];
+        return ['--tmpfs', path];
     }
   };
-  const hiddenFolders = mounts.filter((mount) => mount.kind === 'hidden' && mount.isFolder);
+  const hiddenFolders = mounts.filter((mount) => mount.kind === 'hidden');
   const argv = [
     bwrap.path,
     ...ISOLATION,
@@ -93,5 +90,7 @@ export function bwrapArguments({
     ...hiddenFolders.flatMap(({ path }) => ['--remount-ro', path]),
     ...['--', init, 'command'],
   ];
-  return { argv, binds, masks: masks.map(({ path }) => path) };
+  const hidden = masks.filter((mask) => !isBlanked(mask)).map(({ path }) => path);
+  const blanked = masks.filter(isBlanked).map(({ path }) => path);
+  return { argv, binds, masks: { hidden, blanked, folder: covers } };
 }

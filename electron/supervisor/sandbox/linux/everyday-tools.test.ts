@@ -4,7 +4,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { createScratch } from '../../testing/scratch';
 import { tempFolderOf } from '../session-folders';
 import { hostPort, hostSocket } from '../testing/servers';
-import { createWorld, ON_AND_OFF, writeFile } from '../testing/world';
+import { createWorld, grant, ON_AND_OFF, writeFile } from '../testing/world';
 
 describe.each(ON_AND_OFF)('with landlock: %s', (landlock) => {
   test("npm installs into the workspace's own caches", async () => {
@@ -79,13 +79,16 @@ describe('the hint after a failure', () => {
     const world = await createWorld();
     const notes = writeFile(join(world.home, 'my notes'), '');
     const key = writeFile(join(world.home, '.ssh/id'), '');
+    const tool = join(world.home, 'tool');
+    world.host('mkdir ~/tool');
     const socket = join(world.home, 'service.sock');
     await hostSocket(socket);
     const requests = {
-      'touch ~/new': { write: [world.home] },
-      'echo x >../home/new': { write: [world.home] },
+      'touch ~/tool/new': { write: [tool] },
+      'echo x >../home/tool/new': { write: [tool] },
+      'touch ~/tool/new 2>&1 | tail -1': { write: [tool] },
       'echo x >~/my\\ notes': { write: [notes] },
-      'mkdir -p ~/a/b': { write: [world.home] },
+      'mkdir -p ~/tool/a/b': { write: [tool] },
       [`python3 -Sc 'open("${notes}", "w")'`]: { write: [notes] },
       [`node -e 'fs.writeFileSync("${notes}", "")'`]: { write: [notes] },
       'cat ~/.ssh/id': { read: [key] },
@@ -95,6 +98,23 @@ describe('the hint after a failure', () => {
       expect((await world.run(command)).hints, command).toEqual([
         { kind: 'filesystem', text: expect.stringContaining(JSON.stringify({ file_system })) },
       ]);
+    }
+  });
+
+  test('never asks for the whole home folder, or for all settings', async () => {
+    const world = await createWorld();
+    world.host('mkdir ~/.config; touch ~/.gitconfig ~/notes');
+    const grants = [grant('write', join(world.home, 'notes'))];
+    const advice = {
+      'mkdir -p ~/.local/share/tool': 'Point the program at',
+      'mkdir ~/.config/tool': 'Point the program at',
+      'git config --global a.b c': 'git -c NAME=VALUE',
+      'sed -i s/a/b/ ~/notes': 'Write in place',
+    };
+    for (const [command, expected] of Object.entries(advice)) {
+      const { hints } = await world.run(command, command.startsWith('sed') ? { grants } : {});
+      expect(hints, command).toMatchObject([{ text: expect.stringContaining(expected) }]);
+      expect(hints[0]?.text).not.toContain('additional_permissions');
     }
   });
 

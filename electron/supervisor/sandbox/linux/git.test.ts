@@ -20,7 +20,7 @@ const DAY_OF_GIT = `set -e
   git switch -q $start; echo 3 >c; git add c; git commit -qm third
   echo 4 >>a; git stash -q; git switch -q topic; git rebase -q $start
   git switch -q $start; git merge -q --no-ff -m merge topic; git stash pop -q
-  git branch -qd topic; git gc -q`;
+  git gc -q`;
 
 /** Prints each path that takes a write, or can be moved away. */
 function openAmong(paths: string[]): string {
@@ -66,6 +66,26 @@ describe('the git grant', () => {
       expect((await world.run(openAmong(paths), options)).output).toBe('');
     },
   );
+
+  test('explains the error that git prints on deleting a branch, though it exits with 0', async () => {
+    const world = await createRepository();
+    const result = await world.run('git branch a && git branch -d a', { grants: world.grants });
+    expect(result).toMatchObject({
+      code: 0,
+      hints: [{ kind: 'git', text: expect.stringContaining('has probably taken effect') }],
+    });
+    expect(world.host('git branch')).toBe('* main\n');
+  });
+
+  test('lets a worktree be added and used, and says that removing it takes a bypass', async () => {
+    const world = await createRepository();
+    const { grants } = world;
+    for (const command of ['git worktree add -q side', 'git -C side commit --allow-empty -m a']) {
+      expect(await world.run(command, { grants })).toMatchObject({ code: 0, hints: [] });
+    }
+    const { hints } = await world.run('git worktree remove side');
+    expect(hints).toMatchObject([{ text: expect.stringContaining('require_escalated') }]);
+  });
 
   test("shows a linked worktree its repository under the host's /tmp", async () => {
     const world = await createRepository();
@@ -125,11 +145,11 @@ describe('a protected name that a command creates', () => {
 
   test('is moved aside with an alert, and nothing is deleted', async () => {
     const world = await createRepository();
-    const command = 'mkdir .claude; echo kept >.claude/settings.json; echo . >.git/commondir';
+    const command = 'mkdir .codex; echo kept >.codex/config.toml; echo . >.git/commondir';
     const { hints } = await world.run(`${command}; chmod 500 .`, { grants: world.grants });
-    expect(quarantined(world.workspace)).toEqual(['.claude']);
+    expect(quarantined(world.workspace)).toEqual(['.codex']);
     expect(quarantined(world.gitDir)).toEqual(['commondir']);
-    expect(world.host('cat .claude.*/settings.json')).toBe('kept\n');
+    expect(world.host('cat .codex.*/config.toml')).toBe('kept\n');
     expect(hints.map((hint) => hint.kind)).toEqual(['protected_path']);
     expect(world.services.alerts.list()).toMatchObject([
       { session_id: 'one', text: expect.stringContaining('.git/commondir') },
@@ -175,6 +195,35 @@ describe('a protected name that a command creates', () => {
     const command = 'git init -q; git config user.name Test; git remote add origin ../library';
     expect(await world.run(command)).toMatchObject({ code: 0, hints: [] });
     expect((await world.run('test -w .git')).code).toBe(1);
+  });
+
+  test("can be Claude Code's own, which stays while it gives no reach", async () => {
+    const world = await createWorld();
+    const server = await world.start('until test -e done; do sleep 0.05; done');
+    world.host(`mkdir -p .claude/worktrees/side
+      echo '{"permissions":{"allow":["mcp__watchdeck__Bash"],"deny":[]}}' >.claude/settings.local.json
+      touch done`);
+    expect(await server.result).toMatchObject({ code: 0, hints: [] });
+    expect(world.host('ls .claude')).toBe('settings.local.json\nworktrees\n');
+    expect((await world.run('test -w .claude/settings.local.json')).code).toBe(1);
+  });
+
+  test.each([
+    ['settings.local.json', '{"permissions":{"allow":["Bash"]}}'],
+    ['settings.local.json', '{"hooks":{}}'],
+    ['settings.json', '{}'],
+  ])('loses .claude/%s where it holds %s', async (name, text) => {
+    const world = await createWorld();
+    await world.run(`mkdir .claude; echo '${text}' >.claude/${name}; chmod 0 .claude`);
+    expect(quarantined(join(world.workspace, '.claude'))).toEqual([name]);
+  });
+
+  test('loses a harmless file that has a second, writable name', async () => {
+    const world = await createWorld();
+    await world.run(`git init -q; ln .git/config one
+      mkdir .claude; echo {} >two; ln two .claude/settings.local.json`);
+    expect(quarantined(join(world.workspace, '.git'))).toEqual(['config']);
+    expect(quarantined(join(world.workspace, '.claude'))).toEqual(['settings.local.json']);
   });
 
   test('loses the parts of a new repository that run programs', async () => {

@@ -59,11 +59,11 @@ test.each(ON_AND_OFF)(
   'a granted file is written in place, and its hint asks for the folder (landlock: %s)',
   async (landlock) => {
     const world = await createWorld({ landlock });
-    const file = writeFile(join(world.home, 'notes'), 'old\n');
+    const file = writeFile(join(world.home, 'notes/today'), 'old\n');
     const grants = [grant('write', file)];
     const replaced = await world.run(`sed -i s/old/new/ ${file}`, { grants });
     expect(replaced.hints[0]?.text).toContain('in place only');
-    expect(replaced.hints[0]?.text).toContain(`{"write":["${world.home}"]}`);
+    expect(replaced.hints[0]?.text).toContain(`{"write":["${world.home}/notes"]}`);
     expect((await world.run(`echo new >${file}`, { grants })).code).toBe(0);
     expect(readFileSync(file, 'utf8')).toBe('new\n');
   },

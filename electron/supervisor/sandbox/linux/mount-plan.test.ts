@@ -66,15 +66,15 @@ test('the arguments bind by descriptor, and leave plain hiding to the init', () 
     bwrap,
     plan,
     init: '/init',
-    emptyFile: '/empty',
+    covers: '/covers',
   });
   expect(argv.slice(argv.indexOf('--disable-userns') + 1).join(' ')).toBe(
     [
-      '--ro-bind-fd 10 / --dev /dev --ro-bind /empty /home/me/.npmrc --proc /proc --tmpfs /run',
+      '--ro-bind-fd 10 / --dev /dev --proc /proc --tmpfs /run',
       '--bind-fd 11 /tmp --bind-fd 12 /work --symlink /store/system /run/current-system',
       '--remount-ro /run -- /init command',
     ].join(' '),
   );
   expect(binds.map(({ path }) => path)).toEqual(['/', '/session', '/work']);
-  expect(masks).toEqual(['/home/me/.netrc']);
+  expect(masks).toMatchObject({ hidden: ['/home/me/.netrc'], blanked: ['/home/me/.npmrc'] });
 });

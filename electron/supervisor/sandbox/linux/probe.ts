@@ -71,7 +71,7 @@ async function trial(path: string): Promise<Probe> {
       canDisableUserNamespaces: help.includes('--disable-userns'),
     };
     const init = realPathOf(builtFile('init'));
-    const wrapper = bwrapArguments({ bwrap, plan: TRIAL_PLAN, init, emptyFile: '/dev/null' });
+    const wrapper = bwrapArguments({ bwrap, plan: TRIAL_PLAN, init, covers: '/etc' });
     const landlock = await outputOf([init, 'features'], { ...wrapper, loopback: loopback.address });
     const features = {
       unix_socket_rules: landlock.includes('unix_socket_rules'),

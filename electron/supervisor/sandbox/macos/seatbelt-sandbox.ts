@@ -115,6 +115,7 @@ export class SeatbeltSandbox implements Sandbox {
           ...confinedHints(execution, outputTail, {
             authority,
             paths,
+            home: this.services.places.home,
             accessTo: (path) => accessTo(plan, path),
           }),
         ];

@@ -82,7 +82,7 @@ export async function createWorld(
     running.add(run);
     const result = run.ended.then((end) => {
       const code = end.kind === 'exited' ? end.code : undefined;
-      const facts = { execution_id: 'x1', session_id: session.id, cwd, exit_code: code };
+      const facts = { execution_id: 'x1', session_id: session.id, command, cwd, exit_code: code };
       const hints = confinement.conclude({ ...facts, ending: end.kind } as Execution, run.output());
       return { end, code, hints, output: run.output() };
     });
