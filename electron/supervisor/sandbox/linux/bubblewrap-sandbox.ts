@@ -7,6 +7,8 @@ import { builtFile } from '../../runtime/installation';
 import type { Services } from '../../runtime/services';
 import { directConfinement, directReport } from '../direct';
 import { confinedHints } from '../hints';
+import { type Layout, type LayoutRequest, layOut } from '../layout';
+import { accessTo } from '../mount-plan';
 import { Quarantine } from '../quarantine';
 import { realPathOf } from '../real-path';
 import type { Confinement, Sandbox, SandboxSession } from '../sandbox';
@@ -17,9 +19,7 @@ import {
   removeTempFolder,
 } from '../session-folders';
 import { type Bubblewrap, bwrapArguments } from './bwrap-arguments';
-import { type Layout, type LayoutRequest, layOut } from './layout';
 import { Loopback } from './loopback';
-import { accessTo } from './mount-plan';
 import { type Probe, probeBubblewrap, unavailable } from './probe';
 import { SessionLoopbacks } from './session-loopbacks';
 import { socketWalls } from './socket-walls';

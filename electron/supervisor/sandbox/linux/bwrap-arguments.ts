@@ -2,8 +2,8 @@ import { basename } from 'node:path';
 import { FIRST_BIND_FD } from '../../process/init-protocol';
 import type { BindSource, Wrapper } from '../../process/launch-spec';
 import { BLANKED_FILE_NAMES } from '../built-in-protections';
+import type { Mount } from '../mount-plan';
 import { isWithin } from '../real-path';
-import type { Mount } from './mount-plan';
 
 /** The installed bubblewrap, and which of the newer flags it has. */
 export interface Bubblewrap {

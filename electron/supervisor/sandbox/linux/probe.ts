@@ -7,10 +7,10 @@ import { launchCollecting } from '../../process/launch-collecting';
 import type { Wrapper } from '../../process/launch-spec';
 import { builtFile } from '../../runtime/installation';
 import { NO_FEATURES } from '../direct';
+import type { Mount } from '../mount-plan';
 import { realPathOf } from '../real-path';
 import { type Bubblewrap, bwrapArguments } from './bwrap-arguments';
 import { Loopback } from './loopback';
-import type { Mount } from './mount-plan';
 import { BWRAP_MISSING, diagnose } from './setup-problems';
 
 export interface Probe {

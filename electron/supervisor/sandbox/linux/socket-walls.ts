@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import type { Grants, SandboxHealth } from '@shared/boundary';
 import type { Wrapper } from '../../process/launch-spec';
+import { accessTo, type Mount } from '../mount-plan';
 import { entryAt, isWithin, PathResolver } from '../real-path';
-import { accessTo, type Mount } from './mount-plan';
 
 type SocketWalls = Pick<Wrapper, 'reachableSockets' | 'scopeAbstractSockets'> & { masks: string[] };
 

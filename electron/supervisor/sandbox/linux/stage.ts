@@ -3,9 +3,9 @@ import { dirname, join } from 'node:path';
 import type { Authority } from '@shared/boundary';
 import type { LoopbackAddress, Wrapper } from '../../process/launch-spec';
 import type { Places } from '../../runtime/places';
+import type { Mount } from '../mount-plan';
 import { isWithin, realPathOf } from '../real-path';
 import type { Loopback } from './loopback';
-import type { Mount } from './mount-plan';
 
 /** A holder sees all else read-only. bubblewrap cannot start under it without these two. */
 export const STAGE_MOUNTS = ['--bind', '/proc', '/proc', '--dev-bind', '/dev', '/dev'];

@@ -1,8 +1,8 @@
 import { mkdirSync, renameSync, rmdirSync, unlinkSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { randomId } from '../../runtime/ids';
+import type { Mount } from '../mount-plan';
 import { entryAt } from '../real-path';
-import type { Mount } from './mount-plan';
 
 /**
  * A workspace or grant under the host's /tmp needs a mount point in the session's temp folder.

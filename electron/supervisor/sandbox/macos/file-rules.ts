@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
-import type { Layout } from '../linux/layout';
-import { type Access, accessTo } from '../linux/mount-plan';
+import type { Layout } from '../layout';
+import { type Access, accessTo } from '../mount-plan';
 import { isWithin } from '../real-path';
 import type { FileRules } from './helper-protocol';
 

@@ -1,4 +1,4 @@
-import { isWithin, type Link, pathsBetween } from '../real-path';
+import { isWithin, type Link, pathsBetween } from './real-path';
 
 export type Access = 'hidden' | 'read' | 'write';
 

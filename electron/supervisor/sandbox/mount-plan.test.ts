@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { bwrapArguments } from './bwrap-arguments';
+import { bwrapArguments } from './linux/bwrap-arguments';
 import { type Effect, type MountPolicy, planMounts } from './mount-plan';
 
 function planOf(rules: [Effect, string][], links: MountPolicy['links'] = []) {

@@ -1,17 +1,17 @@
 import type { Authority, PathGrant } from '@shared/boundary';
-import { builtFile, installationRoot } from '../../runtime/installation';
-import type { Services } from '../../runtime/services';
-import { findRepository, gitControlPaths, isLinkedWorktree } from '../git-repository';
+import { builtFile, installationRoot } from '../runtime/installation';
+import type { Services } from '../runtime/services';
+import { findRepository, gitControlPaths, isLinkedWorktree } from './git-repository';
+import { type Effect, type Mount, mountAt, planMounts, type Rule } from './mount-plan';
 import {
   grantRefusal,
   namedProtectedPaths,
   type ProtectedPaths,
   RUNTIME_PATH,
   resolveProtectedPaths,
-} from '../protected-paths';
-import { identityOf, isWithin, PathResolver } from '../real-path';
-import type { Tripwire } from '../tripwires';
-import { type Effect, type Mount, mountAt, planMounts, type Rule } from './mount-plan';
+} from './protected-paths';
+import { identityOf, isWithin, PathResolver } from './real-path';
+import type { Tripwire } from './tripwires';
 
 /** Where a host's services keep their sockets. /tmp, the other such place, is replaced. */
 const SOCKET_FOLDERS = ['/run', '/var/run'];
