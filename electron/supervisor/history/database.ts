@@ -11,6 +11,16 @@ export function isDamage(error: unknown): error is Error {
   return error instanceof Sqlite.SqliteError && /^SQLITE_(CORRUPT|NOTADB)/.test(error.code);
 }
 
+/** These reach agents and operators, to whom SQLite's own words suggest nothing to do. */
+function withAdvice(error: unknown): unknown {
+  if (isDamage(error)) {
+    error.message = "Watchdeck's database is damaged; the next start sets it aside";
+  } else if (error instanceof Sqlite.SqliteError && error.code === 'SQLITE_FULL') {
+    error.message = 'the disk is full; the operator can free space with "watchdeck cleanup"';
+  }
+  return error;
+}
+
 /** The SQLite connection, with prepared statements kept for reuse. */
 export class Database {
   private readonly statements = new Map<string, Sqlite.Statement>();
@@ -62,7 +72,7 @@ export class Database {
       result = this.runInTransaction(work) as Result;
     } catch (error) {
       this.committed = [];
-      throw error;
+      throw withAdvice(error);
     }
     for (const announce of this.committed.splice(0)) announce();
     return result;
@@ -99,7 +109,7 @@ export class Database {
       return query();
     } catch (error) {
       if (isDamage(error)) this.watcher?.foundDamage(error.message);
-      throw error;
+      throw withAdvice(error);
     }
   }
 

@@ -99,7 +99,7 @@ describe('a damaged database', () => {
     fill(6 * MIB);
     wipeMiddle(path);
     const { database, said } = open();
-    expect(() => database.all('SELECT * FROM rules')).toThrow(/malformed/);
+    expect(() => database.all('SELECT * FROM rules')).toThrow(/is damaged/);
     expect(said()).toEqual([expect.stringContaining('Restart Watchdeck')]);
     database.close();
     expect(open().said()).toEqual([expect.stringContaining('was set aside')]);

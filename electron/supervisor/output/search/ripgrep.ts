@@ -40,6 +40,8 @@ export async function ripgrep(run: RipgrepRun): Promise<RipgrepResult> {
     env: { PATH: process.env.PATH },
     windowsHide: true,
   });
+  // Where it cannot be started, it may have no streams either.
+  await once(child, 'spawn');
   // It stops reading once it has enough, so only a failure of the source is one.
   const fed = pipeline(input, child.stdin).catch((error: unknown) =>
     error instanceof WatchdeckError ? messageOf(error) : undefined,
