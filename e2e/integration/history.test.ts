@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { waitFor } from '../../electron/supervisor/testing/wait-for';
@@ -103,4 +103,14 @@ test('cleanup is a dry run until it is told yes, and the row then says so', asyn
   const gone = await deck.cli(['output', ids.old]);
   expect([gone.status, gone.stderr]).toEqual([1, expect.stringContaining('removed by a clean-up')]);
   expect((await deck.cli(['output', ids.granted])).stdout).toBe(`${TOKEN}\n`);
+});
+
+test('a damaged database is set aside, and the status and the doctor say where', async () => {
+  await deck.stopSupervisor();
+  writeFileSync(join(deck.places.state, 'watchdeck.db'), 'garbage');
+  await deck.serve();
+  const where = join(deck.places.state, 'damaged-');
+  const { status } = await deck.call('system.snapshot', {});
+  expect(status.alerts.map((alert) => alert.text)).toContainEqual(expect.stringContaining(where));
+  expect((await deck.cli(['doctor'])).stdout).toContain(where);
 });

@@ -1,10 +1,11 @@
-import { statfsSync } from 'node:fs';
 import type { SandboxHealth } from '@shared/boundary';
 import { messageOf } from '@shared/errors';
 import { GIB } from '@shared/limits';
 import { configPath } from '../../supervisor/config/config-path';
 import { configSchema } from '../../supervisor/config/schema';
 import { parseYaml, readYamlText } from '../../supervisor/config/yaml-file';
+import { describeSetAside, setAsideFolders } from '../../supervisor/history/set-aside';
+import { freeBytes } from '../../supervisor/runtime/disk-space';
 import type { Places } from '../../supervisor/runtime/places';
 import { preparePlaces } from '../../supervisor/runtime/private-folders';
 import { findElectron } from '../electron-runtime';
@@ -23,8 +24,9 @@ export interface Findings {
 
 function storageCheck(places: Places): Check {
   preparePlaces(places);
-  const { bavail, bsize } = statfsSync(places.state);
-  const freeGib = (bavail * bsize) / GIB;
+  const [setAside] = setAsideFolders(places.state);
+  if (setAside) return { name: 'storage', status: 'warning', detail: describeSetAside(setAside) };
+  const freeGib = freeBytes(places.state) / GIB;
   const detail = `${places.state}, with ${freeGib.toFixed(1)} GiB free`;
   if (freeGib >= 1) return { name: 'storage', status: 'ok', detail };
   return {
