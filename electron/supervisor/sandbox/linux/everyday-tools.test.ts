@@ -46,9 +46,9 @@ test.each(ON_AND_OFF)(
   },
 );
 
-describe('limits', () => {
+describe.each(ON_AND_OFF)('limits (landlock: %s)', (landlock) => {
   test('end only the command with too many processes, and are named', async () => {
-    const world = await createWorld({ limits: { processes: 64 } });
+    const world = await createWorld({ landlock, limits: { processes: 64 } });
     const neighbour = await world.start('read; echo fine', { stdio: 'pty' });
     const { end, hints } = await world.run('for i in $(seq 200); do sleep 600 & done; wait');
     expect(end).toMatchObject({ kind: 'signaled', signal: 'SIGKILL' });
@@ -58,7 +58,7 @@ describe('limits', () => {
   });
 
   test('count the memory that is used, and not what is reserved', async () => {
-    const world = await createWorld({ limits: { memory_mb: 60 } });
+    const world = await createWorld({ landlock, limits: { memory_mb: 60 } });
     const python = (code: string) => world.run(`python3 -Sc 'import mmap, time; ${code}'`);
     expect((await python('m = mmap.mmap(-1, 2**30); time.sleep(.1)')).code).toBe(0);
     expect((await python('b = b"x" * 10**8; time.sleep(600)')).hints).toEqual([
