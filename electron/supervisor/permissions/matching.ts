@@ -68,6 +68,12 @@ function isOption(text: string): boolean {
   return text.length > 1 && text.startsWith('-') && text !== '--';
 }
 
+/** `-m "$(cat <<'END' ...)"`, the way that agents write a message of several lines. */
+function isMessage(word: Word, previous: Word | undefined): boolean {
+  const followsOption = /^(-[a-z]*m|--message|--body)$/.test(previous?.text ?? '');
+  return followsOption && !word.splits && word.text.startsWith('$(cat <<');
+}
+
 /** Options may come anywhere and in any cluster, so `rm -rf *` catches `rm x -f -r`. */
 function inAnyOrder(expected: readonly string[], words: readonly Word[], open: boolean): Match {
   const options = expected.filter(isOption);
@@ -83,7 +89,10 @@ function inAnyOrder(expected: readonly string[], words: readonly Word[], open: b
   const wanted = expected.filter((text) => !isOption(text) && text !== '--');
   const match = inOrder(wanted, operands, open);
   if (match === 'no' || options.every(isGiven)) return match;
-  const mayHideOption = words.some((word) => !word.literal && /^(-|$)/.test(word.prefix));
+  const mayHideOption = words.some(
+    (word, index) =>
+      !word.literal && /^(-|$)/.test(word.prefix) && !isMessage(word, words[index - 1]),
+  );
   return open && mayHideOption ? 'maybe' : 'no';
 }
 

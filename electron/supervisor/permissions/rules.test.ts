@@ -255,3 +255,13 @@ describe('the policy file', () => {
     expect([world.action('cat a'), world.action('ls')]).toEqual(['deny', 'allow']);
   });
 });
+
+test('a message in a here-document is not taken for an option that a rule denies', async () => {
+  const world = await World.create();
+  world.rule('deny', 'git commit --no-verify *');
+  const message = `"$(cat <<'END'\nMend it\nEND\n)"`;
+  expect(world.action(`git commit -am ${message}`)).toBe('allow');
+  expect(world.action(`git commit -m ${message} --no-verify`)).toBe('deny');
+  expect(world.action(`git commit ${message}`)).toBe('ask');
+  expect(world.action('git commit -m $MESSAGE')).toBe('ask');
+});
