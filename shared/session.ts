@@ -46,3 +46,7 @@ export const sessionSchema = z.object({
   automatic: z.boolean().optional(),
 });
 export type Session = z.infer<typeof sessionSchema>;
+
+export function isClosedTaskRun({ task, closed_at }: Session): boolean {
+  return task !== undefined && closed_at !== undefined;
+}

@@ -20,3 +20,22 @@ it('changes nothing for output, or for a card that opened and closed in one batc
   ]);
   expect(state).toBe(empty);
 });
+
+it('forgets the oldest closed runs of tasks, and no other session', () => {
+  const runs = Array.from({ length: 300 }, (_, at) => ({
+    id: `r${at}`,
+    task: 't',
+    created_at: at,
+    closed_at: at,
+  }));
+  const sessions = [{ id: 'talk', closed_at: 0 }, { id: 'going', task: 't' }, ...runs];
+  const state = applyEvents(
+    empty,
+    sessions.map((session) => ({ type: 'session', session })) as any,
+  );
+  expect([...state.sessions.keys()]).toEqual([
+    'talk',
+    'going',
+    ...runs.slice(100).map(({ id }) => id),
+  ]);
+});

@@ -1,7 +1,10 @@
 import type { OperatorEvent, Snapshot, Status } from '@shared/api/events';
 import type { Card } from '@shared/approval';
 import type { Execution } from '@shared/execution';
-import type { Session } from '@shared/session';
+import { isClosedTaskRun, type Session } from '@shared/session';
+
+/** A task can close a session every minute, in a window that stays open for weeks. */
+const MAX_CLOSED_TASK_RUNS = 200;
 
 /** What a supervisor last said of itself. A part keeps its identity until it changes. */
 export interface HostState {
@@ -38,6 +41,15 @@ function withChanges<Value>(
   return changed;
 }
 
+function withoutOldTaskRuns(sessions: HostState['sessions']): HostState['sessions'] {
+  if (sessions.size <= MAX_CLOSED_TASK_RUNS) return sessions;
+  const old = [...sessions.values()]
+    .filter(isClosedTaskRun)
+    .sort((one, other) => other.created_at - one.created_at)
+    .slice(MAX_CLOSED_TASK_RUNS);
+  return withChanges(sessions, new Map(old.map(({ id }) => [id, undefined])));
+}
+
 export function applyEvents(state: HostState, events: readonly OperatorEvent[]): HostState {
   let { status } = state;
   const sessionChanges = new Map<string, Session | undefined>();
@@ -57,7 +69,8 @@ export function applyEvents(state: HostState, events: readonly OperatorEvent[]):
       );
     }
   }
-  const sessions = withChanges(state.sessions, sessionChanges);
+  let sessions = withChanges(state.sessions, sessionChanges);
+  if (sessions.size > state.sessions.size) sessions = withoutOldTaskRuns(sessions);
   const live = withChanges(state.live, liveChanges);
   const cards = withChanges(state.cards, cardChanges);
   const unchanged =

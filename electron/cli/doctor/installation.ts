@@ -1,13 +1,14 @@
 import type { SandboxHealth } from '@shared/boundary';
 import { messageOf } from '@shared/errors';
 import { GIB } from '@shared/limits';
-import { configPath } from '../../supervisor/config/config-path';
+import { configPath, tasksPath } from '../../supervisor/config/config-path';
 import { configSchema } from '../../supervisor/config/schema';
 import { parseYaml, readYamlText } from '../../supervisor/config/yaml-file';
 import { describeSetAside, setAsideFolders } from '../../supervisor/history/set-aside';
 import { freeBytes } from '../../supervisor/runtime/disk-space';
 import type { Places } from '../../supervisor/runtime/places';
 import { preparePlaces } from '../../supervisor/runtime/private-folders';
+import { tasksFileSchema } from '../../supervisor/tasks/settings';
 import { findElectron } from '../electron-runtime';
 import type { Check } from './check';
 import { clientChecks } from './clients';
@@ -43,6 +44,12 @@ function configurationCheck(places: Places): Check {
   return { name: 'configuration', status: 'ok', detail: path };
 }
 
+function tasksCheck(places: Places): Check {
+  const path = tasksPath(places);
+  const { tasks } = parseYaml(path, readYamlText(path), tasksFileSchema);
+  return { name: 'tasks', status: 'ok', detail: `${tasks.length} in ${path}` };
+}
+
 /** Runs every check, whatever the others find. It starts nothing that stays. */
 export async function examineInstallation(places: Places): Promise<Findings> {
   const findings: Findings = { electron: undefined, sandbox: undefined, places, checks: [] };
@@ -58,6 +65,7 @@ export async function examineInstallation(places: Places): Promise<Findings> {
     return { name: 'Electron', status: 'ok', detail: findings.electron };
   });
   await examine('configuration', () => configurationCheck(places));
+  await examine('tasks', () => tasksCheck(places));
   await examine('storage', () => storageCheck(places));
   await examine('confinement', async () => {
     const { health, checks } = await probeSandbox(places);

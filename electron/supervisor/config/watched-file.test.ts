@@ -26,6 +26,8 @@ test.each([
   ['UTF-16', Buffer.from(`\ufeff${CLEAN}`, 'utf16le')],
   ['CRLF', CLEAN.replaceAll('\n', '\r\n')],
   ['comments', `# Mine\n${CLEAN.replace('\n', ' # strict\n')}`],
+  ['no-break spaces', CLEAN.replaceAll(' ', '\u00a0')],
+  ['a number in quotes', CLEAN.replace('3', '"3"')],
   ['capitals', CLEAN.replace('read-only', 'Read-Only')],
   ['a key with no value', `${CLEAN}secret_names:\n  # - NAME\n`],
 ])('a file with %s reads as a clean one', (_name, content) => {
@@ -40,6 +42,7 @@ test.each([
   ['mode: ask\ntier: readonly\n', /line 2: tier: .*read-only/],
   ['mode: ask\n\nmax_runing: 3\n', /line 3: .*max_runing/],
   ['limits:\n  processes: many\n', /line 2: limits.processes: .*number/],
+  ['# Pasted\n```yaml\nmode: ask\n```\n', /line 2: .*Markdown fence/],
   ['mode: ask\nmode: edits\n', /line 2: .*unique/],
   ['limits:\n\tprocesses: 3\n', /line 2: Tabs/],
 ])('%j is refused with its line and cause', (content, cause) => {

@@ -9,7 +9,9 @@ import { retypeScalar } from './retype-scalar';
 export function decodeYaml(bytes: Buffer): string {
   const mark = bytes.length < 2 ? 0 : bytes.readUInt16BE(0);
   const encoding = mark === 0xfffe ? 'utf-16le' : mark === 0xfeff ? 'utf-16be' : 'utf-8';
-  return new TextDecoder(encoding).decode(bytes).replace(/\r\n?/g, '\n');
+  const text = new TextDecoder(encoding).decode(bytes).replace(/\r\n?/g, '\n');
+  // Web pages supply no-break spaces, with which a pasted rule would silently match nothing.
+  return text.replaceAll('\u00a0', ' ');
 }
 
 /** A missing file reads as an empty one. */
@@ -62,6 +64,9 @@ export function parseYaml<Schema extends z.ZodType>(
     );
 
   const document = parseDocument(text, { lineCounter, prettyErrors: false });
+  const fence = text.search(/^```/m);
+  if (fence >= 0)
+    throw invalid(fence, 'this is a Markdown fence, which is not YAML. Delete the line');
   visit(document, {
     Alias(_key, alias) {
       if (alias.resolve(document) !== undefined) return;

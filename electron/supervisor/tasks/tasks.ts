@@ -1,9 +1,9 @@
-import { join } from 'node:path';
 import { TASKS_TOPIC } from '@shared/api/tasks';
 import { WatchdeckError } from '@shared/errors';
 import type { Task, TaskChanges, TaskFields, TaskRun } from '@shared/task';
 import { validate } from '@shared/validation';
 import type { Document } from 'yaml';
+import { tasksPath } from '../config/config-path';
 import { expandHome } from '../config/fields';
 import { WatchedFile } from '../config/watched-file';
 import { editYaml } from '../config/yaml-edit';
@@ -39,7 +39,7 @@ export class Tasks {
   constructor(private readonly parts: RunnerParts) {
     const { services } = parts;
     const { places, alerts, database, bus } = services;
-    this.file = new WatchedFile(join(places.config, 'tasks.yml'), tasksFileSchema, alerts);
+    this.file = new WatchedFile(tasksPath(places), tasksFileSchema, alerts);
     this.store = new TaskStore(database);
     this.runner = new Runner(parts, this.store, (task) => this.tierOf(task).tier);
     this.scheduler = new Scheduler(services, this.store, this.runner);

@@ -1,6 +1,6 @@
 import { LOCAL_HOST } from '@shared/api/desktop-bridge';
 import type { Execution } from '@shared/execution';
-import type { Session } from '@shared/session';
+import { isClosedTaskRun, type Session } from '@shared/session';
 import { titleOf } from '@shared/transcript/status';
 import {
   Activity,
@@ -42,16 +42,18 @@ function inGroup(group: string, drafts: Draft[]): PaletteItem[] {
 export function sessionItems(sessions: Hosted<Session>[]): PaletteItem[] {
   return inGroup(
     'Sessions',
-    sessions.map(({ key, host, item }) => ({
-      id: key,
-      icon: SquareTerminal,
-      label: item.name,
-      detail: [host !== LOCAL_HOST && host, item.branch, item.archived && 'archived']
-        .filter(Boolean)
-        .join(' · '),
-      onlyWhenTyped: item.archived || item.closed_at !== undefined,
-      run: () => selectSession({ host, sessionId: item.id }),
-    })),
+    sessions
+      .filter(({ item }) => !isClosedTaskRun(item))
+      .map(({ key, host, item }) => ({
+        id: key,
+        icon: SquareTerminal,
+        label: item.name,
+        detail: [host !== LOCAL_HOST && host, item.branch, item.archived && 'archived']
+          .filter(Boolean)
+          .join(' · '),
+        onlyWhenTyped: item.archived || item.closed_at !== undefined,
+        run: () => selectSession({ host, sessionId: item.id }),
+      })),
   );
 }
 
