@@ -16,6 +16,7 @@ export class WatchedFile<Schema extends z.ZodType> {
   trusted = false;
   problem: string | undefined;
   private text: string | undefined;
+  private readonly secondLook: NodeJS.Timeout;
 
   constructor(
     readonly path: string,
@@ -25,6 +26,8 @@ export class WatchedFile<Schema extends z.ZodType> {
     this.current = schema.parse({});
     watchFile(path, { interval: POLL_INTERVAL_MS, persistent: false }, this.reload);
     this.reload();
+    // The watcher takes its first look in the background, and misses a save just before that.
+    this.secondLook = setTimeout(this.reload, POLL_INTERVAL_MS).unref();
   }
 
   readonly reload = (): void => {
@@ -48,6 +51,7 @@ export class WatchedFile<Schema extends z.ZodType> {
   };
 
   dispose(): void {
+    clearTimeout(this.secondLook);
     unwatchFile(this.path, this.reload);
   }
 }
