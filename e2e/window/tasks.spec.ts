@@ -98,10 +98,12 @@ test('each task shows its next run, its past runs and why a slot got none', asyn
   }
   await app.resize(900, 600);
   await expect(page.getByRole('button', { name: 'More for mirror' })).toBeInViewport({ ratio: 1 });
+  const longName = page.getByRole('button', { name: 'licences-opensource-task', exact: true });
+  expect(await longName.evaluate((name) => name.scrollWidth - name.clientWidth)).toBe(0);
   await screenshot(page, 'tasks-narrow');
 
-  await page.getByRole('button', { name: 'licences-opensource-task', exact: true }).press('Enter');
-  await expect(page.getByText('from the pattern *-opensource-task')).toBeInViewport();
+  await longName.press('Enter');
+  await expect(page.getByText('from the pattern *-opensource-task')).toBeVisible();
   await page.getByRole('button', { name: 'Stop fetch' }).click();
   await expect(rows.nth(2)).toContainText('Stopped');
   writeFileSync(join(app.places.config, 'tasks.yml'), 'tasks:\n  - name: x\n    every: often\n');

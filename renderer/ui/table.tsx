@@ -3,8 +3,8 @@ import styles from './table.module.css';
 
 export interface Column {
   name: string;
-  /** In pixels. Columns with no width share the rest. */
-  width?: number;
+  /** In pixels, or a share. Columns with no width share the rest. */
+  width?: number | `${number}%`;
   /** Named for screen readers only, as a column of buttons is. */
   unlabelled?: boolean;
 }

@@ -4,9 +4,9 @@ import { type Column, Table } from '../../ui/table';
 import styles from './settings.module.css';
 
 const COLUMNS: readonly Column[] = [
-  { name: 'Setting', width: 330 },
+  { name: 'Setting', width: '42%' },
   { name: 'Value' },
-  { name: 'Comes from', width: 280 },
+  { name: 'Comes from', width: '33%' },
 ];
 
 interface SettingsTableProps {

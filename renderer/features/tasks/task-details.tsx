@@ -15,10 +15,8 @@ import styles from './tasks.module.css';
 
 const PAGE_OF_RUNS = 20;
 const COLUMNS: readonly Column[] = [
-  { name: 'When', width: 156 },
+  { name: 'When', width: 172 },
   { name: 'Result', width: 128 },
-  { name: 'Started by', width: 84 },
-  { name: 'Took', width: 84 },
   { name: 'Note' },
   { name: 'Output', width: 64, unlabelled: true },
 ];
@@ -31,18 +29,19 @@ interface TaskProps {
 function RunRow({ host, run }: { host: string; run: TaskRun }): ReactElement {
   const { execution } = run;
   const when = formatMoment(momentOfRun(run));
+  const notes = [
+    run.status !== 'skipped' && TRIGGER_WORDS[run.trigger],
+    execution?.wall_ms !== undefined && formatDuration(execution.wall_ms),
+    explainRun(run),
+  ];
   return (
     <tr className={styles.run}>
       <td>{when}</td>
       <td>
         <RunBadge run={run} />
       </td>
-      <td className="muted">{run.status !== 'skipped' && TRIGGER_WORDS[run.trigger]}</td>
-      <td className="muted">
-        {execution?.wall_ms !== undefined && formatDuration(execution.wall_ms)}
-      </td>
       <td data-wrap className="muted">
-        <AgentText text={explainRun(run)} />
+        <AgentText text={notes.filter(Boolean).join(' · ')} />
       </td>
       <td>
         {execution && (

@@ -8,6 +8,7 @@ import { Age } from '../../ui/age';
 import { CommandLine } from '../../ui/agent-text';
 import { Badge } from '../../ui/badge';
 import { IconButton } from '../../ui/button';
+import { classes } from '../../ui/classes';
 import { Menu, MenuItem, MenuSeparator } from '../../ui/menu';
 import { RunBadge } from './run-badge';
 import styles from './tasks.module.css';
@@ -62,9 +63,9 @@ export function TaskRow({ host, task, isChosen, onChoose, onOpen }: TaskRowProps
           <CommandLine command={describeAction(task)} />
         </div>
       </td>
-      <td>
+      <td data-wrap>
         {held ?? (next_run_at === undefined ? 'When you ask' : formatMoment(next_run_at))}
-        <div className={styles.aside} title={schedule}>
+        <div className={classes(styles.aside, 'truncate')} title={schedule}>
           {schedule}
         </div>
       </td>

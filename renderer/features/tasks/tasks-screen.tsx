@@ -17,8 +17,8 @@ import { TaskRow } from './task-row';
 
 const COLUMNS: readonly Column[] = [
   { name: 'Task' },
-  { name: 'Next run', width: 210 },
-  { name: 'Last run', width: 190 },
+  { name: 'Next run', width: '24%' },
+  { name: 'Last run', width: '24%' },
   { name: 'Actions', width: 80, unlabelled: true },
 ];
 
