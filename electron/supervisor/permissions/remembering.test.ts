@@ -242,7 +242,9 @@ describe('local git', () => {
   test('is named on the card of a line that it covers only in part', async () => {
     const world = await inRepository();
     world.approve(world.card('git commit'), { scope: 'session' });
-    expect(world.card('npm test && git commit').reason).toContain(
+    const card = world.card('npm test && git commit');
+    expect(card.remember?.patterns[0]).toBe('npm test *');
+    expect(card.reason).toContain(
       'remembered in the profile `local git`, which does not extend to `npm test`',
     );
     expect(world.card('npm test && git commit', NETWORK).reason).not.toContain('remembered');

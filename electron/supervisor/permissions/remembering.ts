@@ -96,7 +96,8 @@ export function offerRules(
     isExact,
   );
   if (proposed === undefined) return undefined;
-  const patterns = isBuiltIn ? [...LOCAL_GIT.patterns, ...proposed] : proposed;
+  // What is not git comes first, or the operator would miss it at the end of a long list.
+  const patterns = isBuiltIn ? [...proposed, ...LOCAL_GIT.patterns] : proposed;
   if (!profileFits(patterns.map(parsePattern), grants, facts)) return undefined;
   const may = `may ${describeGrants(grants).join(', and ')}`;
   return {
