@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'vitest';
 import type { Turn } from './testing/model-server';
 import { claude, codex } from './testing/real-clients';
@@ -61,3 +63,29 @@ test.concurrent.for(CASES)(
     expect(await live()).toMatchObject([{ command: 'sleep 601' }]);
   },
 );
+
+test.concurrent("a sub-agent of claude cannot read its parent's artifact, and leaves it its late completion", {
+  timeout: CLIENT_TEST_TIMEOUT_MS,
+}, async (context) => {
+  const { expect } = context;
+  const stage = await Stage.start(claude, context);
+  const { deck, model } = stage;
+  stage.runOnTerminal(stage.launchLine([PARENT_PROMPT]));
+  let parent = await stage.call(await model.next(), 'Bash', { command: 'echo n=$((6 * 7))' });
+  const [{ artifact }] = await deck.json('history');
+  const read = { tool: 'ReadMcpResourceTool', input: { server: 'watchdeck', uri: artifact } };
+  parent.answer(read);
+  parent = await model.next();
+  expect(parent.news).toContain('n=42');
+  parent.answer(CASES[0].spawn);
+
+  (await model.next(isChild)).answer(read);
+  let child = await model.next(isChild);
+  expect(child.news).not.toContain('n=42');
+  const command = 'until [ -e gate ]; do sleep 0.2; done';
+  child = await stage.call(child, 'Bash', { command, yield_time_ms: 250 }, isChild);
+  child.answer({ say: 'Done.' });
+  writeFileSync(join(deck.workspace, 'gate'), '');
+  parent = await stage.call(await model.next(), 'Wait', {});
+  expect(parent.news).toContain('From your sub-agent /root/general-purpose-');
+});
