@@ -15,8 +15,9 @@ export async function handOver(
   args: string[],
   options: SpawnOptions,
 ): Promise<void> {
-  const child = spawn(program, args, { stdio: 'inherit', ...options });
+  // First, or a signal that came just after the start would end us and leave the program behind.
   for (const signal of FORWARDED_SIGNALS) process.on(signal, () => child.kill(signal));
+  const child = spawn(program, args, { stdio: 'inherit', ...options });
   const [code, signal] = (await once(child, 'exit')) as [number | null, string];
   process.exitCode = code ?? signalStatus(signal);
 }

@@ -73,10 +73,15 @@ function responsesItem(move: Move): object {
 
 export const openAiResponses: Dialect = {
   path: /^\/v1\/responses$/,
-  read: ({ tools = [], input }) => ({
-    tools: [...tools, ...input.flatMap((item) => item.tools ?? [])].flatMap(responsesToolNames),
-    news: after(input, (item) => item.role === 'assistant' || item.type === 'function_call'),
-  }),
+  read({ tools = [], input }) {
+    const offered = [...tools, ...input.flatMap((item) => item.tools ?? [])];
+    const names = offered.flatMap(responsesToolNames);
+    return {
+      // Codex asks for a title in a thread that has its built-in tools, and no MCP server.
+      tools: names.some((name) => name.startsWith('mcp__')) ? names : [],
+      news: after(input, (item) => item.role === 'assistant' || item.type === 'function_call'),
+    };
+  },
   events: (move) => [
     { type: 'response.output_item.done', item: responsesItem(move) },
     { type: 'response.completed', response: { id: newId('resp') } },

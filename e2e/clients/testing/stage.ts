@@ -11,16 +11,18 @@ import { MODEL_PORT, type RealClient, writeUserFiles } from './real-clients';
 export const INSTALL_TIMEOUT_MS = 600_000;
 const SCREEN = { cols: 140, rows: 50 };
 
-/** Only loopback exists in there, and nothing outlives it. */
-const NAMESPACE = '--dev-bind / / --proc /proc --unshare-net --unshare-pid --die-with-parent'.split(
-  ' ',
-);
+/** Only loopback exists in there, and nothing outlives it. Its /proc lets a sandbox nest inside. */
+const NAMESPACE = [
+  ...['--pdeathsig=KILL', 'unshare', '--map-root-user', '--net'],
+  ...['--pid', '--mount-proc', '--kill-child'],
+];
 
 /** Joins the namespace's loopback to the model's socket, and then runs the client. */
 const RELAY_AND_RUN = `
+  PATH=$PATH:/usr/sbin:/sbin ip link set lo up || exit
   socat TCP-LISTEN:${MODEL_PORT},bind=127.0.0.1,fork,reuseaddr "UNIX-CONNECT:$0" 2>/dev/null &
   until socat -u /dev/null TCP:127.0.0.1:${MODEL_PORT} 2>/dev/null; do sleep 0.02; done
-  exec "$@"`;
+  "$@"; exit`;
 
 export async function install(client: RealClient): Promise<string> {
   return (await npmTool(...client.npm)).bin;
@@ -61,7 +63,7 @@ export class Stage {
 
   /** Runs a command with no terminal, and gives its exit status. */
   run(argv: string[]): Promise<number> {
-    const child = spawn('bwrap', this.isolated(argv), {
+    const child = spawn('setpriv', this.isolated(argv), {
       cwd: this.deck.workspace,
       env: this.env,
       stdio: ['ignore', 'pipe', 'pipe'],
@@ -73,7 +75,8 @@ export class Stage {
       });
     }
     this.shown = () => output;
-    const status = once(child, 'exit').then(([code]) => code);
+    // Its pipes close last, so a supervisor in there is gone before anything signals it by its id.
+    const status = once(child, 'close').then(([code]) => code);
     this.stoppers.push(() => {
       child.kill('SIGKILL');
       return status;
@@ -84,7 +87,7 @@ export class Stage {
   /** Runs a command on a terminal that answers its questions, and gives the keyboard. */
   runOnTerminal(argv: string[]): (keys: string) => void {
     const screen = new Terminal({ ...SCREEN, allowProposedApi: true });
-    const pty = spawnOnPty('bwrap', this.isolated(argv), {
+    const pty = spawnOnPty('setpriv', this.isolated(argv), {
       ...SCREEN,
       name: 'xterm-256color',
       cwd: this.deck.workspace,
