@@ -162,7 +162,7 @@ describe("the operator's search", () => {
   test('finds the same in raw and compressed output, with a gzip program or with none', async () => {
     const { rig, pass, folder } = await start();
     const ids: string[] = [];
-    for (const count of [10, 50_000, 900_000]) {
+    for (const count of [10, 50_000, 200_000]) {
       ids.unshift(
         (await rig.bash(String.raw`seq ${count}; printf '\0é Needle\n'; exit ${count % 4}`))
           .execution_id,
@@ -170,7 +170,7 @@ describe("the operator's search", () => {
     }
     const raw = await searchAll(rig, 'ne+dle');
     expect(raw.found).toMatchObject([
-      [ids[0], [{ line: 900_001, ranges: [[3, 9]] }]],
+      [ids[0], [{ line: 200_001, ranges: [[3, 9]] }]],
       [ids[1], [{ line: 50_001 }]],
       [ids[2], [{ line: 11, offset: 25 }]],
     ]);
@@ -187,10 +187,10 @@ describe("the operator's search", () => {
     vi.unstubAllEnvs();
 
     for (const id of ids.slice(0, 2)) truncateSync(join(folder(), `${id}.out.gz`), 5000);
-    expect(await searchAll(rig, 'ne+dle')).toEqual({
-      found: [raw.found[2]],
-      unreadable: ids.slice(0, 2),
-    });
+    const damaged = { found: [raw.found[2]], unreadable: ids.slice(0, 2) };
+    expect(await searchAll(rig, 'ne+dle')).toEqual(damaged);
+    vi.stubEnv('PATH', rig.scratch.home);
+    expect(await searchAll(rig, 'ne+dle')).toEqual(damaged);
   });
 
   test('cancelling ends a ripgrep that is still at work', async () => {

@@ -2,12 +2,9 @@ import { existsSync } from 'node:fs';
 import { delimiter, join, relative } from 'node:path';
 import { WatchdeckError } from '@shared/errors';
 import type { Execution } from '@shared/execution';
-import { MIB } from '@shared/limits';
 import type { OutputStore } from '../output-store';
 import { contentsOf, type RipgrepResult, ripgrep } from './ripgrep';
 
-/** From this size, Node's faster zlib makes up for starting a ripgrep for one spool. */
-const INFLATE_HERE_BYTES = 4 * MIB;
 /** Places only. The text is read afterwards, as a line can be megabytes long. */
 const PLACE_ARGUMENTS = [
   ...['--with-filename', '--null', '--no-heading', '--max-columns=1'],
@@ -90,13 +87,13 @@ export function searchBatch(
   query: Query,
 ): Promise<Searched[]> {
   return output.holdingFiles(async () => {
-    const inflateFrom = hasGzip() ? INFLATE_HERE_BYTES : 0;
+    const mustInflate = !hasGzip();
     const files = new Map<string, Searched>();
     const streams: Searched[] = [];
     const targets = executions.map((execution) => {
       const file = output.locate(execution);
       const target: Searched = { execution, places: [], isUnreadable: file === undefined };
-      if (file?.isCompressed && execution.output_bytes >= inflateFrom) streams.push(target);
+      if (file?.isCompressed && mustInflate) streams.push(target);
       else if (file !== undefined) files.set(relative(output.folder, file.path), target);
       return target;
     });

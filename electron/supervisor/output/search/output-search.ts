@@ -1,4 +1,3 @@
-import { availableParallelism } from 'node:os';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { HistoryFilter } from '@shared/api/history';
 import type { Finding, SearchStep } from '@shared/api/output';
@@ -14,7 +13,8 @@ import { markMatches, readHit } from './snippets';
 
 const BATCH_EXECUTIONS = 400;
 const BATCH_BYTES = 32 * MIB;
-const BATCHES_AT_ONCE = Math.max(2, Math.min(4, availableParallelism()));
+/** Enough to keep the cores busy while one large spool holds up those behind it. */
+const BATCHES_AT_ONCE = 4;
 const STEP_HITS = 200;
 const SHOWN_COMMAND_BYTES = KIB;
 
