@@ -4,6 +4,7 @@ import { historyFilterSchema } from './history';
 import { id, method, nothing } from './method';
 
 export const MAX_PATTERN_CHARS = 1000;
+export const MAX_ROWS_EACH_SIDE = 180;
 export const MAX_FOUND = 10_000;
 
 const offset = z.number().int().min(0);
@@ -68,7 +69,11 @@ export type SearchStep = z.infer<typeof searchStepSchema>;
 export const outputApi = {
   /** The rows around a place. Where rows begin does not depend on the place. */
   'output.rows': method(
-    { execution_id: id, at: placeSchema, each_side: z.number().int().min(0).max(200) },
+    {
+      execution_id: id,
+      at: placeSchema,
+      each_side: z.number().int().min(0).max(MAX_ROWS_EACH_SIDE),
+    },
     rowsSchema,
   ),
   /** The offsets of a text, in any case unless it has a capital. It stops at `MAX_FOUND`. */

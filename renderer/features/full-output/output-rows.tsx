@@ -59,7 +59,7 @@ export function OutputRows(props: OutputRowsProps): ReactElement {
     const isLast = isAtEnd(view) && page?.end === size;
     if (!isAtEnd(view)) onLeaveEnd();
     if (top) setPosition(isLast ? POSITION_STEPS : (POSITION_STEPS * offsetOfRow(top.row)) / size);
-    rows.fillIn(size);
+    rows.fillIn();
   }
 
   function onKeyDown(event: KeyboardEvent): void {

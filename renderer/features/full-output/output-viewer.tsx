@@ -42,7 +42,7 @@ async function saveOutput(host: string, execution_id: string): Promise<void> {
 export function OutputViewer({ host, execution: stored, start }: OutputViewerProps): ReactElement {
   const execution = useWithProgress(host, stored);
   const { execution_id, output_bytes, output_lines, state } = execution;
-  const rows = useRowWindow({ host, executionId: execution_id });
+  const rows = useRowWindow(host, execution);
   const { wrap } = useWrap();
   const [wasLive] = useState(state !== 'finished');
   const [following, setFollowing] = useState(start === undefined && wasLive);
@@ -56,7 +56,7 @@ export function OutputViewer({ host, execution: stored, start }: OutputViewerPro
 
   useEffect(() => {
     if (following) rows.go(END, 'end');
-    else rows.fillIn(output_bytes);
+    else rows.fillIn();
   }, [following, output_bytes]);
 
   function jump(at: OutputPlace, landing: Landing): void {

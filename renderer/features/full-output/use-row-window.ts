@@ -1,15 +1,18 @@
-import type { OutputPlace, OutputRows } from '@shared/api/output';
+import { MAX_ROWS_EACH_SIDE, type OutputPlace, type OutputRows } from '@shared/api/output';
 import { messageOf } from '@shared/errors';
+import type { Execution } from '@shared/execution';
+import { KIB } from '@shared/limits';
 import { type RefObject, useMemo, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { call } from '../../stores/api';
-import type { ExecutionRef } from '../../stores/navigation';
 import { coalesce } from '../../stores/query';
 import { keepingPlace, offsetOfRow, rowInView, rowWithOffset } from './row-geometry';
 
-const ROWS_EACH_SIDE = 150;
-/** More rows are fetched once the middle of the view is this near the last that is drawn. */
-const MARGIN_ROWS = 90;
+const ROW_PX = 20;
+const MIN_SCREENS_EACH_SIDE = 1.25;
+const BYTES_EACH_SIDE = 12 * KIB;
+/** More is fetched once fewer than this share of those rows lie beyond the middle of the view. */
+const MARGIN_SHARE = 0.65;
 const MARKED_ROW_SHARE = 1 / 3;
 
 export const START: OutputPlace = { offset: 0 };
@@ -26,7 +29,14 @@ export interface RowWindow {
   problem: string | undefined;
   go(at: OutputPlace, landing: Landing): void;
   /** Fetches around the view where it nears an edge beyond which there is more. */
-  fillIn(outputBytes: number): void;
+  fillIn(): void;
+}
+
+/** Long rows cost more to lay out, so fewer of them are drawn ahead. */
+function rowsEachSide({ output_bytes, output_lines }: Execution): number {
+  const affordable = (BYTES_EACH_SIDE * (output_lines + 1)) / (output_bytes + 1);
+  const needed = (MIN_SCREENS_EACH_SIDE * window.innerHeight) / ROW_PX;
+  return Math.ceil(Math.min(MAX_ROWS_EACH_SIDE, Math.max(needed, affordable)));
 }
 
 function land(view: HTMLElement, anchor: number, landing: Landing): void {
@@ -35,8 +45,11 @@ function land(view: HTMLElement, anchor: number, landing: Landing): void {
   view.scrollTop = landing === 'end' ? view.scrollHeight : top;
 }
 
-/** Draws a few hundred rows around the view, so that the size of the output costs nothing. */
-export function useRowWindow({ host, executionId }: ExecutionRef): RowWindow {
+/** Draws only the rows around the view, so that the size of the output costs nothing. */
+export function useRowWindow(host: string, execution: Execution): RowWindow {
+  const { execution_id } = execution;
+  const eachSide = useRef(0);
+  eachSide.current = rowsEachSide(execution);
   const scroller = useRef<HTMLElement>(null);
   const [page, setPage] = useState<OutputRows>();
   const [marked, setMarked] = useState<number>();
@@ -47,7 +60,7 @@ export function useRowWindow({ host, executionId }: ExecutionRef): RowWindow {
     let isJumping = false;
     const fetchWanted = coalesce(async () => {
       const request = wanted;
-      const input = { execution_id: executionId, at: request.at, each_side: ROWS_EACH_SIDE };
+      const input = { execution_id, at: request.at, each_side: eachSide.current };
       const fetched = await call(host, 'output.rows', input).catch(messageOf);
       if (request === wanted) isJumping = false;
       setProblem(typeof fetched === 'string' ? fetched : undefined);
@@ -67,14 +80,15 @@ export function useRowWindow({ host, executionId }: ExecutionRef): RowWindow {
       wanted = { at, landing };
       fetchWanted();
     };
-  }, [host, executionId]);
+  }, [host, execution_id]);
 
-  function fillIn(outputBytes: number): void {
+  function fillIn(): void {
     const middle = scroller.current && rowInView(scroller.current, 1 / 2);
     if (page === undefined) return;
-    const lacksEarlier = (page.rows[0]?.offset ?? 0) > 0 && (middle?.before ?? 0) < MARGIN_ROWS;
-    const hasLater = page.end < Math.max(page.retained_bytes, outputBytes);
-    const lacksLater = hasLater && (middle?.after ?? 0) < MARGIN_ROWS;
+    const margin = MARGIN_SHARE * eachSide.current;
+    const lacksEarlier = (page.rows[0]?.offset ?? 0) > 0 && (middle?.before ?? 0) < margin;
+    const hasLater = page.end < Math.max(page.retained_bytes, execution.output_bytes);
+    const lacksLater = hasLater && (middle?.after ?? 0) < margin;
     if (lacksEarlier || lacksLater)
       go(middle ? { offset: offsetOfRow(middle.row) } : START, 'keep');
   }
