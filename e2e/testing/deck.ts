@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buffer, text } from 'node:stream/consumers';
 import type { InputOf, MethodName, OperatorLink } from '@shared/api/operator-api';
@@ -21,6 +21,15 @@ export function isAlive(pid: number): boolean {
   } catch {
     return false;
   }
+}
+
+function holdsOpen(pid: number, path: string): boolean {
+  const folder = `/proc/${pid}/fd`;
+  const { dev, ino } = statSync(path);
+  return readdirSync(folder).some((descriptor) => {
+    const opened = statSync(join(folder, descriptor), { throwIfNoEntry: false });
+    return opened?.dev === dev && opened.ino === ino;
+  });
 }
 
 /** A scratch world with the built product in it: a supervisor, the command line and agents. */
@@ -123,6 +132,8 @@ export class Deck {
   async stopSupervisor(signal: NodeJS.Signals = 'SIGTERM'): Promise<void> {
     const { pid } = await this.call('system.hello', {});
     this.link?.close();
+    // From another PID namespace, the id that it reports would be a stranger's here.
+    if (!holdsOpen(pid, join(this.places.state, 'lock'))) throw new Error(`${pid} is not ours.`);
     process.kill(pid, signal);
     await waitFor(() => !isAlive(pid));
   }
