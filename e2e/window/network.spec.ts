@@ -106,7 +106,13 @@ test("a rehearsal's names, diffs and output stay text", async () => {
   await screenshot(stage.page, 'rehearsal-of-grant');
   await stage.button('Enlarge').click();
 
-  for (const text of ['+<img src=x>', '<b>bold</b>', 'Hosts trieda.test:443', 'exit 22']) {
+  for (const text of [
+    '+<img src=x>',
+    '<b>bold</b>',
+    'Hosts trieda.test:443',
+    'error: 403',
+    'exit 22',
+  ]) {
     await expect(stage.dialog).toContainText(text);
   }
   await expect(stage.dialog.locator('img, b')).toHaveCount(0);

@@ -97,6 +97,16 @@ test('the cards of one command are capped, and end with it', async () => {
   expect(cards()).toEqual([]);
 });
 
+test('making the session read-only refuses what waits on a card', async () => {
+  const { rig, start, optIn, cards } = await networkRig();
+  await optIn();
+  const command = await start('curl -fs a.test');
+  await rig.nextCard();
+  await rig.operator('sessions.update', { session_id: rig.sessionId, tier: 'read-only' });
+  expect(await command.finished()).toMatchObject({ exit_code: 22, hints: [{ kind: 'network' }] });
+  expect(cards()).toEqual([]);
+});
+
 test('the choice outlasts a restart, and gives a read-only or a task session no card', async () => {
   const { rig, run, optIn } = await networkRig();
   const target = await site('127.0.0.2');

@@ -18,6 +18,17 @@ import type { Destination } from './destination';
 
 export const HOST_CARD_TIMEOUT_MS = 120_000;
 
+const TIMED_OUT: DecisionDraft = {
+  verdict: 'deny',
+  by: 'timeout',
+  reason: `Nobody answered its card within ${HOST_CARD_TIMEOUT_MS / 1000} s.`,
+};
+const NO_LONGER_ASKED: DecisionDraft = {
+  verdict: 'deny',
+  by: 'mode',
+  reason: 'The operator changed the settings, and this session no longer asks for hosts.',
+};
+
 export interface HostCardParts {
   services: Services;
   sessions: Sessions;
@@ -76,22 +87,26 @@ export class HostCards {
     const subject = this.subjectOf(request);
     const question = this.questionOn(subject, request);
     const { grants } = question.authority;
-    onDecision(question.decision);
-    const card = permissions.ask(subject, question, ({ decision }) => {
+    let isOpen = true;
+    const withdraw = (): void => {
+      isOpen = false;
       timeout.cancel();
-      onDecision({ ...decision, grants });
-    });
-    const timeout = services.clock.after(HOST_CARD_TIMEOUT_MS, () => {
+      stopFollowing();
       card.withdraw();
-      const reason = `Nobody answered its card within ${HOST_CARD_TIMEOUT_MS / 1000} s.`;
-      onDecision({ verdict: 'deny', by: 'timeout', reason, grants });
-    });
-    return {
-      withdraw(): void {
-        timeout.cancel();
-        card.withdraw();
-      },
     };
+    const settle = (decision: DecisionDraft): void => {
+      withdraw();
+      onDecision({ ...decision, grants });
+    };
+    onDecision(question.decision);
+    const card = permissions.ask(subject, question, ({ decision }) => settle(decision));
+    const timeout = services.clock.after(HOST_CARD_TIMEOUT_MS, () => settle(TIMED_OUT));
+    const stopFollowing = services.bus.subscribe(({ event }) => {
+      if (event.type !== 'session' && event.type !== 'changed') return;
+      // Deferred, as closing the card publishes an event of its own.
+      queueMicrotask(() => isOpen && !this.mayAskFor(request.execution) && settle(NO_LONGER_ASKED));
+    });
+    return { withdraw };
   }
 
   private subjectOf({ execution, dialect }: HostRequest): Subject {

@@ -27,7 +27,10 @@ const ENDED: Refusal = { reason: 'The command has ended.', needs: [] };
 
 function refusalBy({ by, reason, note }: DecisionDraft, { text }: Destination): Refusal {
   const why = note ? `${reason} The operator's note: ${note}` : reason;
-  return { reason: `${text} was refused. ${why}`, needs: by === 'timeout' ? [text] : [] };
+  return {
+    reason: `${text} was refused. ${why}`,
+    needs: by === 'operator' || by === 'reviewer' ? [] : [text],
+  };
 }
 
 /** One execution's way through the proxy. What it may reach is what its record says. */

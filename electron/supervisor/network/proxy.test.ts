@@ -42,6 +42,12 @@ test("a command stays off the host's network, and reaches its session's servers 
   expect(granted.requests).toEqual([]);
 });
 
+test('a program that ignores the proxy gets a hint about it', async () => {
+  const { run } = await networkRig();
+  const { hints } = await run("curl -sS --noproxy '*' a.test", ['a.test']);
+  expect(hints).toEqual([{ kind: 'network', text: expect.stringContaining('$HTTPS_PROXY') }]);
+});
+
 test('nothing is opened for a command with no hosts', async () => {
   const { rig, run } = await networkRig();
   expect((await run('env | grep -ci _proxy')).output).toBe('0\n');

@@ -9,6 +9,9 @@ import {
 import { type Destination, destinationOf } from './destination';
 import type { Credentials } from './proxy-environment';
 
+// The library knows its own errors by this name, which the bundler changes.
+Object.defineProperty(RequestError, 'name', { value: 'RequestError' });
+
 /** Of one session. Each takes two of the supervisor's descriptors. */
 export const MAX_CONNECTIONS = 512;
 

@@ -115,6 +115,19 @@ test("it leaves alone the session's temp folder, caches and servers, and the pat
   expect(fingerprint(...folders)).toBe(before);
 });
 
+test("a granted file beside Watchdeck's own folders opens none of them", async () => {
+  const { rig, rehearse, fingerprint } = await setUp('echo old > ../profile');
+  const profile = join(rig.scratch.root, 'profile');
+  const before = fingerprint(profile);
+  const rehearsal = await rehearse(
+    `echo new > ${profile}; touch inside $TMPDIR/scratch; ls -A ${rig.places.state}`,
+    asking({ file_system: { write: [profile] } }),
+  );
+  expect(rehearsal.output).toBe('');
+  expect(summary(rehearsal)).toEqual([`changed ${profile}`, 'created inside']);
+  expect(fingerprint(profile)).toBe(before);
+});
+
 test('it shows what a git command would throw away', async () => {
   const { rehearse, fingerprint } = await setUp(
     'git init -q; echo 1 > file; git add file; git -c user.name=a -c user.email=a@a.test commit -qm first; echo work >> file',
