@@ -158,6 +158,28 @@ describe.each(ON_AND_OFF)('with landlock: %s', (landlock) => {
   });
 });
 
+test.each(ON_AND_OFF)(
+  'no stray file appears in the workspace during a command or after a crash (landlock: %s)',
+  async (landlock) => {
+    const crashing = await Deck.start(`landlock: ${landlock}`);
+    onTestFinished(() => crashing.dispose());
+    const onHost = (script: string) =>
+      execFileSync('bash', ['-ec', script], {
+        cwd: crashing.workspace,
+        env: crashing.env,
+      }).toString();
+    onHost('git init -q');
+    const strays = () => onHost('git status --porcelain; ls -A --ignore .git');
+    const agent = await crashing.agent();
+    const running = await agent.background('echo ready; sleep 600');
+    await agent.pollUntil(running, (seen) => seen.output.includes('ready'));
+    expect(strays()).toBe('');
+    await agent.close();
+    await crashing.stopSupervisor('SIGKILL');
+    expect(strays()).toBe('');
+  },
+);
+
 test('where bubblewrap fails, each mode does as it says', async () => {
   const broken = new Deck();
   onTestFinished(() => broken.dispose());
