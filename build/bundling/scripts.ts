@@ -1,11 +1,15 @@
-import { copyFileSync, mkdirSync, readdirSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { build, type Plugin } from 'esbuild';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { builtFile, installationRoot } from '../../electron/supervisor/runtime/installation';
 import { readManifest } from '../packaging/manifest';
+import { licenceNotices, NOTICES_FILE } from './licence-notices';
 
 const ENTRY_SUFFIX = '.entry.ts';
-const GRAMMARS = ['web-tree-sitter/web-tree-sitter.wasm', 'tree-sitter-bash/tree-sitter-bash.wasm'];
+const GRAMMARS = [
+  'node_modules/web-tree-sitter/web-tree-sitter.wasm',
+  'node_modules/tree-sitter-bash/tree-sitter-bash.wasm',
+];
 
 /** Watchdeck speaks English, and zod's other languages would be read at every start. */
 const withoutZodLocales: Plugin = {
@@ -28,13 +32,22 @@ function runtimeDependencies(): string[] {
   return Object.keys(readManifest(installationRoot).dependencies ?? {});
 }
 
-async function bundleProcesses(): Promise<void> {
-  await build({
+/** Resolves to the files that went in. */
+async function bundle(options: BuildOptions): Promise<string[]> {
+  const { metafile } = await build({
+    ...options,
     absWorkingDir: installationRoot,
+    bundle: true,
+    metafile: true,
+  });
+  return Object.values(metafile.outputs).flatMap((output) => Object.keys(output.inputs));
+}
+
+function bundleProcesses(): Promise<string[]> {
+  return bundle({
     entryPoints: [...entriesUnder('electron'), ...entriesUnder('build')],
     outdir: builtFile(''),
     outExtension: { '.js': '.cjs' },
-    bundle: true,
     platform: 'node',
     target: 'node20',
     external: runtimeDependencies(),
@@ -45,12 +58,10 @@ async function bundleProcesses(): Promise<void> {
   });
 }
 
-async function bundleRenderer(): Promise<void> {
-  await build({
-    absWorkingDir: installationRoot,
+function bundleRenderer(): Promise<string[]> {
+  return bundle({
     entryPoints: ['renderer/index.tsx', 'renderer/index.html'],
     outdir: builtFile('renderer'),
-    bundle: true,
     minify: true,
     loader: { '.html': 'copy', '.woff2': 'file', '.svg': 'file' },
     define: { 'process.env.NODE_ENV': '"production"' },
@@ -61,7 +72,7 @@ function copyAssets(): void {
   const icon = join(installationRoot, 'build/icons/generated/linux/256x256.png');
   copyFileSync(icon, builtFile('icon.png'));
   for (const grammar of GRAMMARS) {
-    copyFileSync(join(installationRoot, 'node_modules', grammar), builtFile(basename(grammar)));
+    copyFileSync(join(installationRoot, grammar), builtFile(basename(grammar)));
   }
 }
 
@@ -69,5 +80,7 @@ function copyAssets(): void {
 export async function bundleScripts(): Promise<void> {
   mkdirSync(builtFile(''), { recursive: true });
   copyAssets();
-  await Promise.all([bundleProcesses(), bundleRenderer()]);
+  const bundled = await Promise.all([bundleProcesses(), bundleRenderer()]);
+  const notices = licenceNotices(installationRoot, [...bundled.flat(), ...GRAMMARS]);
+  writeFileSync(builtFile(NOTICES_FILE), notices);
 }

@@ -1,6 +1,7 @@
 // electron-builder's own deb and tar.gz targets download tools. These use the system's.
 import { cpSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { NOTICES_FILE } from '../bundling/licence-notices';
 import { runQuietly } from '../setup/programs';
 import { DEB_DEPENDENCIES, DESKTOP_KEYS, iconFile, packagingFile } from './builder-config';
 import type { Manifest } from './manifest';
@@ -58,7 +59,9 @@ export async function makeDeb(
   file: string,
 ): Promise<void> {
   cpSync(app, join(tree, INSTALL_FOLDER), { recursive: true, verbatimSymlinks: true });
-  cpSync(join(app, 'resources/app/LICENSE'), join(tree, 'usr/share/doc/watchdeck/copyright'));
+  const documents = join(tree, 'usr/share/doc/watchdeck');
+  cpSync(join(app, 'resources/app/LICENSE'), join(documents, 'copyright'));
+  cpSync(join(app, 'resources/app/out', NOTICES_FILE), join(documents, NOTICES_FILE));
   addDesktopEntry(tree, manifest);
   await addControlFiles(tree, manifest);
   await runQuietly(['chmod', '-R', 'u=rwX,go=rX', tree]);
