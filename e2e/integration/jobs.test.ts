@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import type { Agent } from '../testing/agent';
@@ -114,6 +114,22 @@ test.each([false, true])(
     expect(readFileSync(join(deck.workspace, 'count'), 'utf8')).toBe('once\n');
   },
 );
+
+test('a job outlives the installation that started it, as in an upgrade', async () => {
+  const older = join(deck.scratch.root, 'older');
+  await deck.stopSupervisor();
+  await deck.serveFromCopy(older);
+  const { job_id, keeper } = await startJob(`${UNTIL_GO}; echo after; exit 7`);
+  await deck.stopSupervisor();
+  rmSync(older, { recursive: true });
+  await deck.serve();
+  expect(await shell('poll', { job_id })).toMatchObject({ status: 'running' });
+  go();
+  await gone(keeper);
+  await expect
+    .poll(() => shell('poll', { job_id }))
+    .toMatchObject({ exit_code: 7, stdout: 'after\n' });
+});
 
 test('the output limit holds while the supervisor is away', async () => {
   const { job_id, keeper } = await startJob(`${UNTIL_GO}; yes`);

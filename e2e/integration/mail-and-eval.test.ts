@@ -1,9 +1,6 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
-import { installationRoot } from '../../electron/supervisor/runtime/installation';
 import { waitFor } from '../../electron/supervisor/testing/wait-for';
 import { Deck, isAlive } from '../testing/deck';
 
@@ -54,12 +51,7 @@ it('confines batch Eval where Watchdeck lies under /tmp, as an AppImage does', a
     await deck.dispose();
     rmSync(copy, { recursive: true });
   });
-  for (const name of ['out', 'package.json']) {
-    cpSync(join(installationRoot, name), join(copy, name), { recursive: true });
-  }
-  symlinkSync(join(installationRoot, 'node_modules'), join(copy, 'node_modules'));
-  const env = { ...deck.env, ELECTRON_RUN_AS_NODE: '1' };
-  await once(spawn(process.execPath, [join(copy, 'out', 'serve.cjs')], { env }).stdout, 'data');
+  await deck.serveFromCopy(copy);
 
   const input = { expression: 'process.argv[1]', mode: 'batch' };
   expect(await (await deck.agent()).call('Eval', input)).toMatchObject({

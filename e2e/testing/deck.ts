@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buffer, text } from 'node:stream/consumers';
 import type { InputOf, MethodName, OperatorLink } from '@shared/api/operator-api';
@@ -73,6 +73,16 @@ export class Deck {
     const [said] = await Promise.race([once(child.stdout, 'data'), once(child, 'exit')]);
     if (!String(said).includes('ready')) throw new Error(`serve did not start: ${said}`);
     return child;
+  }
+
+  /** Installs a copy of the built product in `folder`, and serves from that. */
+  async serveFromCopy(folder: string): Promise<void> {
+    for (const name of ['out', 'package.json']) {
+      cpSync(join(installationRoot, name), join(folder, name), { recursive: true });
+    }
+    symlinkSync(join(installationRoot, 'node_modules'), join(folder, 'node_modules'));
+    const env = { ...this.env, ELECTRON_RUN_AS_NODE: '1' };
+    await once(spawn(process.execPath, [join(folder, 'out', 'serve.cjs')], { env }).stdout, 'data');
   }
 
   async cli(args: string[], options: { cwd?: string; input?: string } = {}) {
