@@ -1,4 +1,3 @@
-import { Agent } from 'node:http';
 import { isIP, type Socket } from 'node:net';
 import type { DecisionDraft } from '@shared/approval';
 import { messageOf } from '@shared/errors';
@@ -10,6 +9,7 @@ import type { Sessions } from '../sessions/sessions';
 import { isPrivateAddress, LOCALHOST_ADDRESSES, type Resolver } from './addresses';
 import { ContactLog, type Refusal } from './contact-log';
 import { type Destination, destinationOf } from './destination';
+import { DownloadAgent } from './download-agent';
 import type { HostCards } from './host-cards';
 import type { Attempt, Route, Router } from './proxy';
 import { upstreamFor } from './upstream';
@@ -40,7 +40,7 @@ export class Passage implements Router {
   private readonly cards: OpenQuestion[] = [];
   private readonly sockets = new Set<Socket>();
   /** Its own, so that it never inherits a connection that was checked for another command. */
-  private readonly agent = new Agent({ keepAlive: true });
+  private readonly agent = new DownloadAgent();
   private readonly log: ContactLog;
 
   constructor(

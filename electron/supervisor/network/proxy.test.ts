@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { createHash, randomBytes } from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -46,6 +47,18 @@ test('a program that ignores the proxy gets a hint about it', async () => {
   const { run } = await networkRig();
   const { hints } = await run("curl -sS --noproxy '*' a.test", ['a.test']);
   expect(hints).toEqual([{ kind: 'network', text: expect.stringContaining('$HTTPS_PROXY') }]);
+});
+
+test('large downloads arrive intact, side by side, at a slow reader', async () => {
+  const { run } = await networkRig();
+  const bodies = { '/a': randomBytes(12_000_000), '/b': randomBytes(12_000_000) };
+  const files = await site('127.0.0.2', (request, response) => response.end(bodies[request.url]));
+  const fetch = (path: string) =>
+    `curl -sS ${files.url}${path} ${files.url}${path} | (sleep 0.3; sha256sum)`;
+  const { output } = await run(`${fetch('/a')} & ${fetch('/b')}; wait`, [files.host]);
+  for (const body of Object.values(bodies)) {
+    expect(output).toContain(createHash('sha256').update(body).update(body).digest('hex'));
+  }
 });
 
 test('nothing is opened for a command with no hosts', async () => {
