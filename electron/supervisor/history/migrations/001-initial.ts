@@ -61,6 +61,8 @@ CREATE INDEX executions_with_output ON executions (position) WHERE stored_bytes 
 CREATE VIRTUAL TABLE history_index USING fts5 (
   terms, content = '', columnsize = 0, detail = none, tokenize = "ascii tokenchars '_'"
 );
+-- Reading newest first decodes a whole page for each seek, so the pages are small.
+INSERT INTO history_index (history_index, rank) VALUES ('pgsz', 500);
 CREATE TABLE archived_output (bytes INTEGER NOT NULL) STRICT;
 INSERT INTO archived_output VALUES (0);
 -- What was asked for in each quarter of an hour.
