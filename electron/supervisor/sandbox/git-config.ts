@@ -18,6 +18,13 @@ export interface GitConfig {
 /** Git's own bound, which also ends a cycle. */
 const MAX_INCLUDE_DEPTH = 10;
 
+const COMMENT = /[#;][^\n]*/;
+const HEADER = /\[([\w-]+)(?![\w-])(?:"(?:\\.|[^"\\\n])*"|[^[\]"\n])*\]/;
+const SETTING = /([\w-]+)[ \t]*(?:=((?:"(?:\\.|[^"\\\n])*"|\\.|[^"#;\\\n])*))?/;
+/** Not read by lines: headers can share one, and `\` continues a value but not a comment. */
+const STATEMENT = new RegExp(`${COMMENT.source}|${HEADER.source}|${SETTING.source}`, 'gs');
+const ESCAPES: Record<string, string> = { n: '\n', t: '\t', b: '\b', '\n': '' };
+
 /** Empty for anything but a small regular file: a command may have left a FIFO in its place. */
 export function readGitFile(path: string): string {
   try {
@@ -29,19 +36,16 @@ export function readGitFile(path: string): string {
 }
 
 function parseValue(text: string): string {
-  const beforeComment = /^(?:"(?:\\.|[^"\\])*"|\\.|[^"#;\\])*/.exec(text)?.[0] ?? '';
-  return beforeComment.trim().replace(/\\(.)|"/g, '$1');
+  const trimmed = text.replace(/^(?:[ \t]|\\\n)+|(?<![ \t])[ \t]+$/g, '');
+  return trimmed.replace(/\\(.)|"/gs, (_, escaped = '') => ESCAPES[escaped] ?? escaped);
 }
 
 export function parseGitConfig(text: string): GitSetting[] {
   const settings: GitSetting[] = [];
   let section = '';
-  for (const line of text.replace(/\\\r?\n/g, '').split('\n')) {
-    const header = /^\s*\[([\w-]+)(?:"(?:\\.|[^"\\])*"|[^\]"])*\]/.exec(line);
-    if (header?.[1]) section = header[1];
-    const [, key, value] = /^\s*([\w-]+)\s*=?(.*)/.exec(line.slice(header?.[0].length)) ?? [];
-    if (key)
-      settings.push({ name: `${section}.${key}`.toLowerCase(), value: parseValue(value ?? '') });
+  for (const [, header, key, value = ''] of text.replaceAll('\r\n', '\n').matchAll(STATEMENT)) {
+    if (header) section = header;
+    if (key) settings.push({ name: `${section}.${key}`.toLowerCase(), value: parseValue(value) });
   }
   return settings;
 }
