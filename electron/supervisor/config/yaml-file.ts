@@ -63,7 +63,7 @@ export function parseYaml<Schema extends z.ZodType>(
       `${path}, line ${lineCounter.linePos(offset).line}: ${cause}`,
     );
 
-  const document = parseDocument(text, { lineCounter, prettyErrors: false });
+  const document = parseDocument(text, { lineCounter, prettyErrors: false, logLevel: 'error' });
   const fence = text.search(/^```/m);
   if (fence >= 0)
     throw invalid(fence, 'this is a Markdown fence, which is not YAML. Delete the line');
