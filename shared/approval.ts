@@ -34,8 +34,8 @@ export const cardSchema = z.object({
   tty: z.boolean(),
   /** The agent's own words. */
   justification: z.string().optional(),
-  /** Why a person is asked, in Watchdeck's words. */
-  reason: z.string(),
+  /** Why a person is asked, where the grants or the bypass alone do not explain it. */
+  reason: z.string().optional(),
   /** False where an approval runs it with no sandbox. */
   confined: z.boolean(),
   grants: grantsSchema,

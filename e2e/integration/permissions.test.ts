@@ -4,6 +4,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
+import { warningsOf } from '@shared/display/card-warnings';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { ON_AND_OFF } from '../../electron/supervisor/sandbox/testing/world';
 import { asking } from '../testing/agent';
@@ -144,7 +145,7 @@ describe.each(ON_AND_OFF)('with landlock: %s', (landlock) => {
       agent.bash(`sed -i s/a/b/ ${file}`, asking({ file_system: { write: [file] } }));
 
     const { card, result } = await approving(edit());
-    expect(card.warnings.join()).toContain('in place only');
+    expect(warningsOf(card).join()).toContain('needs its folder');
     expect(result).toMatchObject({
       outcome: 'failure',
       hints: [{ text: expect.stringContaining(outside) }],

@@ -170,10 +170,12 @@ test('a containing folder can be opened in place of one file', async () => {
   const grant = asking({ file_system: { write: [join(folder, 'todo')] } });
   const result = agent.ask('touch ~/notes/sibling', grant);
 
+  await expect(stage.cards).toContainText('needs its folder');
   await stage.button('this file, in place only').click();
   await screenshot(stage.page, 'containing-tree');
   await stage.page.getByRole('menuitemradio', { name: /^~\/notes and/ }).click();
   await expect(stage.cards).toContainText(/Allow one folder\?.*~\/notes and everything in it/);
+  await expect(stage.cards).not.toContainText('needs its folder');
   await stage.button('Allow once').click();
   expect(await result).toMatchObject({ exit_code: 0 });
   expect(existsSync(join(folder, 'sibling'))).toBe(true);

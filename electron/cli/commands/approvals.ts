@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { type ApprovalScope, approvalScopeSchema, type Card } from '@shared/approval';
 import type { PathGrant } from '@shared/boundary';
+import { warningsOf } from '@shared/display/card-warnings';
 import { WatchdeckError } from '@shared/errors';
 import { type Command, Option } from 'commander';
 import { asOperator } from '../connections';
@@ -28,7 +29,7 @@ function describeCard(card: Card): string {
         [access === 'read' ? 'Read' : 'Write', `${path} (${SCOPE_WORDS[scope]})`] as const,
     ),
     ['Boundary', card.confined ? 'otherwise confined' : 'NO SANDBOX'],
-    ...card.warnings.map((warning) => ['Warning', warning] as const),
+    ...warningsOf(card).map((warning) => ['Warning', warning] as const),
     ['Remember', card.remember?.patterns.join('; ') ?? 'never: this call only'],
     ['', card.remember?.summary],
   ];

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { mkdirSync, realpathSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { dirname, join } from 'node:path';
+import { warningsOf } from '@shared/display/card-warnings';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { hostIncludes, normalizeNetwork } from './hosts';
@@ -84,7 +85,7 @@ describe('paths', () => {
     const world = await World.create();
     const card = world.card('ls', { request: { read: [world.path('home')] } });
     expect(card.grants.paths).toMatchObject([{ scope: 'tree' }]);
-    expect(card.warnings.join()).toContain('whole tree opens, but for the protected paths');
+    expect(card.warnings.join()).toContain('stay protected');
   });
 
   test('a write of the home folder is disclosed as a way out of the sandbox', async () => {
@@ -101,7 +102,7 @@ describe('paths', () => {
     const file = world.file('data/app/settings');
     const card = world.card('sed -i s/a/b/ settings', { request: { read: [file], write: [file] } });
     expect(card.grants.paths).toMatchObject([{ access: 'write', scope: 'file' }]);
-    expect(card.warnings.join()).toContain('in place only');
+    expect(warningsOf(card).join()).toContain('needs its folder');
     expect(card.containing_trees?.[file]?.[0]).toBe(dirname(file));
 
     const elsewhere = { trees: { [file]: world.path('home') } };

@@ -49,6 +49,13 @@ function checkRequest(requested: PermissionRequest | undefined): void {
   }
 }
 
+/** Why a person is asked. The audit trail keeps both parts. */
+interface Grounds {
+  /** The reach that is asked for, which a card lists in its own way. */
+  need?: string;
+  cause?: string | undefined;
+}
+
 /** Reaches the verdict on one case. It stores nothing, so it also serves to explain a command. */
 export class Judge {
   private readonly session: Session;
@@ -76,7 +83,7 @@ export class Judge {
     }
     if (kind === 'live_eval') {
       const reason = 'Live Eval always needs your approval.';
-      return this.ask('live_eval', this.unconfined(), 'mode', reason);
+      return this.ask('live_eval', this.unconfined(), 'mode', { cause: reason });
     }
     const mayScan =
       session.mode === 'full-access' || (session.mode === 'ask' && conditions.bestEffort);
@@ -99,7 +106,7 @@ export class Judge {
 
   /** A client must reach its model, so it runs direct, as it does from the operator's terminal. */
   private judgeAgentStart(): Verdict {
-    if (this.doubt) return this.ask('bypass', this.unconfined(), 'rule', this.doubt);
+    if (this.doubt) return this.ask('bypass', this.unconfined(), 'rule', { cause: this.doubt });
     const reason = "The operator's task starts this client. Each of its commands is judged apart.";
     return allow(this.unconfined(), 'operator', reason);
   }
@@ -110,7 +117,9 @@ export class Judge {
     const authority: Authority = { ...this.unconfined(), tier: 'danger-full-access', bypass };
     const commandKind = bypass ? 'bypass' : 'command';
     if (this.doubt) {
-      return this.ask(kind === 'live_eval' ? kind : commandKind, authority, 'rule', this.doubt);
+      return this.ask(kind === 'live_eval' ? kind : commandKind, authority, 'rule', {
+        cause: this.doubt,
+      });
     }
     if (this.session.mode === 'full-access') {
       return allow(authority, 'mode', 'The mode is full-access.');
@@ -120,18 +129,18 @@ export class Judge {
     if (objection === undefined) return this.allowBy(authority, standing, NO_REACH);
     const canRemember = !bypass && !objection.steps?.some((step) => this.facts.isShadowed(step));
     const offer = canRemember ? offerRules(this.facts, objection, NO_GRANTS) : undefined;
-    return this.ask(commandKind, authority, 'mode', objection.reason, offer);
+    return this.ask(commandKind, authority, 'mode', { cause: objection.reason }, offer);
   }
 
   private judgeBypass(): Verdict {
     const authority = this.unconfined();
-    const reason = 'It asks to run with no sandbox.';
-    if (this.doubt) return this.ask('bypass', authority, 'rule', `${reason} ${this.doubt}`);
+    const need = 'It asks to run with no sandbox.';
+    if (this.doubt) return this.ask('bypass', authority, 'rule', { need, cause: this.doubt });
     const isAskedEachTime = !this.conditions.health.available && this.session.mode === 'ask';
-    if (isAskedEachTime) return this.ask('bypass', authority, 'sandbox', reason);
+    if (isAskedEachTime) return this.ask('bypass', authority, 'sandbox', { need });
     const rule = rememberedBypass(this.facts);
     if (rule === undefined)
-      return this.ask('bypass', authority, 'mode', reason, offerBypass(this.facts));
+      return this.ask('bypass', authority, 'mode', { need }, offerBypass(this.facts));
     this.facts.used.add(rule);
     return allow(
       authority,
@@ -153,21 +162,20 @@ export class Judge {
     const needsGrants = !isEmpty(reach.missing);
     const kind = needsGrants ? 'grant' : 'command';
     const need = needsGrants ? `It needs to ${describeGrants(reach.missing).join(', and ')}.` : '';
-    const because = (reason = ''): string => `${need} ${reason}`.trim();
 
     const refusal = confinement === 'scan' ? this.scan(authority) : undefined;
     if (refusal) return deny('scan', refusal);
-    if (this.doubt) return this.ask(kind, authority, 'rule', because(this.doubt));
+    if (this.doubt) return this.ask(kind, authority, 'rule', { need, cause: this.doubt });
     if (confinement === 'scan' && session.mode === 'ask') {
       const reason = 'Confinement is unavailable on this machine, so every command asks.';
-      return this.ask(kind, authority, 'sandbox', because(reason));
+      return this.ask(kind, authority, 'sandbox', { need, cause: reason });
     }
     const standing = this.confinedStanding();
     const { objection } = standing;
     if (!needsGrants && objection === undefined) return this.allowBy(authority, standing, reach);
     const offer = offerRules(facts, objection, needsGrants ? reach.wanted : NO_GRANTS);
     const reason = objection?.reason ?? nearMiss(facts, reach.missing);
-    return this.ask(kind, authority, 'mode', because(reason), offer);
+    return this.ask(kind, authority, 'mode', { need, cause: reason }, offer);
   }
 
   private confinedStanding(): Standing {
@@ -205,7 +213,7 @@ export class Judge {
     kind: Card['kind'],
     authority: Authority,
     by: DecisionDraft['by'],
-    reason: string,
+    { need = '', cause }: Grounds,
     remember?: RememberOffer,
   ): Verdict {
     const { facts } = this;
@@ -218,7 +226,7 @@ export class Judge {
     return {
       action: 'ask',
       authority,
-      decision: decide('ask', by, reason, authority),
+      decision: decide('ask', by, `${need} ${cause ?? ''}`.trim(), authority),
       card: {
         execution_id: executionId,
         session_id: this.session.id,
@@ -228,7 +236,7 @@ export class Judge {
         cwd,
         tty,
         justification: requested?.justification,
-        reason,
+        reason: cause,
         confined: authority.confinement === 'kernel',
         grants,
         warnings: warningsFor(authority, facts, this.conditions.health),

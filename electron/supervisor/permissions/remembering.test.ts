@@ -247,7 +247,7 @@ describe('local git', () => {
     expect(card.reason).toContain(
       'remembered in the profile `local git`, which does not extend to `npm test`',
     );
-    expect(world.card('npm test && git commit', NETWORK).reason).not.toContain('remembered');
+    expect(world.card('npm test && git commit', NETWORK).reason).toBeUndefined();
   });
 
   test.each(['git bisect start', 'git gc', 'git apply --index a', 'git worktree add side'])(

@@ -1,4 +1,3 @@
-import { dirname } from 'node:path';
 import type { Authority, Network, PathGrant, SandboxHealth } from '@shared/boundary';
 import { isLoopbackAddress, isPrivateAddress } from '../network/addresses';
 import { isBroadFolder } from '../sandbox/broad-folders';
@@ -59,18 +58,14 @@ function pathWarnings(grant: PathGrant, facts: Case): string[] {
       `The program behind the socket ${path} is outside the sandbox, and acts on what it is sent.`,
     );
   } else if (scope === 'tree') {
-    const keepsSome = facts.pathGrants.closedInside(grant).length > 0;
-    const exception = keepsSome ? ', but for the protected paths there' : '';
-    warnings.push(`${path} is a folder, so its whole tree opens${exception}.`);
+    if (facts.pathGrants.closedInside(grant).length > 0) {
+      warnings.push(`The protected paths in ${path} stay protected.`);
+    }
     if (access === 'write' && isBroadFolder(path, facts.home)) {
       warnings.push(
         `${path} holds what your shell or desktop starts, so what is written there can later run outside the sandbox.`,
       );
     }
-  } else if (access === 'write') {
-    warnings.push(
-      `${path} can be written in place only. A tool that replaces the file, such as sed -i, needs the folder ${dirname(path)}.`,
-    );
   }
   return warnings;
 }

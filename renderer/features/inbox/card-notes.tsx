@@ -1,9 +1,10 @@
 import type { Card } from '@shared/approval';
+import { warningsOf } from '@shared/display/card-warnings';
 import { Info, TriangleAlert } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { HostText } from '../hosts/host-text';
 import styles from './inbox.module.css';
-import { warningsOf } from './wording';
+import { withTrees } from './wording';
 
 interface CardNotesProps {
   host: string;
@@ -12,19 +13,26 @@ interface CardNotesProps {
 }
 
 /** What the operator should know before approving, and why they are asked. */
-export function CardNotes({ host, card, trees }: CardNotesProps): ReactElement {
+export function CardNotes({ host, card, trees }: CardNotesProps): ReactElement | null {
+  const warnings = [
+    ...Object.entries(trees).map(([path, tree]) => `You chose all of ${tree} in place of ${path}.`),
+    ...warningsOf(withTrees(card, trees)),
+  ];
+  if (warnings.length === 0 && !card.reason) return null;
   return (
     <ul className={styles.notes}>
-      {warningsOf(card, trees).map((warning) => (
+      {warnings.map((warning) => (
         <li key={warning}>
           <TriangleAlert role="img" aria-label="Warning" />
           <HostText host={host} text={warning} />
         </li>
       ))}
-      <li data-tone="neutral">
-        <Info role="img" aria-label="Why you are asked" />
-        <HostText host={host} text={card.reason} />
-      </li>
+      {card.reason && (
+        <li data-tone="neutral">
+          <Info role="img" aria-label="Why you are asked" />
+          <HostText host={host} text={card.reason} />
+        </li>
+      )}
     </ul>
   );
 }

@@ -15,7 +15,7 @@ import { CardNotes } from './card-notes';
 import { CardReach } from './card-reach';
 import styles from './inbox.module.css';
 import { RememberRule } from './remember-rule';
-import { withTrees } from './wording';
+import { describeRemembered, withTrees } from './wording';
 
 /** Past this, a command may run on below its box, so the card says how long it is. */
 const LONG_COMMAND = { lines: 5, characters: 200 };
@@ -88,8 +88,8 @@ export function OpenCard(props: OpenCardProps): ReactElement {
         <CardReach host={host} card={card} trees={trees} onChooseTrees={setTrees}>
           <RememberRule
             host={host}
-            widened={widened}
             remember={card.remember}
+            summary={describeRemembered(card, widened)}
             edited={editedRules}
             onEdit={setEditedRules}
           />

@@ -9,9 +9,8 @@ import styles from './inbox.module.css';
 
 interface RememberRuleProps {
   host: string;
-  /** The operator chose a containing folder, which the supervisor's summary does not know of. */
-  widened: boolean;
   remember: Card['remember'];
+  summary: string | undefined;
   /** The operator's version, one rule a line, once they have begun to edit. */
   edited: string | undefined;
   onEdit(rules: string): void;
@@ -19,7 +18,7 @@ interface RememberRuleProps {
 
 /** The exact rules that "For session" and "For workspace" would store. */
 export function RememberRule(props: RememberRuleProps): ReactElement {
-  const { host, widened, remember, edited, onEdit } = props;
+  const { host, remember, summary, edited, onEdit } = props;
   if (!remember) return <Fact name="Remember">never: this call only</Fact>;
   const rules = remember.patterns.join('\n');
   return (
@@ -46,13 +45,9 @@ export function RememberRule(props: RememberRuleProps): ReactElement {
           onChange={(event) => onEdit(event.target.value)}
         />
       )}
-      {remember.summary && (
+      {summary && (
         <p className={styles.aside}>
-          {widened ? (
-            'Matching commands get all that is listed above.'
-          ) : (
-            <HostText host={host} text={remember.summary} />
-          )}
+          <HostText host={host} text={summary} />
         </p>
       )}
     </Fact>

@@ -42,15 +42,15 @@ export function describeScope({ scope, access }: PathGrant): string {
   }
 }
 
-/** The card's warnings, led by one for each containing folder that the operator has chosen. */
-export function warningsOf(card: Card, trees: Record<string, string>): string[] {
-  const widened = Object.entries(trees);
-  const isOvertaken = (warning: string): boolean =>
-    widened.some(([path]) => warning.startsWith(`${path} can be written in place only`));
-  return [
-    ...widened.map(([path, tree]) => `You chose the whole tree of ${tree} in place of ${path}.`),
-    ...card.warnings.filter((warning) => !isOvertaken(warning)),
-  ];
+/** What a remembered rule gives, unless that is just what the card already lists. */
+export function describeRemembered(
+  { grants, remember }: Card,
+  widened: boolean,
+): string | undefined {
+  if (!remember?.grants) return remember?.summary;
+  const isAsListed = widened || JSON.stringify(remember.grants) === JSON.stringify(grants);
+  if (!isAsListed) return remember.summary;
+  return remember.allows_command ? 'Matching commands also run with no card.' : undefined;
 }
 
 /** The card as it stands with the containing folders that the operator has chosen. */
