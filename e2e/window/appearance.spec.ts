@@ -1,5 +1,5 @@
 import { playBusyDay } from './testing/busy-day';
-import { expect, expectAccessible, screenshot, THEMES, test, useTheme } from './testing/fixtures';
+import { expect, expectAccessible, screenshot, test, useTheme } from './testing/fixtures';
 import { type Stage, shareStage } from './testing/stage';
 
 const shared = shareStage();
@@ -7,11 +7,7 @@ const shared = shareStage();
 /** Checks a state with axe, and leaves a picture of it in each theme. */
 async function inspect({ page }: Stage, name: string) {
   await test.step(name, async () => {
-    for (const theme of THEMES) {
-      await useTheme(page, theme);
-      await screenshot(page, `${name}-${theme}`);
-    }
-    await expectAccessible(page);
+    await expectAccessible(page, (theme) => screenshot(page, `${name}-${theme}`));
     const overflow = await page.evaluate(() => document.body.scrollWidth - innerWidth);
     expect(overflow, 'pixels that do not fit across').toBe(0);
   });
@@ -61,6 +57,7 @@ test('every screen of a busy day is accessible, wide and narrow, in both themes'
   await inspect(stage, 'narrow-terminal');
   await stage.button('Close the terminal').click();
   await stage.button('Sessions').click();
+  await expect(stage.transcript.getByText('waiting for approval')).toBeInViewport();
   await expect(stage.button('Allow once')).toBeInViewport({ ratio: 1 });
   await inspect(stage, 'narrow');
   await stage.resize(1440, 900);

@@ -6,7 +6,9 @@ import { toFailure, WatchdeckError } from '@shared/errors';
 import { validate } from '@shared/validation';
 import { ipcMain } from 'electron';
 import type { HostHub } from '../gateway/remote/host-hub';
+import { systemClock } from '../supervisor/runtime/clock';
 import type { DesktopHandlers } from './desktop-methods';
+import { EventPacer } from './event-pacer';
 import type { MainWindow } from './main-window';
 
 type Handlers = Record<keyof RequestChannels, (...args: unknown[]) => unknown>;
@@ -17,10 +19,12 @@ function unknownMethod(name: unknown): WatchdeckError {
 
 /** Joins the page to the hosts. Every request passes the one check of its sender here. */
 export function serveIpc(window: MainWindow, hub: HostHub, desktop: DesktopHandlers): void {
+  const pacer = new EventPacer(systemClock, (host, batch) => window.feed.push(host, batch));
   const handlers: Handlers = {
     call(host, name, input): Promise<unknown> {
       if (!isMethodName(name)) throw unknownMethod(name);
       validate(operatorApi[name].input, input, name);
+      pacer.attend();
       return hub.get(validate(id, host, 'the host')).call(name, input as InputOf<typeof name>);
     },
     desktop(name, input): Promise<unknown> {
@@ -43,6 +47,10 @@ export function serveIpc(window: MainWindow, hub: HostHub, desktop: DesktopHandl
     });
   }
 
-  hub.batches.on(({ host, batch }) => window.feed.push(host, batch));
-  hub.changed.on(() => window.send('hosts', hub.list()));
+  hub.batches.on(({ host, batch }) => pacer.push(host, batch));
+  hub.changed.on(() => {
+    // Events of a link that has ended must not pass for those of the next.
+    pacer.flush();
+    window.send('hosts', hub.list());
+  });
 }

@@ -3,12 +3,23 @@ import { expect, type Page, test } from '@playwright/test';
 
 export const THEMES = ['light', 'dark'] as const;
 
+async function findViolations(page: Page) {
+  // Loading axe and describing what passed take far longer than the checks.
+  const axeSource = (await page.evaluate(() => 'axe' in window)) ? 'undefined' : undefined;
+  const axe = new AxeBuilder({ page, axeSource }).options({ resultTypes: ['violations'] });
+  // The default mode opens a second page, which Electron does not offer.
+  return (await axe.setLegacyMode().analyze()).violations;
+}
+
 /** Fails on anything that axe calls serious or critical, in either theme. */
-export async function expectAccessible(page: Page) {
+export async function expectAccessible(
+  page: Page,
+  inEachTheme?: (theme: string) => Promise<unknown>,
+) {
   for (const theme of THEMES) {
     await useTheme(page, theme);
-    // The default mode opens a second page, which Electron does not offer.
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+    await inEachTheme?.(theme);
+    const violations = await findViolations(page);
     const serious = violations
       .filter(({ impact }) => impact === 'serious' || impact === 'critical')
       .flatMap(({ id, nodes }) =>

@@ -94,6 +94,8 @@ export function useScrolling(scrolling: Scrolling): ScrollHandlers {
     lastTop.current = scroller.scrollTop;
   });
 
+  const forgetPosition = useEffectEvent(() => notePosition(true));
+
   useLayoutEffect(() => {
     const to = readingPosition(selection);
     if (to && !useJump.getState().jump) useJump.setState({ jump: { to, purpose: 'return' } });
@@ -108,6 +110,7 @@ export function useScrolling(scrolling: Scrolling): ScrollHandlers {
     const { to, purpose } = jump;
     stillUntil.current = 0;
     setFollowing(to === undefined);
+    if (to === undefined) forgetPosition();
     let frame = 0;
     function settle(frames: number): void {
       scrollTo(to);
