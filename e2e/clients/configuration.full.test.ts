@@ -95,6 +95,24 @@ describe.concurrent("a launch and the user's own configuration", () => {
     },
   );
 
+  test("Codex's shell is off, whatever else they disable", options, async (context) => {
+    const stage = await Stage.start(codex, context);
+    const theirs = ['--disable', 'multi_agent', '-c', 'features.multi_agent=false'];
+    stage.run(stage.launchLine(['exec', ...theirs, 'Begin.']));
+    const { tools } = await stage.model.next();
+    context.expect(tools).toContain(codex.toolName('Bash'));
+    context.expect(tools.filter((tool) => codex.ownShell.test(tool))).toEqual([]);
+  });
+
+  test('Gemini CLI has Watchdeck beside the servers that they name', options, async (context) => {
+    const stage = await Stage.start(gemini, context);
+    const args = ['-e', 'none', '--allowed-mcp-server-names', 'theirs'];
+    stage.run(stage.launchLine(args, ['--prompt', 'Begin.']));
+    const { tools } = await stage.model.next();
+    context.expect(tools).toContain(gemini.toolName('Bash'));
+    context.expect(tools).toContain(gemini.toolName('greet', 'theirs'));
+  });
+
   test("opencode's shell is off, whatever their rules allow", options, async (context) => {
     const stage = await Stage.start(opencode, context);
     const permission = { bash: 'ask', '*': 'allow' };

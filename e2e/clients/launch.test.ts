@@ -36,7 +36,7 @@ test('launch starts a supervisor, and passes on arguments, input and the exit st
   deck.env.DEPLOY_TOKEN = 'secret';
   const args = ['launch', 'codex', '--', '--print', 'two words', '', '$HOME'];
   const { stdout, status } = await deck.cli(args, { input: 'typed\n' });
-  expect(stdout).toMatch(/^\[--disable\].*\[--print\]\[two words\]\[\]\[\$HOME\]\[typed\]$/);
+  expect(stdout).toMatch(/^\[-c\].*\[--print\]\[two words\]\[\]\[\$HOME\]\[typed\]$/);
   expect(status).toBe(7);
   expect(await deck.call('sessions.list', {})).toMatchObject([
     { workspace: deck.workspace, client: { name: 'Codex' }, withheld: ['DEPLOY_TOKEN'] },
@@ -125,14 +125,14 @@ test("Claude Code's hook waits through a restart, and ends with a wake-up", asyn
 
 test('a client that is unknown, missing, too old or broken is named, also by doctor', async () => {
   const deck = deckWith({
-    codex: 'echo codex-cli 0.20.1 --config --no-daemon',
+    codex: 'echo codex-cli 0.20.1 --config',
     opencode: 'echo 1.2.0 mcp plugin',
     gemini: 'echo no such module >&2; exit 1',
   });
   const said = async (client: string) => (await deck.cli(['launch', client, '--print'])).stderr;
   expect(await said('vim')).toContain('Name one of claude, codex, opencode, gemini');
   expect(await said('claude')).toMatch(/not installed.*npm install -g @anthropic-ai\/claude-code/);
-  expect(await said('codex')).toMatch(/0\.20\.1 .* too old: it lacks --disable and queue/);
+  expect(await said('codex')).toMatch(/0\.20\.1 .* too old: it lacks --no-daemon and queue/);
   expect(await said('opencode')).toContain('opencode 1.2.0 is older than');
   expect(await said('gemini')).toContain('no such module');
   const { checks } = await deck.json('doctor');

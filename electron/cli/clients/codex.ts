@@ -1,5 +1,7 @@
 import { execFile } from 'node:child_process';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
+import { WatchdeckError } from '@shared/errors';
 import {
   CLIENT_TIMEOUT_MS,
   type ClientAdapter,
@@ -7,9 +9,11 @@ import {
   type LaunchRequest,
   SERVER_NAME,
 } from './adapter';
+import { valuesOf } from './arguments';
 import { CodexCalls } from './codex-calls';
 
 const QUEUE_TIMEOUT_MS = 60_000;
+const QUEUE_RETRY_PAUSES_MS = [500, 5000, 30_000];
 /** A busy machine can take longer to start the bridge than Codex allows by default. */
 const STARTUP_TIMEOUT_SECONDS = 60;
 
@@ -31,7 +35,20 @@ function toml(value: unknown): string {
   return `{${pairs.join(',')}}`;
 }
 
+/** The window would say that the shell is off while it is on. */
+function refuseOwnShell(args: string[]): void {
+  const settings = [...valuesOf(args, '-c'), ...valuesOf(args, '--config')];
+  const isEnabled =
+    valuesOf(args, '--enable').includes('shell_tool') ||
+    settings.some((setting) => /^features\.shell_tool\s*=\s*true/.test(setting));
+  if (!isEnabled) return;
+  const message =
+    "These arguments turn Codex's own shell back on, which Watchdeck cannot supervise. Leave shell_tool out of them.";
+  throw new WatchdeckError('invalid_input', message);
+}
+
 function plan({ args, bridge, bridgeEnv }: LaunchRequest): LaunchPlan {
+  refuseOwnShell(args);
   const [command, ...bridgeArgs] = bridge;
   const server = toml({
     command,
@@ -46,15 +63,27 @@ function plan({ args, bridge, bridgeEnv }: LaunchRequest): LaunchPlan {
     // Otherwise the tools hide behind a search or a JavaScript tool.
     omit_tools_from: ['deferred', 'code_mode'],
   });
-  const ours = ['--disable', 'shell_tool', '-c', `mcp_servers.${SERVER_NAME}=${server}`];
+  // Not `--disable`, which the same option after a subcommand displaces. Every `-c` counts.
+  const ours = ['-c', 'features.shell_tool=false', '-c', `mcp_servers.${SERVER_NAME}=${server}`];
   // Its shared server cannot take these settings, and it warns at every start unless told so.
   if (!args.includes('--no-daemon')) ours.push('--no-daemon');
   return { args: [...ours, ...args], env: {}, files: {} };
 }
 
+/** A notice is announced only once, so one failure must not leave the agent asleep. */
 async function wake(conversation: string, text: string): Promise<void> {
   const args = ['queue', `--thread=${conversation}`, `--message=${text}`];
-  await promisify(execFile)('codex', args, { timeout: QUEUE_TIMEOUT_MS });
+  const queue = (): Promise<unknown> =>
+    promisify(execFile)('codex', args, { timeout: QUEUE_TIMEOUT_MS });
+  for (const pauseMs of QUEUE_RETRY_PAUSES_MS) {
+    try {
+      await queue();
+      return;
+    } catch {
+      await sleep(pauseMs);
+    }
+  }
+  await queue();
 }
 
 export const codex: ClientAdapter = {
@@ -63,7 +92,7 @@ export const codex: ClientAdapter = {
   mcpName: 'codex-mcp-client',
   npmPackage: '@openai/codex',
   testedVersion: '0.177.3',
-  neededOptions: ['--disable', '--config', '--no-daemon', 'queue'],
+  neededOptions: ['--config', '--no-daemon', 'queue'],
   plan,
   headlessArgs: (prompt) => ['exec', '--skip-git-repo-check', '--', prompt],
   createCallReader: () => new CodexCalls(),

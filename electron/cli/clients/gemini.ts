@@ -9,6 +9,7 @@ import {
   type LaunchRequest,
   SERVER_NAME,
 } from './adapter';
+import { valuesOf } from './arguments';
 import { overlay } from './overlay';
 
 const EXTENSION = `.gemini/extensions/${SERVER_NAME}`;
@@ -27,6 +28,18 @@ decision = "allow"
 priority = 1
 modes = ["default", "autoEdit", "yolo"]
 `;
+
+/** Each of these options makes Gemini CLI leave out all that it does not name. */
+function additionsTo(args: string[], folder: string): string[] {
+  const lists = [
+    { names: ['--policy'], ours: join(folder, POLICY_FILE) },
+    { names: ['--extensions', '-e'], ours: SERVER_NAME },
+    { names: ['--allowed-mcp-server-names'], ours: SERVER_NAME },
+  ];
+  return lists
+    .filter(({ names }) => names.some((name) => valuesOf(args, name).length > 0))
+    .map(({ names, ours }) => `${names[0]}=${ours}`);
+}
 
 /**
  * Gemini CLI has no option that adds an MCP server, and takes system settings only from root. So
@@ -53,9 +66,7 @@ function plan({ args, env, bridge, bridgeEnv, hook, folder }: LaunchRequest): La
     mkdirSync(join(home, '.gemini', 'tmp'), { recursive: true });
     return overlay(folder, home);
   };
-  // The user's `--policy` takes the place of the folder that holds ours.
-  const namesPolicies = args.some((arg) => /^--policy(=|$)/.test(arg));
-  const ours = namesPolicies ? [`--policy=${join(folder, POLICY_FILE)}`] : [];
+  const ours = additionsTo(args, folder);
   return { args: [...ours, ...args], env: { GEMINI_CLI_HOME: folder }, files, prepare };
 }
 

@@ -7,6 +7,7 @@ import { SupervisorLink } from '../bridge/supervisor-link';
 import { handOver } from '../hand-over';
 import { ensureSupervisor } from '../supervisor-starter';
 import { type Argv, type ClientAdapter, describeClient, type LaunchPlan } from './adapter';
+import { launchFolder, sweepLaunchFolders } from './launch-folders';
 
 /** How long a call may wait on a card. Claude Code drops a call that is silent for half an hour. */
 const LAUNCH_BUDGET_MS = 25 * 60_000;
@@ -42,8 +43,7 @@ export function planLaunch(
 ): Launch {
   const { args, sessionId } = options;
   const id = randomBytes(8).toString('hex');
-  // In the state folder, which no confined command can read or change.
-  const folder = join(places.state, 'launches', id);
+  const folder = launchFolder(places, id);
   const belonging = ['--launch', id, ...(sessionId === undefined ? [] : ['--session', sessionId])];
   const plan = adapter.plan({
     args,
@@ -69,6 +69,7 @@ function writeFiles({ folder, files }: Launch): void {
 /** Opens the session, and holds it for as long as the client has the terminal. */
 export async function runLaunch(launch: Launch, program: string, places: Places): Promise<void> {
   await ensureSupervisor(places);
+  sweepLaunchFolders(places);
   const link = new SupervisorLink(places, {
     session_id: launch.sessionId,
     launch: launch.id,
