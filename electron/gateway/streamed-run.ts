@@ -41,6 +41,7 @@ export class StreamedRun {
     const live = executions.live(id);
     if (live === undefined) return executions.get(id);
     this.live = live;
+    live.foregroundCalls += 1;
     void this.channel.notify(NOTIFICATIONS.runState, { state: live.record.state });
     signal.addEventListener('abort', () => {
       void live.stop({ ending: 'stopped', diagnostic: 'Its "watchdeck run" went away.' });

@@ -72,6 +72,32 @@ describe('when a client leaves', () => {
     expect(await rig.finished(id)).toMatchObject({ diagnostic: expect.stringContaining('left') });
   });
 
+  test('a "watchdeck run" in its session goes on, and keeps its card', async () => {
+    const { rig, clock, arrive, leave } = await start();
+    const client = await arrive({ session_id: rig.sessionId });
+    await rig.operator('sessions.update', { session_id: rig.sessionId, mode: 'ask' });
+    rig.client.request('agent.run', { command: 'touch made' }).catch(() => {});
+    const { execution_id } = await rig.nextCard();
+    await leave(client);
+    clock.advance(RECONNECT_GRACE_MS);
+    await rig.call('ListExecutions');
+    expect(rig.supervisor.executions.get(execution_id).state).toBe('awaiting_approval');
+  });
+
+  test('a card that its call was still waiting on is withdrawn', async () => {
+    const { rig, arrive, leave } = await start();
+    const client = await arrive();
+    const input = {
+      command: 'true',
+      sandbox_permissions: 'require_escalated',
+      justification: 'Why',
+    };
+    client.request('agent.call', { tool: 'Bash', input }).catch(() => {});
+    const { execution_id } = await rig.nextCard();
+    await leave(client);
+    expect(await rig.finished(execution_id)).toMatchObject({ ending: 'cancelled' });
+  });
+
   test('a durable job goes on, and keeps its session in view until well after its end', async () => {
     const { rig, clock, arrive, leave, session } = await start();
     const client = await arrive();

@@ -1,5 +1,6 @@
 import type { Client, Session } from '@shared/session';
 import type { Executions } from '../executions/executions';
+import type { LiveExecution } from '../executions/live-execution';
 import type { SessionKeyStore } from '../history/session-key-store';
 import type { Permissions } from '../permissions/permissions';
 import type { Timer } from '../runtime/clock';
@@ -30,6 +31,11 @@ function combine(known: Client, arriving: Client): Client {
     own_shell: known.own_shell === 'off' ? 'off' : arriving.own_shell,
     wake: known.wake === 'push' ? 'push' : arriving.wake,
   };
+}
+
+/** What somebody else waits for, such as a `watchdeck run`, does not end with a client. */
+function isUnattended(live: LiveExecution): boolean {
+  return live.foregroundCalls === 0;
 }
 
 /** Knows which sessions have a client, and tidies up after a client that has left. */
@@ -84,15 +90,24 @@ export class Presence {
     const asking = executions
       .allLive(sessionId)
       .filter(({ record }) => record.state === 'awaiting_approval');
-    void executions.stopAll(asking, 'Its agent left before the card was answered.');
+    // By then the client's own calls have let go of their cards.
+    setImmediate(() => this.withdraw(asking));
     this.startGrace(sessionId, services.clock.now());
     services.database.attempt(() => sessions.update(sessionId, { connected: false }));
+  }
+
+  private withdraw(asking: LiveExecution[]): void {
+    if (this.isDisposed) return;
+    const diagnostic = 'Its agent left before the card was answered.';
+    void this.parts.executions.stopAll(asking.filter(isUnattended), diagnostic);
   }
 
   private startGrace(sessionId: string, leftAt: number): void {
     const { executions, services } = this.parts;
     this.schedule(sessionId, RECONNECT_GRACE_MS, () => {
-      const abandoned = executions.allLive(sessionId).filter(({ record }) => !record.durable);
+      const abandoned = executions
+        .allLive(sessionId)
+        .filter((live) => isUnattended(live) && !live.record.durable);
       void executions.stopAll(abandoned, 'Its agent left and did not come back.');
       services.database.attempt(() => {
         if (!this.discardIfBlank(sessionId)) this.retireAt(sessionId, leftAt + RETIRE_AFTER_MS);
