@@ -45,6 +45,7 @@ export function evalReply(executionId: string, context: ToolContext): ToolReply 
     const text = textOf(name);
     return text ? `${heading}:\n${text.replace(/\n$/, '')}` : [];
   });
+  if (!excerpts.has('value') && !excerpts.has('error')) parts.unshift('It gave no value.');
   return {
     ...reply,
     text: [preambleOf({ execution, output: '', omittedBytes }), ...parts].join('\n'),

@@ -45,6 +45,13 @@ describe.each(['batch', 'live'] as const)('JavaScript in %s mode', (mode) => {
     expect(result.value).toBeUndefined();
   });
 
+  it('gives the causes of an error, and says where there is no value', async () => {
+    const { run } = await setUp(mode);
+    const failing = 'Promise.reject(new Error("a", { cause: new Error("b", { cause: 3 }) }))';
+    expect((await run(failing)).thrown).toMatch(/^Error: a\n.*Caused by: Error: b\n.*by: 3$/s);
+    expect((await run('process.exit(0)')).text).toContain('It gave no value.');
+  });
+
   it('is ended at its deadline, and not before', async () => {
     const clock = new ManualClock();
     const { rig, run } = await setUp(mode, { clock });

@@ -74,3 +74,11 @@ it('takes from 1 to 32 calls, and does not nest', async () => {
     expect((await batch(...calls)).error.code).toBe('invalid_input');
   }
 });
+
+it("knows a tool by each client's name for it", async () => {
+  const { batch } = await setUp();
+  const prefixes = ['mcp__watchdeck__', 'mcp__watchdeck.', 'watchdeck_', 'mcp_watchdeck_'];
+  const { results } = await batch(...prefixes.map((start) => ({ tool: `${start}ListExecutions` })));
+  expect(results).toMatchObject(prefixes.map(() => ({ tool: 'ListExecutions', is_error: false })));
+  expect((await batch({ tool: 'watchdeck_ToolCall' })).text).toContain('does not nest');
+});

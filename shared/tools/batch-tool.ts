@@ -2,10 +2,14 @@ import { z } from 'zod';
 
 export const MAX_BATCH_CALLS = 32;
 
+/** A model knows a tool by its client's name for it, such as `mcp__watchdeck__Bash`. */
+const CLIENT_PREFIX = /^(mcp_+)?watchdeck[_.]+/;
+
 const callSchema = z.strictObject({
   tool: z
     .string()
     .max(200)
+    .overwrite((tool) => tool.replace(CLIENT_PREFIX, ''))
     .refine((tool) => tool !== 'ToolCall', 'ToolCall does not nest, so list its calls here')
     .describe('A Watchdeck tool, such as Bash.'),
   input: z.record(z.string(), z.unknown()).nullish(),

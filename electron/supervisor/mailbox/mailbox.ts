@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { MAX_RESULT_BYTES } from '@shared/limits';
 import type { Notice } from '@shared/notice';
 import { parentOwner, ROOT_OWNER } from '@shared/session';
@@ -71,14 +72,20 @@ export class Mailbox {
     return this.store.unread(to).filter((notice) => !this.leased.has(notice.id));
   }
 
-  /** Gives the unread notices that wake, as soon as there are any, and delivers none of them. */
-  async waitForWaking(to: Caller, bounds: WaitBounds): Promise<StoredNotice[]> {
-    const waking = (): StoredNotice[] => this.unread(to).filter((notice) => notice.wakes);
+  /** True as soon as there is an unread notice that wakes. It delivers none. */
+  async waitForWaking(to: Caller, bounds: WaitBounds): Promise<boolean> {
     const ownChanges = new Emitter();
     const stopListening = this.changed.on((other) => isSameCaller(to, other) && ownChanges.emit());
-    await waitUntil(() => waking().length > 0, ownChanges, bounds);
+    const hasMail = (): boolean => this.unread(to).some((notice) => notice.wakes);
+    const isOver = (): boolean =>
+      bounds.signal?.aborted === true || bounds.clock.now() >= bounds.deadline;
+    do {
+      await waitUntil(hasMail, ownChanges, bounds);
+      // Of several who wait, the first takes the mail in its turn, and the others wait on.
+      await nextTurn();
+    } while (!hasMail() && !isOver());
     stopListening();
-    return bounds.signal?.aborted ? [] : waking();
+    return !bounds.signal?.aborted && hasMail();
   }
 
   /** A sub-agent has left. Until it is back, the endings that it has not seen go to its parent. */
@@ -136,7 +143,7 @@ export class Mailbox {
   private forward(child: Caller, draft: NoticeDraft): number | undefined {
     const parent = { ...child, owner: parentOwner(child.owner) ?? ROOT_OWNER };
     if (draft.forwarded_from !== undefined) return this.post(parent, draft);
-    const text = `From your sub-agent ${child.owner}, which has left: ${draft.text}`;
+    const text = `From your sub-agent ${child.owner}, which has left (its executions and artifacts are out of your reach): ${draft.text}`;
     return this.post(parent, { ...draft, text, forwarded_from: child.owner });
   }
 

@@ -7,6 +7,8 @@ import { printValue } from './print-value';
 
 /** Relative imports start from the workspace. */
 const FILENAME = join(process.cwd(), '[eval]');
+/** Causes can form a circle. */
+const MAX_CAUSES = 5;
 const LOADER_WARNING = 'USE_MAIN_CONTEXT_DEFAULT_LOADER';
 /** Kept from the start, because an expression may replace the streams' own. */
 const writers = {
@@ -19,13 +21,23 @@ export function write(stream: keyof typeof writers, text: string): Promise<void>
   return new Promise((resolve) => writers[stream](text, () => resolve()));
 }
 
-function describeThrown(thrown: unknown): string {
-  if (!types.isNativeError(thrown)) return `Uncaught ${printValue(thrown)}`;
+function stackOf(thrown: Error): string {
   const isOurs = (line: string): boolean =>
     /^\s+at /.test(line) && (line.includes(__filename) || line.includes('node:'));
   const lines = String(thrown.stack ?? thrown).split('\n');
-  const stack = lines.filter((line) => !isOurs(line)).join('\n');
-  return stack.slice(0, MAX_VALUE_CHARS);
+  return lines.filter((line) => !isOurs(line)).join('\n');
+}
+
+/** With its causes, since an error such as "fetch failed" says nothing by itself. */
+function describeThrown(thrown: unknown): string {
+  if (!types.isNativeError(thrown)) return `Uncaught ${printValue(thrown)}`;
+  const parts = [stackOf(thrown)];
+  let { cause } = thrown;
+  while (cause !== undefined && parts.length <= MAX_CAUSES) {
+    parts.push(types.isNativeError(cause) ? stackOf(cause) : printValue(cause));
+    cause = types.isNativeError(cause) ? cause.cause : undefined;
+  }
+  return parts.join('\nCaused by: ').slice(0, MAX_VALUE_CHARS);
 }
 
 /** Otherwise a loop that prints would pile its output up in memory, where a deadline loses it. */
