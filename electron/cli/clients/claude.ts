@@ -8,6 +8,7 @@ import {
   type LaunchRequest,
   SERVER_NAME,
 } from './adapter';
+import { optionsIn } from './arguments';
 import { ClaudeCalls, HOOK_TOOL, HOOK_TOOL_INPUT, READ_RESOURCE_TOOL } from './claude-calls';
 import { readJsonInput } from './json-input';
 
@@ -20,14 +21,10 @@ const settingsSchema = z.looseObject({
 });
 type Settings = z.output<typeof settingsSchema>;
 
-/** The options end at `--`. */
-function optionCount(args: string[]): number {
-  return args.includes('--') ? args.indexOf('--') : args.length;
-}
-
 /** Claude Code heeds only the last `--settings`, so the user's is taken out and added to. */
 function takeSettings(args: string[]): { given: string | undefined; rest: string[] } {
-  const options = args.slice(0, optionCount(args));
+  const options = [...optionsIn(args)];
+  const operands = args.slice(options.length);
   const rest: string[] = [];
   let given: string | undefined;
   for (let option = options.shift(); option !== undefined; option = options.shift()) {
@@ -35,7 +32,7 @@ function takeSettings(args: string[]): { given: string | undefined; rest: string
     else if (option.startsWith('--settings=')) given = option.slice('--settings='.length);
     else rest.push(option);
   }
-  return { given, rest: [...rest, ...args.slice(optionCount(args))] };
+  return { given, rest: [...rest, ...operands] };
 }
 
 function readSettings(given: string): Settings {
@@ -54,14 +51,16 @@ function hooksFor({ args, isTerminal, hook }: LaunchRequest): Settings['hooks'] 
     UserPromptSubmit: [{ hooks: [tell] }],
     SubagentStop: [{ hooks: [tell] }],
   };
-  const options = args.slice(0, optionCount(args));
+  const options = optionsIn(args);
   if (!isTerminal || options.includes('-p') || options.includes('--print')) return identity;
   const [command, ...hookArgs] = hook;
   const timeout = WAKE_HOOK_TIMEOUT_SECONDS;
   const wake = [
     { hooks: [{ type: 'command', command, args: hookArgs, asyncRewake: true, timeout }] },
   ];
-  return { ...identity, SessionStart: wake, Stop: wake, StopFailure: wake };
+  // A wake-up uses its hook up, and a turn that the user interrupts ends with no Stop.
+  const UserPromptSubmit = [...identity.UserPromptSubmit, ...wake];
+  return { ...identity, UserPromptSubmit, SessionStart: wake, Stop: wake, StopFailure: wake };
 }
 
 function plan(request: LaunchRequest): LaunchPlan {
