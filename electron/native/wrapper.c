@@ -3,6 +3,7 @@
 #include <err.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <limits.h>
 #include <sched.h>
 #include <stdint.h>
@@ -23,11 +24,25 @@ static void enter_covers(const char *folder) {
   }
 }
 
+// Root sees into other users' private folders, but its commands can neither enter nor unlock them.
+static bool is_out_of_reach(const char *path) {
+  char *folder = dirname(strdupa(path));
+  struct stat status;
+  while (stat(folder, &status) < 0) {
+    if (errno != EACCES) return errno == ENOENT;
+    folder = dirname(folder);
+  }
+  return status.st_uid != getuid() && access(folder, X_OK) < 0;
+}
+
 static void cover(char **paths, const char *file_cover) {
   for (; *paths; paths++) {
     int result = mount("folder", *paths, NULL, MS_BIND, NULL);
     if (result < 0 && errno == ENOTDIR) result = mount(file_cover, *paths, NULL, MS_BIND, NULL);
-    if (result < 0 && errno != ENOENT) err(1, "cannot hide %s", *paths);
+    if (result == 0 || errno == ENOENT) continue;
+    int cause = errno;
+    if (cause == EACCES && is_out_of_reach(*paths)) continue;
+    errx(1, "cannot hide %s: %s", *paths, strerror(cause));
   }
 }
 

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { giveToOrdinaryUser } from '../../../../build/testing/ordinary-user';
 import { launchCollecting } from '../../process/launch-collecting';
 import { installationRoot } from '../../runtime/installation';
 import { createScratch } from '../../testing/scratch';
@@ -72,6 +73,15 @@ describe.each(ON_AND_OFF)('with landlock: %s', (landlock) => {
       expect(granted.output.match(/from the host/g)).toHaveLength(1);
       expect(granted.code).toBe(1);
     }
+  });
+
+  test("a socket in another user's private folder is refused, and fails no launch", async () => {
+    const world = await createWorld({ landlock });
+    const folder = world.outside('theirs');
+    mkdirSync(folder, { mode: 0o700 });
+    const fetch = await hostSocket(join(folder, 'service.sock'));
+    giveToOrdinaryUser(folder);
+    expect(await world.run(fetch)).toMatchObject({ end: { kind: 'exited', code: 1 } });
   });
 
   test("Watchdeck's sockets stay shut under a grant for everything around them", async () => {
