@@ -58,16 +58,20 @@ export function CardActions(props: CardActionsProps): ReactElement {
   const [note, setNote] = useState<string>();
 
   async function answer(send: () => Promise<boolean>): Promise<void> {
-    if (!ready || answered.current) return;
+    if (answered.current) return;
     answered.current = true;
     answered.current = await send();
+  }
+
+  function answerIfArmed(send: () => Promise<boolean>): void {
+    if (ready) void answer(send);
   }
 
   function answerByChord(send: () => Promise<boolean>): void {
     // Another dialog or a half-written note means that the operator's mind is elsewhere.
     if (note !== undefined || document.querySelector('[role=dialog]')) return;
     onKeyboardAnswer();
-    void answer(send);
+    answerIfArmed(send);
   }
   useShortcut(SHORTCUTS.allow, () => answerByChord(() => onAllow('once')));
   useShortcut(SHORTCUTS.deny, () => answerByChord(() => onDeny()));
@@ -76,7 +80,7 @@ export function CardActions(props: CardActionsProps): ReactElement {
     return {
       'aria-disabled': !ready,
       disabled: !connected,
-      onClick: oncePerPress(() => void answer(send)),
+      onClick: oncePerPress(() => answerIfArmed(send)),
     };
   }
 
@@ -86,6 +90,7 @@ export function CardActions(props: CardActionsProps): ReactElement {
         className={styles.actions}
         onSubmit={(event) => {
           event.preventDefault();
+          // A written note is meant for this card, wherever it has moved meanwhile.
           void answer(() => onDeny(note.trim() || undefined));
         }}
       >
