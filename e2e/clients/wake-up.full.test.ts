@@ -68,22 +68,20 @@ describe.concurrent.for([claude, codex])('the terminal UI of $command', (client)
   );
 });
 
-test(
-  'Claude Code is woken again after its user has interrupted a woken turn',
-  { timeout: CLIENT_TEST_TIMEOUT_MS },
-  async (context) => {
-    const stage = await Stage.start(claude, context);
-    const { deck, model } = stage;
-    const press = stage.runOnTerminal(stage.launchLine(['Begin.']));
-    (await stage.call(await model.next(), 'ListExecutions', {})).answer({ say: 'I will wait.' });
-    const [{ id }] = await deck.call('sessions.list', {});
-    const send = () => deck.call('sessions.send', { session_id: id, text: 'Look' });
-    await waitFor(() => stage.shown().includes('I will wait.'));
-    await send();
-    await stage.call(await model.next(), 'Wait', { timeout_ms: 0 });
-    press(ESCAPE);
-    await waitFor(() => stage.shown().includes('Interrupted'));
-    await send();
-    context.expect((await model.next()).news).toContain('notices for you: 2 (message)');
-  },
-);
+test('Claude Code is woken again after its user has interrupted a woken turn', {
+  timeout: CLIENT_TEST_TIMEOUT_MS,
+}, async (context) => {
+  const stage = await Stage.start(claude, context);
+  const { deck, model } = stage;
+  const press = stage.runOnTerminal(stage.launchLine(['Begin.']));
+  (await stage.call(await model.next(), 'ListExecutions', {})).answer({ say: 'I will wait.' });
+  const [{ id }] = await deck.call('sessions.list', {});
+  const send = () => deck.call('sessions.send', { session_id: id, text: 'Look' });
+  await waitFor(() => stage.shown().includes('I will wait.'));
+  await send();
+  await stage.call(await model.next(), 'Wait', { timeout_ms: 0 });
+  press(ESCAPE);
+  await waitFor(() => stage.shown().includes('Interrupted'));
+  await send();
+  context.expect((await model.next()).news).toContain('notices for you: 2 (message)');
+});

@@ -23,9 +23,10 @@ export function isAlive(pid: number): boolean {
   }
 }
 
+/** `path` is looked up among that process's own mounts. */
 function holdsOpen(pid: number, path: string): boolean {
   const folder = `/proc/${pid}/fd`;
-  const { dev, ino } = statSync(path);
+  const { dev, ino } = statSync(`/proc/${pid}/root${path}`);
   return readdirSync(folder).some((descriptor) => {
     const opened = statSync(join(folder, descriptor), { throwIfNoEntry: false });
     return opened?.dev === dev && opened.ino === ino;

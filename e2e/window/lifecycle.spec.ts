@@ -149,6 +149,9 @@ test('started for an agent, the app ends if its supervisor cannot start', async 
   stoppedApp: app,
 }) => {
   mkdirSync(app.places.state);
-  writeFileSync(join(app.places.state, 'watchdeck.db'), 'This is not a database. '.repeat(50));
+  const database = readFileSync(join(__dirname, '../fixtures/format-1/state/watchdeck.db'));
+  // Makes it a database of a later version: the storage format is at this place in the header.
+  database.writeUInt32BE(999, 60);
+  writeFileSync(join(app.places.state, 'watchdeck.db'), database);
   expect(await app.runAgain('--background')).toBe(1);
 });
