@@ -37,11 +37,15 @@ export class Database {
   static open(path: string, watcher?: DatabaseWatcher): Database {
     const connection = new Sqlite(path);
     try {
-      refuseNewer(path, formatOf(connection), migrations.length);
+      const format = formatOf(connection);
+      refuseNewer(path, format, migrations.length);
+      // Only a file with nothing in it yet can be given the means to shrink.
+      if (format === 0) connection.pragma('auto_vacuum = INCREMENTAL');
       connection.pragma('journal_mode = WAL');
       // In WAL mode this survives any crash of the app; only a power cut can undo the last commits.
       connection.pragma('synchronous = NORMAL');
       connection.pragma('foreign_keys = ON');
+      connection.pragma('secure_delete = FAST');
       migrate(connection, migrations);
     } catch (error) {
       connection.close();
@@ -93,6 +97,22 @@ export class Database {
   afterCommit(announce: () => void): void {
     if (this.connection.inTransaction) this.committed.push(announce);
     else announce();
+  }
+
+  /** Gives unused pages back to the disk, and with them what is left of removed text. */
+  shrink(): void {
+    this.attempt(() => this.connection.exec('PRAGMA incremental_vacuum'));
+  }
+
+  /** Empties the log, which holds earlier versions of pages. A reader from outside can prevent it. */
+  emptyLog(): void {
+    const patience = this.connection.pragma('busy_timeout', { simple: true });
+    this.connection.pragma('busy_timeout = 0');
+    try {
+      this.get('PRAGMA wal_checkpoint(TRUNCATE)');
+    } finally {
+      this.connection.pragma(`busy_timeout = ${patience}`);
+    }
   }
 
   sizeBytes(): number {

@@ -4,6 +4,7 @@ import Sqlite from 'better-sqlite3';
 import { isDamage } from './database';
 import { formatOf, refuseNewer } from './migrate';
 import { migrations } from './migrations';
+import { APPLICATION_ID } from './migrations/001-initial';
 
 const MAGIC = 'SQLite format 3\0';
 const FORMAT_OFFSET = 60;
@@ -27,7 +28,8 @@ function findFault(connection: Sqlite.Database, isThorough: boolean): string | u
   const sql = `SELECT name FROM pragma_table_list WHERE schema = 'main' AND type = 'table'
     AND NOT wr AND name NOT LIKE 'sqlite%'`;
   const tables = connection.prepare(sql).pluck().all() as string[];
-  if (formatOf(connection) === 0 && tables.length > 0) return 'it is not a Watchdeck database';
+  const isOurs = connection.pragma('application_id', { simple: true }) === APPLICATION_ID;
+  if (!isOurs && tables.length > 0) return 'it is not a Watchdeck database';
   if (isThorough) {
     const verdict = connection.pragma('integrity_check(1)', { simple: true }) as string;
     return verdict === 'ok' ? undefined : verdict.split('\n').at(-1);

@@ -21,14 +21,12 @@ export class ExecutionStore {
 
   insert(execution: Execution, eventId: number): void {
     this.database.run(
-      `INSERT INTO executions
-         (id, session_id, owner, state, enforcement, created_at, event_id, facts, command)
-       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+      `INSERT INTO executions (id, session_id, state, outcome, created_at, event_id, facts, command)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
       execution.execution_id,
       execution.session_id,
-      execution.owner,
       execution.state,
-      execution.sandbox.enforcement,
+      execution.outcome ?? null,
       execution.created_at,
       eventId,
       factsOf(execution),
@@ -38,10 +36,9 @@ export class ExecutionStore {
 
   update(execution: Execution): void {
     this.database.run(
-      'UPDATE executions SET state = ?, outcome = ?, enforcement = ?, facts = ? WHERE id = ?',
+      'UPDATE executions SET state = ?, outcome = ?, facts = ? WHERE id = ?',
       execution.state,
       execution.outcome ?? null,
-      execution.sandbox.enforcement,
       factsOf(execution),
       execution.execution_id,
     );

@@ -1,4 +1,12 @@
-import { cpSync, mkdirSync, readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { MIB } from '@shared/limits';
 import Sqlite from 'better-sqlite3';
@@ -64,7 +72,11 @@ describe('a damaged database', () => {
     overwritten: (path) => writeFileSync(path, 'not a database'),
     'cut short': (path) => truncateSync(path, 3 * PAGE_BYTES + 5),
     'wiped in the middle': wipeMiddle,
-    "another program's": (path) => void new Sqlite(path).exec('PRAGMA user_version = 0').close(),
+    emptied: (path) => truncateSync(path),
+    "another program's": (path) => {
+      rmSync(path);
+      new Sqlite(path).exec('CREATE TABLE notes (text); PRAGMA user_version = 1').close();
+    },
   };
 
   test.each(Object.keys(harms))('%s is set aside whole, and the app says where', (harm) => {

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Alerts } from '../runtime/alerts';
 import type { Clock } from '../runtime/clock';
@@ -11,8 +11,14 @@ import { describeSetAside, SET_ASIDE_PREFIX, setAsideFolders } from './set-aside
 export const DATABASE_FILE = 'watchdeck.db';
 /** Left by a supervisor that ran into damage, so that the next one reads the whole database. */
 const SUSPICION_FILE = 'check-database';
+const SPOOLS_FOLDER = 'spools';
 /** The database goes last, so that a move which was cut short is taken up again. */
-const HISTORY_FILES = ['spools', `${DATABASE_FILE}-shm`, `${DATABASE_FILE}-wal`, DATABASE_FILE];
+const HISTORY_FILES = [
+  SPOOLS_FOLDER,
+  `${DATABASE_FILE}-shm`,
+  `${DATABASE_FILE}-wal`,
+  DATABASE_FILE,
+];
 
 function setAside(stateFolder: string, now: number): void {
   const day = new Date(now).toISOString().slice(0, 'YYYY-MM-DD'.length);
@@ -22,6 +28,12 @@ function setAside(stateFolder: string, now: number): void {
     if (existsSync(join(stateFolder, name)))
       renameSync(join(stateFolder, name), join(folder, name));
   }
+}
+
+/** SQLite takes an empty file for a new database, but a new one has no output beside it. */
+function wasEmptied(stateFolder: string): boolean {
+  const size = statSync(join(stateFolder, DATABASE_FILE), { throwIfNoEntry: false })?.size;
+  return size === 0 && existsSync(join(stateFolder, SPOOLS_FOLDER));
 }
 
 function reportDamage(stateFolder: string, alerts: Alerts, cause: string): void {
@@ -43,7 +55,8 @@ export function openStateDatabase(stateFolder: string, alerts: Alerts, clock: Cl
   const suspicion = join(stateFolder, SUSPICION_FILE);
   const ballast = new Ballast(stateFolder);
   ballast.adjust();
-  if (examine(path, existsSync(suspicion)) !== undefined) setAside(stateFolder, clock.now());
+  const isDamaged = wasEmptied(stateFolder) || examine(path, existsSync(suspicion)) !== undefined;
+  if (isDamaged) setAside(stateFolder, clock.now());
   rmSync(suspicion, { force: true });
   for (const folder of setAsideFolders(stateFolder)) {
     alerts.raise({ id: `set-aside ${folder}`, severity: 'error', text: describeSetAside(folder) });

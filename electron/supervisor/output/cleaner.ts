@@ -1,4 +1,4 @@
-import { readdir, rm } from 'node:fs/promises';
+import { readdir, rm, rmdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { CleanupReport, CleanupSelection } from '@shared/api/storage';
@@ -47,7 +47,8 @@ export class Cleaner {
   ) {
     this.store = new ArchiveStore(services.database);
     this.sessions = new SessionStore(services.database);
-    this.stopFollowingConfig = services.config.changed.on(() => this.scheduleRetention(0));
+    // Not at once: an editor that saves by itself passes through 9 days on the way to 90.
+    this.stopFollowingConfig = services.config.changed.on(() => this.scheduleRetention(HOUR_MS));
     this.scheduleRetention(0);
   }
 
@@ -69,6 +70,7 @@ export class Cleaner {
       await nextTurn();
       signal.throwIfAborted();
     }
+    if (!dryRun && shares.size > 0) this.services.database.emptyLog();
     const sessions = [...shares.values()].sort((a, b) => b.bytes - a.bytes);
     return {
       dry_run: dryRun,
@@ -100,8 +102,10 @@ export class Cleaner {
   private async remove(rows: HistoryRow[]): Promise<void> {
     const executions = rows.map((row) => row.execution);
     await this.deleteFiles(executions);
+    await this.deleteEmptyFolders(executions);
     const ids = executions.map((execution) => execution.execution_id);
     this.store.markRemoved(ids);
+    this.services.database.shrink();
     this.output.meter.recount(ids);
     for (const execution of executions) {
       const removed = { ...execution, output_removed: true };
@@ -118,6 +122,15 @@ export class Cleaner {
       for (const name of listing.get(execution.execution_id) ?? []) {
         await rm(join(folder, name), { force: true, recursive: true });
       }
+    }
+  }
+
+  /** Each run of a task leaves one. An open session's stays, as it may be about to get a file. */
+  private async deleteEmptyFolders(executions: Execution[]): Promise<void> {
+    for (const id of new Set(executions.map(({ session_id }) => session_id))) {
+      if (this.sessions.find(id)?.closed_at === undefined) continue;
+      // It fails where the folder still holds something.
+      await rmdir(join(this.output.folder, id)).catch(() => {});
     }
   }
 

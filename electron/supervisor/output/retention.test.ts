@@ -1,11 +1,13 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { DAY_MS, HOUR_MS } from '@shared/display/quantities';
 import { POLL_RETENTION_MS } from '@shared/limits';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Rig } from '../../tools/testing/rig';
+import { configPath } from '../config/config-path';
+import { DATABASE_FILE } from '../history/state-database';
 import { ManualClock } from '../testing/manual-clock';
 
 async function start(config?: string) {
@@ -83,6 +85,38 @@ describe('clean-up', () => {
     expect((await rig.call('ReadOutput', { execution_id })).text).toContain(
       'removed by a clean-up',
     );
+  });
+
+  test('leaves no copy in the database, which shrinks, and no folder of a closed session', async () => {
+    const { rig, clock } = await start();
+    for (const lines of [1, 2000, 2000, 2000])
+      await rig.bash(`yes $((6 * 7))-secret | head -${lines}`);
+    await rig.operator('sessions.close', { session_id: rig.sessionId });
+    const stored = () =>
+      Buffer.concat(
+        ['', '-wal'].map((suffix) => readFileSync(join(rig.places.state, DATABASE_FILE + suffix))),
+      );
+    const size = async () => (await rig.operator('storage.usage', {})).database_bytes;
+    const before = await size();
+    expect(stored().includes('42-secret')).toBe(true);
+    await rig.operator('storage.cleanup', { finished_before: clock.now() + 1, dry_run: false });
+    expect(stored().includes('42-secret')).toBe(false);
+    expect(await size()).toBeLessThan(before);
+    expect(readdirSync(rig.supervisor.output.folder)).toEqual([]);
+  });
+
+  test('does not act on a retention period that was saved half typed', async () => {
+    const { rig, clock, pass } = await start();
+    await rig.bash('echo kept');
+    await pass(30 * DAY_MS);
+    const clean = vi.spyOn(rig.supervisor.retention.cleaner, 'clean');
+    for (const days of [9, 90]) {
+      writeFileSync(configPath(rig.places), `retention_days: ${days}`);
+      await expect.poll(() => rig.supervisor.services.config.current.retention_days).toBe(days);
+      clock.advance(HOUR_MS / 2);
+    }
+    clock.advance(HOUR_MS / 2);
+    expect(clean.mock.calls).toEqual([[{ finished_before: clock.now() - 90 * DAY_MS }, false]]);
   });
 
   test('never happens by itself, unless a retention period is set', async () => {

@@ -1,5 +1,10 @@
+/** "WDCK" in the file's header, which tells this database from another program's. */
+export const APPLICATION_ID = 0x5744434b;
+
 /** Storage format 1. A column holds a fact that queries filter on; the rest are JSON in `facts`. */
 export const initialSchema = `
+PRAGMA application_id = ${APPLICATION_ID};
+
 CREATE TABLE sessions (
   id TEXT PRIMARY KEY,
   workspace TEXT NOT NULL,
@@ -37,12 +42,10 @@ CREATE TABLE executions (
   id TEXT NOT NULL UNIQUE,
   -- No foreign key: its transcript event has one, and this would need an index of its own.
   session_id TEXT NOT NULL,
-  owner TEXT NOT NULL,
   state TEXT NOT NULL,
   outcome TEXT,
-  enforcement TEXT NOT NULL,
   created_at INTEGER NOT NULL,
-  event_id INTEGER,
+  event_id INTEGER NOT NULL,
   -- How many bytes of the output its owner has been given.
   read_offset INTEGER NOT NULL DEFAULT 0,
   -- What an identical retry joins it by, from its card until its result has been delivered.
