@@ -57,6 +57,32 @@ test('a change of tier alone withdraws a waiting run, and holds for the next', a
   expect(existsSync(join(workspace, 'made'))).toBe(false);
 });
 
+test('a renamed task keeps its runs and its pace, and does not overlap itself', async () => {
+  const { rig, clock, add, save, saved } = await start();
+  await add({ command: 'sleep 600', every: '1m' });
+  clock.advance(1.5 * MINUTE_MS);
+  const runsOf = (name: string) => rig.operator('tasks.runs', { name });
+  await waitFor(async () => (await runsOf('t'))[0].execution.started_at);
+  const heldBack = (task: string) => [
+    { task, status: 'skipped', slot: clock.now() },
+    { task, status: 'running' },
+  ];
+
+  save(saved().replace('name: t', 'name: edited'));
+  await expect(rig.operator('tasks.run', { name: 'edited' })).rejects.toThrow('never overlaps');
+  clock.advance(0.5 * MINUTE_MS);
+  expect(await runsOf('edited')).toMatchObject(heldBack('edited'));
+
+  const changes = { name: 'updated', command: 'sleep 700' };
+  await rig.operator('tasks.update', { name: 'edited', changes });
+  clock.advance(MINUTE_MS);
+  expect(await runsOf('updated')).toMatchObject(heldBack('updated'));
+
+  save(saved().replace('name: updated', 'name: other').replace('sleep 700', 'pwd'));
+  await rig.operator('tasks.run', { name: 'other', wait: true });
+  expect(await runsOf('other')).toMatchObject([{ status: 'succeeded' }]);
+});
+
 test('a pause holds a message across a restart, and its end sends one', async () => {
   const { rig, clock, add } = await start();
   await add({ session: rig.sessionId, message: 'Check the build.', every: '1m' });
@@ -70,8 +96,8 @@ test('a pause holds a message across a restart, and its end sends one', async ()
   expect(mail()).toMatchObject([{ kind: 'message', text: 'Check the build.', wakes: true }]);
 });
 
-test('a run that cannot start says why, until one succeeds', async () => {
-  const { rig, clock, add, settled } = await start();
+test('a run that cannot start says why, until one succeeds or the task goes', async () => {
+  const { rig, clock, add, save, settled } = await start();
   const folder = join(rig.scratch.home, 'app');
   await expect(add({ command: 'true', workspace: '~/app' })).rejects.toThrow(
     'cannot be a workspace',
@@ -86,6 +112,13 @@ test('a run that cannot start says why, until one succeeds', async () => {
   mkdirSync(folder);
   clock.advance(MINUTE_MS);
   expect((await settled())[0]).toMatchObject({ status: 'succeeded', execution: { cwd: folder } });
+  expect(rig.supervisor.services.alerts.list()).toEqual([]);
+
+  rmSync(folder, { recursive: true });
+  clock.advance(MINUTE_MS);
+  await settled();
+  save('');
+  await rig.operator('tasks.list', {});
   expect(rig.supervisor.services.alerts.list()).toEqual([]);
 });
 
@@ -113,15 +146,36 @@ test('a deny rule holds for a command and for an agent', async () => {
   expect(await run()).toMatchObject({ status: 'failed', execution: { ending: 'denied' } });
 });
 
+test('an ask rule gives the start of an agent a card, which cannot be remembered', async () => {
+  const { rig, add } = await start('rules:\n  ask: [watchdeck launch *]\n');
+  await add({ agent: 'claude', prompt: 'Hello' });
+  await rig.operator('tasks.run', { name: 't' });
+  expect(await rig.nextCard()).toMatchObject({
+    kind: 'bypass',
+    confined: false,
+    remember: undefined,
+  });
+});
+
+test("an agent that types a task's launch command, or its flag, gains nothing", async () => {
+  const { rig } = await start();
+  const confined = { sandbox: { enforcement: 'full' } };
+  expect(await rig.bash('watchdeck launch --help')).toMatchObject(confined);
+  expect(await rig.bash('true', { startsAgent: true })).toMatchObject({ isError: true });
+});
+
 test('many runs do not crowd a closed conversation out of the window', async () => {
   const { rig, clock, workspace } = await start();
-  const { sessions } = rig.supervisor;
+  const { sessions, services } = rig.supervisor;
   sessions.markClosed(rig.sessionId);
   clock.advance(1);
-  for (let run = 0; run < 150; run += 1) {
-    sessions.markClosed(sessions.create({ workspace, task: 't' }).id);
-  }
+  services.database.transaction(() => {
+    for (let run = 0; run < 2100; run += 1) {
+      sessions.markClosed(sessions.create({ workspace, task: 't' }).id);
+    }
+  });
   expect(sessions.recent().map(({ id }) => id)).toContain(rig.sessionId);
+  expect((await rig.operator('history.sessions', {}))[0].id).toBe(rig.sessionId);
 });
 
 test('edits keep comments, and what was saved a moment before', async () => {

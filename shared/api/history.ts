@@ -44,7 +44,7 @@ export const historyApi = {
   /** The same executions with their decisions, and with recognizable secrets masked. */
   'history.audit': method(pageRequest, z.object({ records: z.array(auditRecordSchema), next })),
   'history.activity': method({ since: moment, until: moment }, z.array(periodSchema)),
-  /** What history can be filtered by, newest first. */
+  /** What history can be filtered by: open sessions, closed ones, then runs of tasks. */
   'history.sessions': method(
     {},
     z.array(z.object({ id: z.string(), name: z.string(), workspace: z.string() })),

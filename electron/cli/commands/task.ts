@@ -177,7 +177,7 @@ export function registerTask(program: Command): void {
   task.command('list').description('list the tasks').addOption(jsonOption()).action(list);
   withFields(task.command('add').description('add a task to tasks.yml')).action(add);
   withFields(task.command('update').description('change the fields that are given'))
-    .option('--name <name>', 'rename it; its runs stay under the old name')
+    .option('--name <name>', 'rename it')
     .addOption(new Option('--unset <fields...>', 'remove these fields').choices(TASK_FIELDS))
     .action(update);
   named('remove', 'remove a task, and keep its past runs').action(remove);

@@ -4,12 +4,17 @@ import { auditRecord } from '@shared/audit/record';
 import type { Execution } from '@shared/execution';
 import { ArchiveStore } from '../../supervisor/history/archive-store';
 import { listExecutions } from '../../supervisor/history/execution-queries';
+import { SessionStore } from '../../supervisor/history/session-store';
 import type { Supervisor } from '../../supervisor/supervisor';
 import type { Handlers } from '../rpc/api';
+
+/** As many as a list can offer. */
+const MAX_LISTED_SESSIONS = 2000;
 
 export function historyHandlers(supervisor: Supervisor): Handlers<typeof historyApi> {
   const { services, executions, sessions, ledger } = supervisor;
   const archive = new ArchiveStore(services.database);
+  const sessionStore = new SessionStore(services.database);
 
   function page(request: ParsedInputOf<'history.list'>): {
     executions: Execution[];
@@ -36,6 +41,10 @@ export function historyHandlers(supervisor: Supervisor): Handlers<typeof history
       return { records, next };
     },
     'history.activity': ({ since, until }) => archive.periods(since, until),
-    'history.sessions': () => archive.sessions(),
+    'history.sessions': () =>
+      [
+        ...sessionStore.open().toReversed(),
+        ...sessionStore.recentlyClosed(MAX_LISTED_SESSIONS),
+      ].map(({ id, name, workspace }) => ({ id, name, workspace })),
   };
 }

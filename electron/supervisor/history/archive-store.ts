@@ -1,5 +1,4 @@
 import { ACTIVITY_PERIOD_MS, type Period } from '@shared/api/history';
-import type { Session } from '@shared/session';
 import type { Database } from './database';
 import { type HistoryRow, historyRow } from './execution-queries';
 import { termsOf } from './search-terms';
@@ -8,7 +7,6 @@ export interface ArchiveEntry extends HistoryRow {
   storedBytes: number;
 }
 
-const MAX_LISTED_SESSIONS = 2000;
 const REMOVED_RESULT = '[A clean-up removed this result.]';
 const RECENT = 'executions INDEXED BY executions_recent WHERE stored_bytes IS NULL';
 
@@ -81,12 +79,6 @@ export class ArchiveStore {
       since,
       until,
     );
-  }
-
-  /** The newest sessions, which are as many as a list can offer. */
-  sessions(): Pick<Session, 'id' | 'name' | 'workspace'>[] {
-    const sql = `SELECT id, facts ->> 'name' AS name, workspace FROM sessions ORDER BY rowid DESC LIMIT ?`;
-    return this.database.all(sql, MAX_LISTED_SESSIONS);
   }
 
   private enter({ position, execution, storedBytes }: ArchiveEntry): void {

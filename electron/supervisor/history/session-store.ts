@@ -48,11 +48,11 @@ export class SessionStore {
   }
 
   /** Runs of tasks are counted apart, so that a frequent task crowds out no conversation. */
-  recentlyClosed(): Session[] {
+  recentlyClosed(limit = RECENTLY_CLOSED): Session[] {
     const sql = `SELECT facts FROM sessions
                  WHERE (facts ->> 'task' IS NOT NULL) = ? AND closed_at IS NOT NULL
                  ORDER BY closed_at DESC LIMIT ?`;
-    const latest = (isRun: number): Row[] => this.database.all<Row>(sql, isRun, RECENTLY_CLOSED);
+    const latest = (isRun: number): Row[] => this.database.all<Row>(sql, isRun, limit);
     return [...latest(0), ...latest(1)].map(toSession);
   }
 

@@ -18,11 +18,17 @@ export interface Progress {
 
 interface Row {
   id: number;
+  task: string;
   facts: string;
 }
 
-function toRun({ id, facts }: Row): StoredRun {
-  return { ...(JSON.parse(facts) as RunDraft), id };
+function toRun({ id, task, facts }: Row): StoredRun {
+  return { ...(JSON.parse(facts) as RunDraft), id, task };
+}
+
+/** The task is in its column alone, where a new name replaces it. */
+function factsOf(draft: RunDraft): string {
+  return JSON.stringify({ ...draft, task: undefined });
 }
 
 export class TaskStore {
@@ -46,14 +52,22 @@ export class TaskStore {
       draft.task,
       draft.slot ?? null,
       draft.status,
-      JSON.stringify(draft),
+      factsOf(draft),
     );
     return { ...draft, id: Number(lastInsertRowid) };
   }
 
   update({ id, ...draft }: StoredRun): void {
     const sql = 'UPDATE task_runs SET slot = ?, status = ?, facts = ? WHERE id = ?';
-    this.database.run(sql, draft.slot ?? null, draft.status, JSON.stringify(draft), id);
+    this.database.run(sql, draft.slot ?? null, draft.status, factsOf(draft), id);
+  }
+
+  /** A run whose slot an earlier task of the new name has had stays under the old one. */
+  rename(from: string, to: string): void {
+    this.database.transaction(() => {
+      this.database.run('UPDATE OR IGNORE task_runs SET task = ? WHERE task = ?', to, from);
+      this.database.run('UPDATE OR REPLACE task_progress SET task = ? WHERE task = ?', to, from);
+    });
   }
 
   hasFired(task: string, slot: number): boolean {
@@ -63,19 +77,24 @@ export class TaskStore {
 
   /** Newest first. */
   runs(task: string, limit: number): StoredRun[] {
-    const sql = 'SELECT id, facts FROM task_runs WHERE task = ? ORDER BY id DESC LIMIT ?';
+    const sql = 'SELECT id, task, facts FROM task_runs WHERE task = ? ORDER BY id DESC LIMIT ?';
     return this.database.all<Row>(sql, task, limit).map(toRun);
   }
 
+  find(id: number): StoredRun | undefined {
+    const row = this.database.get<Row>('SELECT id, task, facts FROM task_runs WHERE id = ?', id);
+    return row && toRun(row);
+  }
+
   lastFired(task: string): StoredRun | undefined {
-    const sql = `SELECT id, facts FROM task_runs
+    const sql = `SELECT id, task, facts FROM task_runs
                  WHERE task = ? AND status != 'skipped' ORDER BY id DESC LIMIT 1`;
     const row = this.database.get<Row>(sql, task);
     return row && toRun(row);
   }
 
   unfinished(): StoredRun[] {
-    const sql = `SELECT id, facts FROM task_runs WHERE status = 'running'`;
+    const sql = `SELECT id, task, facts FROM task_runs WHERE status = 'running'`;
     return this.database.all<Row>(sql).map(toRun);
   }
 }

@@ -30,10 +30,15 @@ export interface RunnerParts {
 }
 
 interface ActiveRun {
+  run: StoredRun;
   /** What it was asked to do, and with what reach. */
   order: unknown;
   live: LiveExecution | undefined;
   over: Promise<void>;
+}
+
+function alertIdOf(task: string): string {
+  return `task:${task}`;
 }
 
 function statusOf({ ending, outcome }: Execution): TaskRun['status'] {
@@ -45,7 +50,7 @@ function statusOf({ ending, outcome }: Execution): TaskRun['status'] {
 /** Carries out runs, each in a session of its own that closes when the run is over. */
 export class Runner implements RunStarter {
   readonly changed = new Emitter();
-  private readonly active = new Map<string, ActiveRun>();
+  private readonly active = new Set<ActiveRun>();
 
   constructor(
     private readonly parts: RunnerParts,
@@ -60,16 +65,25 @@ export class Runner implements RunStarter {
   }
 
   obstacleTo(name: string): string | undefined {
-    const { executions, sessions } = this.parts;
-    const live = this.active.get(name)?.live;
+    const live = this.activeRunsOf(name).find((each) => each.live !== undefined)?.live;
     if (live?.record.state === 'awaiting_approval')
       return 'The previous run was waiting for approval.';
     if (live !== undefined) return 'The previous run was still going.';
-    const isOwn = ({ record }: LiveExecution): boolean =>
-      record.durable && sessions.get(record.session_id).task === name;
-    return executions.allLive().some(isOwn)
-      ? 'A job of an earlier run was still going.'
-      : undefined;
+    return this.jobsOf(name).length > 0 ? 'A job of an earlier run was still going.' : undefined;
+  }
+
+  /** What a task has under way follows it to its new name, or it could overlap itself. */
+  rename(from: string, to: string): void {
+    const underWay = this.activeRunsOf(from).map(({ run }) => run);
+    for (const run of underWay) run.task = to;
+    for (const { session_id } of [...underWay, ...this.jobsOf(from)]) {
+      if (session_id !== undefined) this.parts.sessions.update(session_id, { task: to });
+    }
+    this.store.rename(from, to);
+  }
+
+  clearAlert(name: string): void {
+    this.parts.services.alerts.clear(alertIdOf(name));
   }
 
   /** Never throws: whatever goes wrong is the run's result. */
@@ -94,9 +108,9 @@ export class Runner implements RunStarter {
 
   /** A run that has not begun must not begin on orders that have changed since. */
   withdrawOutdated(tasks: TaskFields[]): void {
-    for (const [name, { live, order }] of this.active) {
+    for (const { run, live, order } of this.active) {
       if (live?.record.state !== 'awaiting_approval' && live?.record.state !== 'queued') continue;
-      const task = tasks.find((each) => each.name === name);
+      const task = tasks.find((each) => each.name === run.task);
       if (task !== undefined && isDeepStrictEqual(this.orderOf(task), order)) continue;
       const diagnostic = `Its task was ${task ? 'changed' : 'removed'} before it started.`;
       void live.stop({ ending: 'stopped', diagnostic });
@@ -104,11 +118,11 @@ export class Runner implements RunStarter {
   }
 
   async whenOver(name: string): Promise<void> {
-    await this.active.get(name)?.over;
+    await Promise.all(this.activeRunsOf(name).map(({ over }) => over));
   }
 
   async whenAllOver(): Promise<void> {
-    await Promise.all([...this.active.values()].map(({ over }) => over));
+    await Promise.all([...this.active].map(({ over }) => over));
   }
 
   withExecution({ execution_id, ...run }: StoredRun): TaskRun {
@@ -116,6 +130,18 @@ export class Runner implements RunStarter {
       ...run,
       execution: execution_id ? this.parts.executions.find(execution_id) : undefined,
     };
+  }
+
+  private activeRunsOf(name: string): ActiveRun[] {
+    return [...this.active].filter(({ run }) => run.task === name);
+  }
+
+  private jobsOf(name: string): Execution[] {
+    const { executions, sessions } = this.parts;
+    return executions
+      .allLive()
+      .map(({ record }) => record)
+      .filter(({ durable, session_id }) => durable && sessions.get(session_id).task === name);
   }
 
   private orderOf(task: TaskFields): unknown {
@@ -162,14 +188,15 @@ export class Runner implements RunStarter {
     const over = this.finish(run, live)
       .catch((error: unknown) => this.alert(run, `could not be closed: ${messageOf(error)}`))
       .finally(() => {
-        if (this.active.get(run.task)?.over === over) this.active.delete(run.task);
+        this.active.delete(active);
         this.changed.emit();
       });
-    this.active.set(run.task, { order, live, over });
+    const active = { run, order, live, over };
+    this.active.add(active);
   }
 
   private async finish(run: StoredRun, live: LiveExecution | undefined): Promise<void> {
-    const { sessions, closeSession, services } = this.parts;
+    const { sessions, closeSession } = this.parts;
     if (live !== undefined) await live.finished;
     if (run.session_id !== undefined) {
       await closeSession(run.session_id);
@@ -179,7 +206,7 @@ export class Runner implements RunStarter {
     const status = execution === undefined ? run.status : statusOf(execution);
     this.store.update({ ...run, status });
 
-    if (status === 'succeeded') services.alerts.clear(`task:${run.task}`);
+    if (status === 'succeeded') this.clearAlert(run.task);
     // Whoever starts a run by hand is looking at it.
     if (run.trigger === 'manual' || status === 'succeeded' || status === 'stopped') return;
     const result = { ...run, status, execution };
@@ -188,6 +215,6 @@ export class Runner implements RunStarter {
 
   private alert({ task }: StoredRun, predicate: string): void {
     const text = `The last run of the task ${task} ${predicate}`.trim();
-    this.parts.services.alerts.raise({ id: `task:${task}`, severity: 'warning', text });
+    this.parts.services.alerts.raise({ id: alertIdOf(task), severity: 'warning', text });
   }
 }

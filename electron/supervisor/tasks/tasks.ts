@@ -9,6 +9,7 @@ import { WatchedFile } from '../config/watched-file';
 import { editYaml } from '../config/yaml-edit';
 import { TaskStore } from '../history/task-store';
 import { realWorkspace } from '../sessions/sessions';
+import { missingFrom, renamesBetween } from './renames';
 import { Runner, type RunnerParts } from './runner';
 import { describeSchedule } from './schedule';
 import { isScheduled, Scheduler } from './scheduler';
@@ -35,6 +36,8 @@ export class Tasks {
   private readonly store: TaskStore;
   private readonly runner: Runner;
   private readonly scheduler: Scheduler;
+  /** The tasks as the runner and the scheduler know them. */
+  private followed: TaskFields[] = [];
 
   constructor(private readonly parts: RunnerParts) {
     const { services } = parts;
@@ -52,15 +55,11 @@ export class Tasks {
   /** Call it once agents can connect, as a run may start one. */
   startScheduling(): void {
     const { executions } = this.parts;
-    const followFile = (): void => {
-      this.runner.withdrawOutdated(this.file.current.tasks);
-      this.scheduler.setTasks(this.file.current.tasks);
-    };
     this.scheduler.setPaused(executions.paused);
     executions.changed.on(() => this.scheduler.setPaused(executions.paused));
-    this.file.changed.on(followFile);
+    this.file.changed.on(() => this.followFile());
     // A file that cannot be read says nothing of which tasks there are.
-    if (this.file.trusted) followFile();
+    if (this.file.trusted) this.followFile();
   }
 
   stopScheduling(): void {
@@ -91,7 +90,7 @@ export class Tasks {
   update(name: string, given: TaskChanges): Task {
     const changes = withReplacements(given);
     const newName = changes.name?.trim() ?? name;
-    this.edit((document, { tasks }) => {
+    editYaml(this.file.path, tasksFileSchema, (document, { tasks }) => {
       const task = taskNamed(tasks, name);
       const kept = Object.entries({ ...task, ...changes }).filter(([, value]) => value !== null);
       validate(taskEntrySchema, Object.fromEntries(kept), 'the task');
@@ -99,12 +98,13 @@ export class Tasks {
       if (newName !== name) checkNameIsFree(tasks, newName);
       changeTask(document, tasks.indexOf(task), changes);
     });
+    // Where its work changed too, the file alone does not show that it is the same task.
+    if (newName !== name) this.runner.rename(name, newName);
     return this.describe(taskNamed(this.latest(), newName));
   }
 
   remove(name: string): void {
     this.edit((document, { tasks }) => removeTask(document, tasks.indexOf(taskNamed(tasks, name))));
-    this.parts.services.alerts.clear(`task:${name}`);
   }
 
   async run(name: string, wait: boolean): Promise<TaskRun> {
@@ -118,13 +118,24 @@ export class Tasks {
     this.runner.start(task, run);
     this.runner.changed.emit();
     if (wait || this.runner.obstacleTo(name) === undefined) await this.runner.whenOver(name);
-    return this.runner.withExecution(this.store.lastFired(name) ?? run);
+    return this.runner.withExecution(this.store.find(run.id) ?? run);
   }
 
   runs(name: string, limit: number): TaskRun[] {
     const runs = this.store.runs(name, limit);
     if (runs.length === 0) taskNamed(this.latest(), name);
     return runs.map((run) => this.runner.withExecution(run));
+  }
+
+  private followFile(): void {
+    const { tasks } = this.file.current;
+    for (const { from, to } of renamesBetween(this.followed, tasks)) {
+      this.parts.services.database.attempt(() => this.runner.rename(from, to));
+    }
+    for (const { name } of missingFrom(tasks, this.followed)) this.runner.clearAlert(name);
+    this.followed = tasks;
+    this.runner.withdrawOutdated(tasks);
+    this.scheduler.setTasks(tasks);
   }
 
   /** Someone who saves the file and runs a task at once means what they saved. */
