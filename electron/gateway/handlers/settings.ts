@@ -9,7 +9,7 @@ export function settingsHandlers({ services, machine }: Supervisor): Handlers<ty
   return {
     'settings.general': () => ({
       config_path: configPath(services.places),
-      settings: generalSettings(services.config.current),
+      settings: generalSettings(services.config),
     }),
     'settings.shell': () => ({
       config_path: configPath(services.places),

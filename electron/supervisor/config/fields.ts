@@ -9,6 +9,21 @@ export function keyword<Schema extends z.ZodType>(words: Schema): z.ZodType<z.ou
 
 export const count = z.number().int().positive();
 
+const SIZE = /^(\d+(?:\.\d+)?) *(?:([KMGT])(i?))?B$/i;
+
+function bytesOf(text: string): number | undefined {
+  const [, amount, prefix, binary] = SIZE.exec(text.trim()) ?? [];
+  if (amount === undefined) return undefined;
+  const power = prefix ? 'KMGT'.indexOf(prefix.toUpperCase()) + 1 : 0;
+  return Math.round(Number(amount) * (binary ? 1024 : 1000) ** power);
+}
+
+/** A number of bytes, or a size with its unit. */
+export const byteCount = z.preprocess(
+  (value) => (typeof value === 'string' ? (bytesOf(value) ?? value) : value),
+  z.number('give a number of bytes, or a size such as 500 MB or 20 GiB').int().positive(),
+);
+
 /** A relative path would mean a different file in each folder, some of them an agent's. */
 export const fullPath = z
   .string()

@@ -8,7 +8,7 @@ import { permissionSettings } from '../permissions/settings';
 import { rehearsalSettings } from '../rehearsal/settings';
 import type { Emitter } from '../runtime/emitter';
 import { sandboxSettings } from '../sandbox/settings';
-import { count, keyword } from './fields';
+import { byteCount, count, keyword } from './fields';
 
 const DEFAULT_SECRET_NAMES = [
   '*_API_KEY',
@@ -31,7 +31,7 @@ export const configSchema = z.strictObject({
   mode: keyword(modeSchema).default('edits'),
   tier: keyword(tierSchema).default('workspace-write'),
   max_running: count.default(DEFAULT_MAX_RUNNING),
-  output_limit_bytes: count.default(DEFAULT_OUTPUT_LIMIT_BYTES),
+  output_limit_bytes: byteCount.default(DEFAULT_OUTPUT_LIMIT_BYTES),
   secret_names: z.array(z.string()).default(DEFAULT_SECRET_NAMES),
   ...permissionSettings,
   ...sandboxSettings,
@@ -48,4 +48,6 @@ export interface ConfigSource {
   /** False while the file has been invalid since start-up. Nothing then runs without a card. */
   readonly trusted: boolean;
   readonly changed: Emitter;
+  /** Whether the file gives a value to this key, such as `['limits', 'processes']`. */
+  sets(key: string[]): boolean;
 }

@@ -34,6 +34,14 @@ test.each([
   expect(open(content).file).toMatchObject({ trusted: true, current: open(CLEAN).file.current });
 });
 
+test.each([
+  ['20 GiB', 20 * 1024 ** 3],
+  ['1.5gb', 1_500_000_000],
+  ['"4096"', 4096],
+])('a size of %s is %i bytes', (size, bytes) => {
+  expect(open(`output_quota_bytes: ${size}`).file.current.output_quota_bytes).toBe(bytes);
+});
+
 test.each(['', '# nothing yet\n', '---\n'])('%j gives the defaults', (content) => {
   expect(open(content).file).toMatchObject({ trusted: true, current: { mode: 'edits' } });
 });
@@ -43,6 +51,8 @@ test.each([
   ['mode: ask\n\nmax_runing: 3\n', /line 3: .*max_runing/],
   ['limits:\n  processes: many\n', /line 2: limits.processes: .*number/],
   ['# Pasted\n```yaml\nmode: ask\n```\n', /line 2: .*Markdown fence/],
+  ['\noutput_limit_bytes: 1,5 GB\n', /line 2: .*a size such as/],
+  [Buffer.from('rules:\n  deny: [cat café]\n', 'latin1'), /line 2: .*not UTF-8/],
   ['mode: ask\nmode: edits\n', /line 2: .*unique/],
   ['limits:\n\tprocesses: 3\n', /line 2: Tabs/],
 ])('%j is refused with its line and cause', (content, cause) => {

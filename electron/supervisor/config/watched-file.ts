@@ -1,5 +1,6 @@
 import { unwatchFile, watchFile } from 'node:fs';
 import { messageOf } from '@shared/errors';
+import { parseDocument } from 'yaml';
 import type { z } from 'zod';
 import type { Alerts } from '../runtime/alerts';
 import { Emitter } from '../runtime/emitter';
@@ -49,6 +50,10 @@ export class WatchedFile<Schema extends z.ZodType> {
     this.alerts.clear(this.path);
     this.changed.emit();
   };
+
+  sets(key: string[]): boolean {
+    return (parseDocument(this.text ?? '').getIn(key) ?? null) !== null;
+  }
 
   dispose(): void {
     clearTimeout(this.secondLook);

@@ -67,7 +67,14 @@ export function parseYaml<Schema extends z.ZodType>(
   const fence = text.search(/^```/m);
   if (fence >= 0)
     throw invalid(fence, 'this is a Markdown fence, which is not YAML. Delete the line');
+  const undecodable = text.indexOf('\ufffd');
+  if (undecodable >= 0) throw invalid(undecodable, 'this is not UTF-8. Save the file as UTF-8');
   visit(document, {
+    // YAML would drop the ! from a command such as `! grep TODO`, and so turn its status around.
+    Value(_key, { tag, range }) {
+      if (!tag?.startsWith('!')) return;
+      throw invalid(range?.[0] ?? 0, 'text that starts with ! needs quotes around it');
+    },
     Alias(_key, alias) {
       if (alias.resolve(document) !== undefined) return;
       throw invalid(alias.range?.[0] ?? 0, 'text that starts with * needs quotes around it');

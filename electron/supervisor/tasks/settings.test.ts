@@ -20,9 +20,16 @@ test.each([
 
 test('values are read as the person meant them, whatever type YAML guesses', () => {
   const text =
-    'tasks:\n- name: 2024.10\n  workspace: ~\n  command: true\n  enabled: No\n  sandbox: Read-Only\n  cron: ~\n';
+    'tasks:\n- name: 2024.10\n  workspace: ~\n  command: true\n  enabled: No\n  sandbox: Read-Only\n  cron: ~\n  network: yes\n';
   expect(read(text).tasks).toEqual([
-    { name: '2024.10', workspace: '~', command: 'true', enabled: false, sandbox: 'read-only' },
+    {
+      name: '2024.10',
+      workspace: '~',
+      command: 'true',
+      enabled: false,
+      sandbox: 'read-only',
+      network: true,
+    },
   ]);
 });
 
@@ -37,6 +44,8 @@ test.each([
   [`${TASK}    timezone: Berlin\n`, /line 5: .*not a time zone/],
   [`${TASK}    message: hello\n`, /line 5: .*does not go with command/],
   [`${TASK}    comand: ls\n`, /line 5: .*comand/],
+  [TASK.replace('ls', '! grep TODO notes'), /line 4: .*starts with ! needs quotes/],
+  [`${TASK}    network: example.com\n`, /line 5: .*true, or a list of hosts/],
   [TASK.replace('/w', 'src'), /line 3: .*full path/],
   [TASK.replace('command: ls', 'agent: claude'), /line 2: .*prompt: a task with agent needs it/],
   [TASK.replace('command: ls', 'every: 1h'), /line 2: .*needs an action/],

@@ -1,5 +1,5 @@
 import { MAX_MESSAGE_CHARS } from '@shared/api/sessions';
-import { type Tier, tierSchema } from '@shared/boundary';
+import { networkSchema, type Tier, tierSchema } from '@shared/boundary';
 import { messageOf } from '@shared/errors';
 import {
   ACTION_FIELDS,
@@ -80,6 +80,9 @@ export const taskEntrySchema = taskFieldsSchema
     missed: keyword(missedPolicySchema).optional(),
     timeout: textThat(parseDuration).optional(),
     command: wording(MAX_TEXT_CHARS).optional(),
+    network: z
+      .union(networkSchema.options, 'give true, or a list of hosts such as [example.com]')
+      .optional(),
     agent: keyword(z.enum(AGENT_CLIENTS)).optional(),
     prompt: wording(MAX_TEXT_CHARS).optional(),
     message: wording(MAX_MESSAGE_CHARS).optional(),

@@ -9,6 +9,8 @@ const COLUMNS: readonly Column[] = [
   { name: 'Comes from', width: '33%' },
 ];
 
+const UNCHOSEN_SOURCES = ['default', 'built-in'];
+
 interface SettingsTableProps {
   title: string;
   about: string;
@@ -38,7 +40,7 @@ export function SettingsTable({ title, about, settings }: SettingsTableProps): R
                 <p className={styles.aside}>Default: {String(usual)}</p>
               )}
             </td>
-            <td data-wrap className={usual === current ? 'muted' : undefined}>
+            <td data-wrap className={UNCHOSEN_SOURCES.includes(source) ? 'muted' : undefined}>
               {source}
             </td>
           </tr>
