@@ -1,4 +1,6 @@
-import { readFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { readFileSync, rmSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { asking } from '../testing/agent';
 import type { DesktopApp } from './testing/desktop-app';
@@ -88,12 +90,13 @@ test('history filters, searches, shows the audit trail, exports and cleans up', 
   await expect(rows.filter({ hasText: 'output removed' })).toHaveCount(3);
 });
 
-test('history pages back to the oldest, and a search waits to be asked for more', async ({
+test('history pages back to the oldest, and a search pauses and can be cancelled', async ({
   app,
 }) => {
   const { page } = app;
-  const agent = await app.agent();
-  await agent.bash('seq 30 # oldest');
+  const session = await app.session();
+  const agent = await app.agent({ session });
+  const oldest = await agent.bash('seq 30 # oldest');
   for (let round = 0; round < 12; round += 1) {
     await Promise.all(Array.from({ length: 10 }, () => agent.bash('seq 30')));
   }
@@ -109,4 +112,16 @@ test('history pages back to the oldest, and a search waits to be asked for more'
   await page.getByRole('button', { name: 'Output', exact: true }).click();
   await page.getByRole('button', { name: 'Search older output' }).click();
   await expect(page.getByLabel('Search progress')).toContainText('Done. 2,420 lines in 121 of 121');
+
+  // A pipe in a spool's place keeps the search reading for as long as the test likes.
+  const spool = join(app.places.state, 'spools', session, `${oldest.execution_id}.out`);
+  rmSync(spool);
+  execFileSync('mkfifo', [spool]);
+  await page.getByRole('searchbox').fill('absent');
+  await page.keyboard.press('Enter');
+  const writer = await open(spool, 'w');
+  await page.getByRole('button', { name: 'Cancel', exact: true }).click();
+  await expect(page.getByLabel('Search progress')).toContainText('Cancelled.');
+  await expect.poll(() => writer.write('x').catch((error) => error.code)).toBe('EPIPE');
+  await writer.close();
 });

@@ -87,6 +87,22 @@ test('a host over ssh works in the window, and catches up after its link is cut'
     await screenshot(page, 'remote-caught-up');
   });
 
+  await test.step('its history is searched, read and cleaned up from here', async () => {
+    await app.clickMenu('history');
+    await expect(page.getByText('Nothing has run yet')).toBeVisible();
+    await page.getByRole('combobox', { name: 'Host' }).selectOption('build');
+    await expect(page.getByRole('list', { name: 'Executions' }).locator('> li')).toHaveCount(3);
+    await page.getByRole('searchbox').fill('while aw.y');
+    await page.getByRole('button', { name: 'Output', exact: true }).click();
+    await page.getByRole('button', { name: '1 while away' }).click();
+    await expect(page.locator('[aria-current="location"]')).toHaveText('while away');
+    await page.keyboard.press('Escape');
+    await page.getByRole('button', { name: 'Clean up…' }).click();
+    await page.getByRole('dialog').getByRole('combobox').selectOption({ label: 'At any time' });
+    await page.getByRole('button', { name: /^Remove [1-9]/ }).click();
+    await expect.poll(() => far.call('storage.usage', {})).toMatchObject({ output_bytes: 0 });
+  });
+
   await test.step('its history stays there, and removing it stops nothing', async () => {
     expect((await app.request('build', 'history.list')).value.executions).toHaveLength(3);
     expect(await app.json('history')).toEqual([]);
