@@ -49,11 +49,18 @@ describe('EventPacer', () => {
   it('holds back nothing for a while after the page has asked for something', () => {
     const { clock, sent, pacer, push } = paced();
     push(1);
-    pacer.attend();
+    pacer.attend('executions.stop');
     push(2);
     clock.advance(ATTENTION_MS);
     push(3);
     expect(sent).toEqual(['local 1-1', 'local 2-2']);
+  });
+
+  it('keeps its pace while an open row follows its output', () => {
+    const { sent, pacer, push } = paced();
+    pacer.attend('output.preview');
+    push(1);
+    expect(sent).toEqual([]);
   });
 
   it('does not join batches across a gap', () => {

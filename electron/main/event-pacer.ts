@@ -1,4 +1,5 @@
 import type { EventBatch, OperatorEvent } from '@shared/api/events';
+import type { MethodName } from '@shared/api/operator-api';
 import type { Clock, Timer } from '../supervisor/runtime/clock';
 
 /** A command that is over within this time is drawn once, as finished. */
@@ -9,6 +10,8 @@ export const REST_MS = 500;
 export const ATTENTION_MS = 1000;
 
 const URGENT: ReadonlySet<OperatorEvent['type']> = new Set(['card', 'card_closed', 'view']);
+/** The page repeats these by itself as output grows, so they say nothing of the operator. */
+const FOLLOWING_OUTPUT: ReadonlySet<MethodName> = new Set(['output.preview', 'output.read']);
 
 /** Gathers routine events into few batches. Cards, and what the operator awaits, pass at once. */
 export class EventPacer {
@@ -34,7 +37,8 @@ export class EventPacer {
     this.timer ??= this.clock.after(wait, () => this.flush());
   }
 
-  attend(): void {
+  attend(request: MethodName): void {
+    if (FOLLOWING_OUTPUT.has(request)) return;
     this.attentiveUntil = this.clock.now() + ATTENTION_MS;
     this.flush();
   }

@@ -24,7 +24,7 @@ export function serveIpc(window: MainWindow, hub: HostHub, desktop: DesktopHandl
     call(host, name, input): Promise<unknown> {
       if (!isMethodName(name)) throw unknownMethod(name);
       validate(operatorApi[name].input, input, name);
-      pacer.attend();
+      pacer.attend(name);
       return hub.get(validate(id, host, 'the host')).call(name, input as InputOf<typeof name>);
     },
     desktop(name, input): Promise<unknown> {
