@@ -8,6 +8,7 @@ import { Badge } from '../../ui/badge';
 import { Button } from '../../ui/button';
 import { Callout } from '../../ui/callout';
 import { Select, TextInput } from '../../ui/fields';
+import { HostText } from '../hosts/host-text';
 import styles from './permissions.module.css';
 import { ACTIONS } from './wording';
 
@@ -38,7 +39,10 @@ function Outcome({
   return (
     <>
       <Callout tone={ACTIONS[data.verdict].tone} title={titleOf(data)}>
-        <AgentText text={[data.reason, ...grants.map((grant) => `It may ${grant}.`)].join(' ')} />
+        <HostText
+          host={host}
+          text={[data.reason, ...grants.map((grant) => `It may ${grant}.`)].join(' ')}
+        />
       </Callout>
       <ul className={styles.parts} aria-label="Its simple commands">
         {data.commands.map(({ command: text, read_only, rule }, index) => (
