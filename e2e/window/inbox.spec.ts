@@ -17,6 +17,7 @@ test('a card says who asks for what, survives a reload, and runs on a click', as
   await expect(stage.statusZone).toContainText('1 approval');
   await expect(stage.sidebar).toContainText('waiting for you');
   await stage.page.reload();
+  await expect(stage.page).toHaveTitle('(1) Watchdeck');
 
   for (const text of [
     'Allow network?',
@@ -29,8 +30,11 @@ test('a card says who asks for what, survives a reload, and runs on a click', as
   ]) {
     await expect(stage.cards).toContainText(text);
   }
+  await stage.cards.getByRole('button', { name: 'asker' }).click();
+  await expect(stage.page.getByRole('heading', { level: 1 })).toHaveText('asker');
   await stage.button('Allow once').click();
   expect(await result).toMatchObject({ output: 'allowed\n', sandbox: { network: true } });
+  await expect(stage.header(await result).getByText('network')).toBeVisible();
   await stage.page.mouse.move(0, 0);
   await expect(stage.inbox).toContainText('Nothing needs you');
 });
@@ -68,7 +72,7 @@ test('a burst of cards takes no focus and keeps its order, and a double click al
   await expect.poll(top).toBeLessThan(before);
 });
 
-test('the keyboard approves only with a chord', async () => {
+test('the keyboard answers only with a chord, and only the card that it is on', async () => {
   const stage = shared();
   const { keyboard } = stage.page;
   const agent = await stage.watch('keys');
@@ -79,8 +83,11 @@ test('the keyboard approves only with a chord', async () => {
   }
   const allow = stage.button('Allow once');
   await expect(allow).toBeEnabled();
-  await keyboard.press('ControlOrMeta+Shift+a');
-  await expect(stage.cards.first()).toBeFocused();
+  for (const chord of ['Shift+a', 'Shift+Enter', 'Shift+d']) {
+    await stage.transcript.focus();
+    await keyboard.press(`ControlOrMeta+${chord}`);
+    await expect(stage.cards.first()).toBeFocused();
+  }
   await allow.press('Enter');
   await allow.press('Space');
   await expect(stage.page.getByText('To approve with the keyboard')).toBeVisible();
@@ -89,6 +96,7 @@ test('the keyboard approves only with a chord', async () => {
   for (const [index, chord] of ['Enter', 'Shift+Enter', 'Shift+d'].entries()) {
     await expect(stage.cards).toHaveCount(3 - index);
     await expect(allow).toBeEnabled();
+    await expect(index === 0 ? allow : stage.cards.first()).toBeFocused();
     await keyboard.press(`ControlOrMeta+${chord}`);
   }
   const endings = (await Promise.all(results)).map((result) => result.ending);
@@ -124,7 +132,7 @@ test('live Eval is asked for as a bypass is, not as a grant', async () => {
   const stage = shared();
   const agent = await stage.watch('eval');
   const result = agent.call('Eval', { expression: '6 * 7' });
-  await expect(stage.cards).toContainText(/Run code inside Watchdeck\?.*equals a bypass/);
+  await expect(stage.cards).toContainText(/Evaluate code with no sandbox\?.*equals a bypass/);
   await expect(stage.cards).toHaveAttribute('data-tone', 'danger');
   await screenshot(stage.page, 'live-eval');
   await stage.button('Deny').click();

@@ -82,8 +82,8 @@ export class Judge {
       return this.judgeDirect();
     }
     if (kind === 'live_eval') {
-      const reason = 'Live Eval always needs your approval.';
-      return this.ask('live_eval', this.unconfined(), 'mode', { cause: reason });
+      const need = 'Live Eval always needs your approval.';
+      return this.ask('live_eval', this.unconfined(), 'mode', { need });
     }
     const mayScan =
       session.mode === 'full-access' || (session.mode === 'ask' && conditions.bestEffort);

@@ -43,7 +43,7 @@ function networkWarnings(network: Network, health: SandboxHealth): string[] {
 
 function pathWarnings(grant: PathGrant, facts: Case): string[] {
   const { access, path, requested, scope } = grant;
-  if (scope === 'git') return ["The repository's hooks and configuration stay read-only."];
+  if (scope === 'git') return [];
   const warnings: string[] = [];
   const { unreadable, readOnly } = facts.pathGrants.protection;
   if (requested.replace(/\/+$/, '') !== path)
@@ -95,7 +95,7 @@ function inheritanceWarnings(facts: Case, what: string): string[] {
 
 function boundaryWarning(authority: Authority, facts: Case): string | undefined {
   if (facts.subject.kind === 'live_eval') {
-    return 'Live Eval runs with no sandbox. Allowing it equals a bypass: the code can do all that you can.';
+    return 'Live Eval equals a bypass, with no limit on files, network or processes.';
   }
   if (authority.confinement === 'none') {
     return 'It runs directly as you, with no limit on files, network or processes.';

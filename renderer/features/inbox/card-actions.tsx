@@ -16,6 +16,7 @@ import { describeChord, isChord } from '../../ui/keys';
 import { oncePerPress } from '../../ui/once-per-press';
 import { SHORTCUTS, useShortcut } from '../shortcuts/shortcuts';
 import styles from './inbox.module.css';
+import { focusOpenCard, isOpenCardFocused } from './inbox-store';
 
 /** A press on a card that has only just opened or moved was not meant for it. */
 const ARMING_MS = 400;
@@ -63,15 +64,18 @@ export function CardActions(props: CardActionsProps): ReactElement {
     answered.current = await send();
   }
 
-  function answerIfArmed(send: () => Promise<boolean>): void {
-    if (ready) void answer(send);
+  function answerIfArmed(send: () => Promise<boolean>, byKeyboard: boolean): void {
+    if (!ready) return;
+    if (byKeyboard) onKeyboardAnswer();
+    void answer(send);
   }
 
   function answerByChord(send: () => Promise<boolean>): void {
     // Another dialog or a half-written note means that the operator's mind is elsewhere.
     if (note !== undefined || document.querySelector('[role=dialog]')) return;
-    onKeyboardAnswer();
-    answerIfArmed(send);
+    // From anywhere else, the card may be unread or out of sight, so the chord only goes to it.
+    if (isOpenCardFocused()) answerIfArmed(send, true);
+    else focusOpenCard();
   }
   useShortcut(SHORTCUTS.allow, () => answerByChord(() => onAllow('once')));
   useShortcut(SHORTCUTS.deny, () => answerByChord(() => onDeny()));
@@ -80,7 +84,7 @@ export function CardActions(props: CardActionsProps): ReactElement {
     return {
       'aria-disabled': !ready,
       disabled: !connected,
-      onClick: oncePerPress(() => answerIfArmed(send)),
+      onClick: oncePerPress(({ detail: clicks }) => answerIfArmed(send, clicks === 0)),
     };
   }
 

@@ -1,6 +1,6 @@
 import type { Card } from '@shared/approval';
 import { warningsOf } from '@shared/display/card-warnings';
-import { Info, TriangleAlert } from 'lucide-react';
+import { TriangleAlert } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { HostText } from '../hosts/host-text';
 import styles from './inbox.module.css';
@@ -12,13 +12,13 @@ interface CardNotesProps {
   trees: Record<string, string>;
 }
 
-/** What the operator should know before approving, and why they are asked. */
+/** What the operator should know before approving. */
 export function CardNotes({ host, card, trees }: CardNotesProps): ReactElement | null {
   const warnings = [
     ...Object.entries(trees).map(([path, tree]) => `You chose all of ${tree} in place of ${path}.`),
     ...warningsOf(withTrees(card, trees)),
   ];
-  if (warnings.length === 0 && !card.reason) return null;
+  if (warnings.length === 0) return null;
   return (
     <ul className={styles.notes}>
       {warnings.map((warning) => (
@@ -27,12 +27,6 @@ export function CardNotes({ host, card, trees }: CardNotesProps): ReactElement |
           <HostText host={host} text={warning} />
         </li>
       ))}
-      {card.reason && (
-        <li data-tone="neutral">
-          <Info role="img" aria-label="Why you are asked" />
-          <HostText host={host} text={card.reason} />
-        </li>
-      )}
     </ul>
   );
 }

@@ -60,7 +60,7 @@ export function CardReach(props: CardReachProps): ReactElement {
         <Fact name={opensSomething ? 'Otherwise' : 'Sandbox'}>stays confined</Fact>
       ) : (
         <Fact name="Opens">
-          <strong className="toned">all that you can reach:</strong> files, network and processes
+          <strong className="toned">all that you can reach</strong>
         </Fact>
       )}
       {card.expires_at !== undefined && (

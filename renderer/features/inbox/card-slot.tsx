@@ -2,6 +2,7 @@ import type { Card } from '@shared/approval';
 import { ShieldOff } from 'lucide-react';
 import { type ReactElement, useEffect, useRef, useState } from 'react';
 import { useIsConnected } from '../../stores/hosts';
+import { showResult } from '../../stores/show-result';
 import { Age } from '../../ui/age';
 import { CommandLine } from '../../ui/agent-text';
 import { oncePerPress } from '../../ui/once-per-press';
@@ -19,10 +20,11 @@ interface CardSlotProps {
   othersWait: boolean;
   /** The operator wants the next card to move up, although the pointer is over the inbox. */
   onMoveUp(): void;
+  onKeyboardAnswer(): void;
 }
 
 export function CardSlot(props: CardSlotProps): ReactElement {
-  const { slot, open, place, othersWait, onMoveUp } = props;
+  const { slot, open, place, othersWait, onMoveUp, onKeyboardAnswer } = props;
   const { key, host, item: card, closed } = slot;
   const element = useRef<HTMLLIElement>(null);
   const height = useRef(0);
@@ -63,9 +65,9 @@ export function CardSlot(props: CardSlotProps): ReactElement {
             host={host}
             card={card}
             place={place}
-            heading={(shown) => <Heading host={host} card={shown} />}
+            heading={(shown) => <Heading host={host} card={shown} linked />}
             onAnswer={setAnswer}
-            onKeyboardAnswer={onMoveUp}
+            onKeyboardAnswer={onKeyboardAnswer}
           />
         ) : (
           <button
@@ -83,8 +85,16 @@ export function CardSlot(props: CardSlotProps): ReactElement {
   );
 }
 
-function Heading({ host, card }: { host: string; card: Card }): ReactElement {
+interface HeadingProps {
+  host: string;
+  card: Card;
+  /** The session's name leads to the command's row, and so to what the agent did before it. */
+  linked?: boolean;
+}
+
+function Heading({ host, card, linked }: HeadingProps): ReactElement {
   const connected = useIsConnected(host);
+  const name = <SessionName host={host} sessionId={card.session_id} />;
   return (
     <span className={styles.heading}>
       <strong className={styles.question}>
@@ -92,7 +102,19 @@ function Heading({ host, card }: { host: string; card: Card }): ReactElement {
         {questionOf(card)}
       </strong>
       <span className="muted">
-        <SessionName host={host} sessionId={card.session_id} /> · {card.owner} ·{' '}
+        {linked ? (
+          <button
+            type="button"
+            className={styles.asker}
+            title="Show it in the transcript"
+            onClick={() => void showResult({ host, executionId: card.execution_id })}
+          >
+            {name}
+          </button>
+        ) : (
+          name
+        )}{' '}
+        · {card.owner} ·{' '}
         <span className={styles.age}>
           <Age since={card.created_at} /> ago
         </span>

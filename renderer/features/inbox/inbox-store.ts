@@ -1,5 +1,7 @@
 import { create } from 'zustand';
 
+const OPEN_CARD = 'article[data-open=true]';
+
 interface InboxStore {
   /** The card that the operator chose to open, as `HOST ID`. Without one, the oldest is open. */
   chosen: string | undefined;
@@ -19,7 +21,13 @@ export function goToCard(key: string): void {
 
 export function goToOldestCard(): void {
   useInbox.setState({ chosen: undefined });
-  requestAnimationFrame(() =>
-    document.querySelector<HTMLElement>('article[data-open=true]')?.focus(),
-  );
+  requestAnimationFrame(focusOpenCard);
+}
+
+export function focusOpenCard(): void {
+  document.querySelector<HTMLElement>(OPEN_CARD)?.focus();
+}
+
+export function isOpenCardFocused(): boolean {
+  return document.querySelector(OPEN_CARD)?.contains(document.activeElement) === true;
 }

@@ -1,10 +1,10 @@
 import { CheckCheck } from 'lucide-react';
-import { type ReactElement, useEffect, useState } from 'react';
+import { type ReactElement, useEffect, useRef, useState } from 'react';
 import { useAllCards } from '../../stores/across-hosts';
 import { EmptyState } from '../../ui/screen';
 import { CardSlot } from './card-slot';
 import styles from './inbox.module.css';
-import { useInbox } from './inbox-store';
+import { focusOpenCard, useInbox } from './inbox-store';
 import { arrangeSlots, type Slot } from './slots';
 
 function useSlots(held: boolean): Slot[] {
@@ -16,6 +16,20 @@ function useSlots(held: boolean): Slot[] {
   return layout.slots;
 }
 
+/** Gives a function to call on an answer by keyboard, which then goes on to the next card. */
+function useKeyboardRun(openKey: string | undefined): () => void {
+  const answered = useRef<string>(undefined);
+  useEffect(() => {
+    if (answered.current === undefined || answered.current === openKey) return;
+    answered.current = undefined;
+    const hasMovedOn = !document.activeElement?.matches('body, aside');
+    if (!hasMovedOn) focusOpenCard();
+  }, [openKey]);
+  return () => {
+    answered.current = openKey;
+  };
+}
+
 export function Inbox(): ReactElement {
   const [pointerInside, setPointerInside] = useState(false);
   const slots = useSlots(pointerInside);
@@ -25,6 +39,16 @@ export function Inbox(): ReactElement {
   // An open card stays open, with what was typed in it, even if an older one turns up.
   const openKey = open?.key;
   useEffect(() => useInbox.setState({ chosen: openKey }), [openKey]);
+  // Some desktops have no tray and no badges, but every one shows titles.
+  useEffect(() => {
+    document.title = waiting.length > 0 ? `(${waiting.length}) Watchdeck` : 'Watchdeck';
+  }, [waiting.length]);
+  const goOnByKeyboard = useKeyboardRun(openKey);
+
+  function onKeyboardAnswer(): void {
+    setPointerInside(false);
+    goOnByKeyboard();
+  }
 
   return (
     <aside
@@ -52,6 +76,7 @@ export function Inbox(): ReactElement {
               place={place}
               othersWait={waiting.length > 0}
               onMoveUp={() => setPointerInside(false)}
+              onKeyboardAnswer={onKeyboardAnswer}
             />
           ))}
         </ol>

@@ -8,6 +8,7 @@ import { attempt, call } from '../../stores/api';
 import { useQuery } from '../../stores/query';
 import { AgentText, CodeBlock } from '../../ui/agent-text';
 import { Callout } from '../../ui/callout';
+import { HostText } from '../hosts/host-text';
 import { CardRehearsal } from '../network/card-rehearsal';
 import { RehearseButton } from '../network/rehearse-button';
 import { CardActions } from './card-actions';
@@ -35,7 +36,7 @@ export function OpenCard(props: OpenCardProps): ReactElement {
   const { host, card, place, heading, onAnswer, onKeyboardAnswer } = props;
   const [trees, setTrees] = useState<Record<string, string>>({});
   const [editedRules, setEditedRules] = useState<string>();
-  const { id, command, justification } = card;
+  const { id, command, justification, reason } = card;
   const rehearsal = useQuery(host, 'rehearsals.get', { id }, { topic: REHEARSALS_TOPIC }).data;
   const widened = Object.keys(trees).length > 0;
   const lines = command.split('\n').length;
@@ -79,6 +80,11 @@ export function OpenCard(props: OpenCardProps): ReactElement {
         )}
         {hasHiddenCharacters(command) && (
           <Callout tone="danger">It holds hidden characters, shown in boxes.</Callout>
+        )}
+        {reason && (
+          <p className={styles.reason}>
+            <span className="muted">Why it asks:</span> <HostText host={host} text={reason} />
+          </p>
         )}
         {justification && (
           <p className={styles.justification}>

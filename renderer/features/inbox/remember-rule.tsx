@@ -24,17 +24,19 @@ export function RememberRule(props: RememberRuleProps): ReactElement {
   return (
     <Fact name="Remember">
       {edited === undefined ? (
-        <>
-          {remember.profile && <strong>{remember.profile}: </strong>}
-          <code className={styles.rules}>
-            <AgentText text={remember.profile ? remember.patterns.join(', ') : rules} />
-          </code>{' '}
+        <div className={styles.rules}>
+          {remember.profile && <strong>{remember.profile}:</strong>}
+          {remember.patterns.map((pattern) => (
+            <code key={pattern}>
+              <AgentText text={pattern} />
+            </code>
+          ))}
           {remember.editable && (
             <Button variant="link" aria-label="Edit the rule" onClick={() => onEdit(rules)}>
               edit
             </Button>
           )}
-        </>
+        </div>
       ) : (
         <TextArea
           code

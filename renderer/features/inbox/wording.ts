@@ -5,7 +5,7 @@ const PATH_NOUNS: Record<PathGrant['scope'], string> = {
   file: 'one file',
   tree: 'one folder',
   socket: 'one socket',
-  git: 'local git',
+  git: 'writes to .git',
 };
 
 function describeGrants({ network, paths }: Grants): string {
@@ -17,15 +17,18 @@ function describeGrants({ network, paths }: Grants): string {
     const single = paths.length === 1 || paths.every(({ scope }) => scope === 'git');
     parts.push(single ? PATH_NOUNS[first.scope] : `${paths.length} paths`);
   }
-  return parts.join(' and ') || 'this command';
+  return parts.join(' and ');
 }
 
 /** The question that a card asks. */
 export function questionOf(card: Card): string {
-  if (card.kind === 'live_eval') return 'Run code inside Watchdeck?';
+  if (card.kind === 'live_eval') return 'Evaluate code with no sandbox?';
   if (card.kind === 'host') return 'Let it reach this host?';
   if (card.kind === 'bypass' || !card.confined) return 'Run with no sandbox?';
-  return card.kind === 'grant' ? `Allow ${describeGrants(card.grants)}?` : 'Run this command?';
+  if (card.kind !== 'grant') return 'Run this command?';
+  const reach = describeGrants(card.grants);
+  // With a reason, more is in doubt than the grants: the command itself, or a part of it.
+  return card.reason ? `Run this, with ${reach}?` : `Allow ${reach}?`;
 }
 
 /** How far a path grant reaches, in words that follow the path. */

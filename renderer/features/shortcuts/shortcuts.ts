@@ -14,8 +14,8 @@ export const SHORTCUTS = {
   nextRegion: { chord: 'F6', label: 'Next part of the window, also out of a terminal' },
   message: { chord: 'Mod+Shift+M', label: 'Send a message to the agent' },
   inbox: { chord: 'Mod+Shift+A', label: 'Go to the oldest card' },
-  allow: { chord: 'Mod+Shift+Enter', label: 'Allow the open card once' },
-  deny: { chord: 'Mod+Shift+D', label: 'Deny the open card' },
+  allow: { chord: 'Mod+Shift+Enter', label: 'Allow the focused card once' },
+  deny: { chord: 'Mod+Shift+D', label: 'Deny the focused card' },
 } satisfies Record<string, Shortcut>;
 
 /** Acts on a chord anywhere in the window, once a press, unless what has the focus took it. */

@@ -14,6 +14,7 @@ const READ_BYTES = 128 * KIB;
 const READ_WAIT_MS = 10_000;
 const RETRY_MS = 1000;
 const COPY_CHORD = 'Mod+Shift+C';
+const HIDE_CURSOR = '\u001b[?25l';
 
 interface Attachment {
   target: ExecutionRef;
@@ -39,7 +40,10 @@ async function playOutput(terminal: Terminal, attachment: Attachment): Promise<v
       onProblem(undefined);
       const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
       await new Promise<void>((resolve) => terminal.write(bytes, resolve));
-      if (done) return;
+      if (done) {
+        terminal.write(HIDE_CURSOR);
+        return;
+      }
       offset = next_offset;
     } catch (error) {
       onProblem(error);
@@ -54,8 +58,7 @@ function isForProgram(terminal: Terminal, event: KeyboardEvent): boolean {
     if (event.type === 'keydown' && terminal.hasSelection()) copyText(terminal.getSelection());
     return false;
   }
-  const { nextRegion, inbox, allow, deny } = SHORTCUTS;
-  return ![nextRegion, inbox, allow, deny].some(({ chord }) => isChord(event, chord));
+  return ![SHORTCUTS.nextRegion, SHORTCUTS.inbox].some(({ chord }) => isChord(event, chord));
 }
 
 /** Puts a live terminal on a PTY execution into `element`, until the signal aborts. */
@@ -75,7 +78,8 @@ export function attachTerminal(element: HTMLElement, attachment: Attachment): vo
 
   function sendSize(): void {
     const size = { columns: terminal.cols, rows: Math.max(2, terminal.rows) };
-    if (isLive()) void attempt(call(host, 'executions.resize', { execution_id, ...size }));
+    // The panel already says when the host is out of reach, and resizes again as that note goes.
+    if (isLive()) call(host, 'executions.resize', { execution_id, ...size }).catch(() => undefined);
   }
   fit.fit();
   sendSize();
