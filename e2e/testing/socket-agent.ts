@@ -55,6 +55,11 @@ export class SocketAgent {
     return result;
   }
 
+  /** As when a sub-agent's task is over. */
+  depart() {
+    return this.connection.request('agent.depart', { owner: this.owner });
+  }
+
   close() {
     this.connection.channel.close();
   }

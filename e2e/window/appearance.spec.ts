@@ -44,8 +44,9 @@ test('every screen of a busy day is accessible, wide and narrow, in both themes'
   await expect(stage.cards).toHaveCount(2);
   await stage.header(tests).click();
   await expect(stage.row(tests)).toContainText('AssertionError');
-  await stage.button('Jump to latest').click();
-  await expect(stage.button('Jump to latest')).toBeHidden();
+  await stage.transcript.press('End');
+  await expect(stage.button(/^Jump to latest/)).toBeHidden();
+  await stage.transcript.blur();
   await page.mouse.move(0, 0);
   await inspect(stage, 'busy');
 

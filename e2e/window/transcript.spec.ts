@@ -52,7 +52,7 @@ test('polls make no row, controls are linked, and a yielded command has one brea
   await expect(rows).toHaveText([
     /^true/,
     /Background command "Ask" failed \(exit code 1\)/,
-    /The agent sent input to/,
+    /The agent sent input to "Ask"/,
     /The agent could not stop nope/,
   ]);
   await expect(stage.transcript).not.toContainText('marmalade');
@@ -145,10 +145,30 @@ test("Show result reaches a ToolCall's child and a sub-agent's row", async () =>
   ]);
 });
 
+test("a departed sub-agent's completion is a notice to its parent, linked to the row", async () => {
+  const stage = shared();
+  const agent = await stage.watch('forwarding');
+  const child = agent.as('/root/tests');
+  const run = await child.background(`${gate('go')}; seq 20000; exit 2`, { description: 'Count' });
+  await child.depart();
+  stage.release(agent, 'go');
+
+  const notice = stage.transcript.getByRole('listitem').filter({ hasText: 'Forwarded from' });
+  await expect(notice).toContainText(
+    /\/root\/tests: Background command "Count" failed \(exit code 2\).*KiB of output omitted/,
+  );
+  await expect(notice.getByRole('figure')).toBeHidden();
+  await notice.getByText('Show notice').click();
+  await expect(notice.getByRole('figure')).toContainText(run.execution_id);
+  await screenshot(stage.page, 'forwarded');
+  await notice.getByText('Show result').click();
+  await expect(stage.row(run).getByRole('figure', { name: 'Output' })).toContainText('20000');
+});
+
 test('Show result gives read-only evidence where the original row is gone', async () => {
   const stage = shared();
   const agent = await stage.watch('evidence');
-  const run = await agent.background(`seq 20000; ${gate('go')}`);
+  const run = await agent.background(`seq -s " " 20000; ${gate('go')}`);
   const { execution_id } = run;
   await expect(stage.header(run)).toContainText('preview truncated');
   await agent.call('StopExecution', { execution_id });
@@ -195,7 +215,12 @@ test('the view follows only at the end, and keeps its place for older pages and 
   await expect(stage.header(await agent.bash('echo followed'))).toBeInViewport();
 
   await stage.transcript.evaluate((scroller) => scroller.scrollTo(0, 0));
-  await expect(stage.button('Jump to latest')).toBeVisible();
+  const latest = stage.button(/^Jump to latest/);
+  await expect(latest).toBeVisible();
+  const view = await stage.transcript.boundingBox();
+  expect((await latest.boundingBox()).y, 'it covers no row').toBeGreaterThanOrEqual(
+    view.y + view.height,
+  );
   const reading = stage.transcript.getByText('filler 70', { exact: true });
   const place = async () => Math.round((await reading.boundingBox()).y);
   const before = await place();
@@ -207,12 +232,13 @@ test('the view follows only at the end, and keeps its place for older pages and 
     '562',
   );
   await expect.poll(place).toBe(before);
+  await expect(latest).toContainText('1 new row');
 
   await stage.watch('elsewhere');
   await stage.select('following');
   await expect.poll(place).toBe(before);
 
-  await stage.button('Jump to latest').click();
+  await latest.click();
   await expect(stage.header(unseen)).toBeInViewport();
   await expect(stage.header(await agent.bash('echo followed again'))).toBeInViewport();
 });

@@ -3,7 +3,8 @@ import { eventCountOf, statusOf } from './status';
 
 const MAX_NAME_CHARS = 60;
 
-function nameOf({ description, command }: Execution): string {
+/** A short name on one line: what the agent called it, or else its command. */
+export function nameOf({ description, command }: Execution): string {
   const name = [
     ...(description || command)
       .slice(0, 4 * MAX_NAME_CHARS)

@@ -34,6 +34,14 @@ describe('a collapsed row', () => {
     expect(marksOf(anExecution({ sandbox }))).toMatchObject([{ detail: 'Only scanned.' }]);
   });
 
+  it('discloses the grants that a command ran with, but for the one that git always needs', () => {
+    const file = { access: 'write', scope: 'file', path: '/notes', requested: '/notes' } as const;
+    const sandbox = { ...CONFINED, network: ['example.test'], grants: [file] };
+    expect(labels({ sandbox })).toEqual(['network', 'extra paths']);
+    expect(labels({ sandbox, ending: 'denied', started_at: undefined })).toEqual([]);
+    expect(labels({ sandbox: { ...CONFINED, grants: [{ ...file, scope: 'git' }] } })).toEqual([]);
+  });
+
   it('names what was likely blocked, and a hint of any other kind', () => {
     const hints = ['network', 'leftover_processes'].map((kind) => ({ kind, text: 'Ask for it.' }));
     expect(labels({ hints })).toEqual(['likely blocked: network', 'leftover processes']);

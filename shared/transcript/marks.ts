@@ -51,6 +51,23 @@ export function sandboxMark(execution: Execution): Mark | undefined {
   };
 }
 
+/** Reach beyond the tier, within the sandbox. Git's own data is too usual a grant to be marked. */
+function grantMarks({ sandbox, started_at }: Execution): Mark[] {
+  if (started_at === undefined || sandbox.enforcement === 'none') return [];
+  const marks: Mark[] = [];
+  const hosts = sandbox.network === true ? ['any host'] : sandbox.network || [];
+  if (hosts.length > 0) {
+    marks.push({ tone: 'neutral', label: 'network', detail: `Granted: ${hosts.join(', ')}` });
+  }
+  const paths = sandbox.grants
+    .filter(({ scope }) => scope !== 'git')
+    .map(({ access, path }) => `${access} ${path}`);
+  if (paths.length > 0) {
+    marks.push({ tone: 'neutral', label: 'extra paths', detail: `Granted: ${paths.join(', ')}` });
+  }
+  return marks;
+}
+
 export function hintMarks({ hints }: Execution): Mark[] {
   return hints.map(({ kind, text }) => ({
     tone: 'warning',
@@ -74,9 +91,12 @@ export function truncationMark(execution: Execution): Mark | undefined {
 }
 
 export function marksOf(execution: Execution): Mark[] {
-  return [sandboxMark(execution), ...hintMarks(execution), truncationMark(execution)].filter(
-    (mark) => mark !== undefined,
-  );
+  return [
+    sandboxMark(execution),
+    ...grantMarks(execution),
+    ...hintMarks(execution),
+    truncationMark(execution),
+  ].filter((mark) => mark !== undefined);
 }
 
 export interface Retained {

@@ -50,11 +50,16 @@ describe('controls', () => {
     ]);
   });
 
+  it('makes no row for a Wait, unless it was refused', () => {
+    const wait = { kind: 'call', tool: 'Wait' } as const;
+    expect(rowsOf([wait, { ...wait, error: unknownId }])).toMatchObject([{ error: unknownId }]);
+  });
+
   it('keeps input as a linked row, with the input out of its label', () => {
     const [, row] = rowsOf([requested, { ...control, action: 'input', chars: 'yes\n' }]);
     expect(row).toMatchObject({
       kind: 'control',
-      label: 'The agent sent input to x1',
+      label: 'The agent sent input to "npm test"',
       executionId: 'x1',
       input: 'yes\n',
     });
@@ -66,14 +71,14 @@ describe('controls', () => {
       { ...control, action: 'stop', by: 'operator' },
     ]);
     expect(rows).toMatchObject([
-      { label: 'The agent sent an interrupt to x1', executionId: 'x1' },
-      { label: 'You stopped x1', executionId: 'x1' },
+      { label: 'The agent sent an interrupt to "npm test"', executionId: 'x1' },
+      { label: 'You stopped "npm test"', executionId: 'x1' },
     ]);
   });
 
   it('keeps a failed control in sight, a failed poll included', () => {
-    expect(rowsOf([{ ...poll, error: unknownId }])).toMatchObject([
-      { label: 'The agent could not poll x1', error: unknownId },
+    expect(rowsOf([{ ...poll, execution_id: 'x9', error: unknownId }])).toMatchObject([
+      { label: 'The agent could not poll x9', error: unknownId },
     ]);
   });
 
@@ -84,7 +89,7 @@ describe('controls', () => {
       failed,
     );
     expect(statusOf((command as any).execution)).toEqual({ tone: 'failure', label: 'exit 3' });
-    expect(input).toMatchObject({ error: undefined, label: 'The agent sent input to x1' });
+    expect(input).toMatchObject({ error: undefined, label: 'The agent sent input to "npm test"' });
   });
 
   it('shows a call that was refused before it could start anything', () => {
@@ -187,8 +192,10 @@ describe('mail', () => {
 
   it("shows a child's forwarded completion as a notice, with its omitted bytes", () => {
     const notice = { ...mail, forwarded_from: '/root/tests', omitted_bytes: 4096 };
-    expect(rowsOf([{ kind: 'notice', notice }])).toMatchObject([
-      { kind: 'notice', label: 'Completion forwarded from /root/tests', notice },
+    const label =
+      'Forwarded from /root/tests: Background command "Run tests" completed (exit code 0)';
+    expect(rowsOf([{ kind: 'notice', notice }], yielded)).toMatchObject([
+      { kind: 'notice', label, notice },
     ]);
   });
 

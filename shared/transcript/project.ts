@@ -2,7 +2,7 @@ import type { Execution } from '../execution';
 import type { Notice } from '../notice';
 import { ROOT_OWNER } from '../session';
 import type { TranscriptDetail, TranscriptEvent } from '../transcript-event';
-import { breadcrumbOf } from './breadcrumb';
+import { breadcrumbOf, nameOf } from './breadcrumb';
 import { type Entry, type EventRow, executionRowKey, type RowBase } from './rows';
 
 type Control = Extract<TranscriptDetail, { kind: 'control' }>;
@@ -14,16 +14,21 @@ const CONTROL_WORDS: Record<Control['action'], { done: string; failed: string }>
   stop: { done: 'stopped', failed: 'could not stop' },
 };
 
-function controlRow(base: RowBase, control: Control): EventRow | undefined {
+function controlRow(
+  base: RowBase,
+  control: Control,
+  target: Execution | undefined,
+): EventRow | undefined {
   const { action, by, chars, error, execution_id } = control;
   const isPoll = action === 'poll' || (action === 'input' && chars === '');
   if (isPoll && error === undefined) return undefined;
   const words = CONTROL_WORDS[action][error === undefined ? 'done' : 'failed'];
   const agent = base.owner === ROOT_OWNER ? 'The agent' : base.owner;
+  const name = target ? `"${nameOf(target)}"` : execution_id;
   return {
     ...base,
     kind: 'control',
-    label: `${by === 'operator' ? 'You' : agent} ${words} ${execution_id}`,
+    label: `${by === 'operator' ? 'You' : agent} ${words} ${name}`,
     executionId: execution_id,
     input: action === 'input' ? chars : undefined,
     error,
@@ -31,8 +36,11 @@ function controlRow(base: RowBase, control: Control): EventRow | undefined {
 }
 
 /** Mail about the owner's own execution makes no row, as that execution's row already says it. */
-function noticeLabel({ kind, forwarded_from }: Notice): string | undefined {
-  if (forwarded_from !== undefined) return `Completion forwarded from ${forwarded_from}`;
+function noticeLabel(notice: Notice, about: Execution | undefined): string | undefined {
+  const { kind, forwarded_from } = notice;
+  if (forwarded_from !== undefined) {
+    return `Forwarded from ${forwarded_from}: ${(about && breadcrumbOf(about)) ?? 'a completion'}`;
+  }
   if (kind === 'message') return 'Message to the agent';
   if (kind === 'reminder') return 'Reminder';
   return kind === 'flood' ? 'Monitor stopped for flooding' : undefined;
@@ -69,14 +77,17 @@ function rowOf(
   const base: RowBase = { key: `event:${id}`, eventId: id, owner, at, depth: 0 };
   switch (detail.kind) {
     case 'control':
-      return controlRow(base, detail);
+      return controlRow(base, detail, executions.get(detail.execution_id));
     case 'batch':
       return { ...base, kind: 'batch', count: detail.count };
     case 'call':
+      // Waiting for mail is a poll too. An idle agent would bury its work under these.
+      if (detail.tool === 'Wait' && detail.error === undefined) return undefined;
       return { ...base, kind: 'call', tool: detail.tool, error: detail.error };
     case 'notice': {
-      const label = noticeLabel(detail.notice);
-      return label ? { ...base, kind: 'notice', label, notice: detail.notice } : undefined;
+      const { notice } = detail;
+      const label = noticeLabel(notice, executions.get(notice.execution_id ?? ''));
+      return label ? { ...base, kind: 'notice', label, notice } : undefined;
     }
   }
 }

@@ -77,3 +77,7 @@ describe('a diagnostic', () => {
     expect(diagnosticHeading(anExecution({ ending: 'output_limit' }))).toBe('After it started');
   });
 });
+
+it('does not call a stop requested where it had another cause', () => {
+  expect(describeEnding(anExecution({ ending: 'stopped', diagnostic: 'Flood.' }))).toBe('stopped');
+});

@@ -108,7 +108,8 @@ export function describeEnding(execution: Execution): string | undefined {
     case 'interrupted':
       return `interrupted on request (${execution.signal ?? 'SIGINT'})`;
     case 'stopped':
-      return 'stopped on request';
+      // A diagnostic gives another cause, such as a monitor's flood.
+      return execution.diagnostic ? 'stopped' : 'stopped on request';
     case 'cancelled':
       return 'cancelled before it started';
     case 'lost':

@@ -7,7 +7,6 @@ import type { ReactElement } from 'react';
 import { copyText } from '../../stores/api';
 import { openFullOutput } from '../../stores/navigation';
 import { useQuery } from '../../stores/query';
-import { AgentText } from '../../ui/agent-text';
 import { Button, IconButton } from '../../ui/button';
 import { Callout } from '../../ui/callout';
 import { HostText } from '../hosts/host-text';
@@ -65,7 +64,7 @@ export function ExecutionDetails({
           )}
           {warnings.map(({ label, tone, detail }) => (
             <Callout key={label + detail} tone={tone} title={capitalize(label)}>
-              <AgentText text={detail} />
+              <HostText host={host} text={detail} />
             </Callout>
           ))}
           {!readOnly && execution.hints.some(({ kind }) => kind === 'network') && (
@@ -81,17 +80,23 @@ export function ExecutionDetails({
         <span className={styles.counts}>
           {execution_id} · {formatCount(output_lines, 'line')} · {formatBytes(output_bytes)}
         </span>
-        {output_bytes > 0 && preview.data?.retained_bytes !== null && (
-          <Button
-            variant="link"
-            onClick={() => openFullOutput({ host, executionId: execution_id })}
-          >
-            Full output
-          </Button>
-        )}
-        {!readOnly && <ShowCard host={host} executionId={execution_id} />}
-        {!readOnly && <ExecutionControls host={host} execution={execution} />}
-        <IconButton icon={Copy} label="Copy command" onClick={() => copyText(execution.command)} />
+        <span className={styles.actions}>
+          {output_bytes > 0 && preview.data?.retained_bytes !== null && (
+            <Button
+              variant="link"
+              onClick={() => openFullOutput({ host, executionId: execution_id })}
+            >
+              Full output
+            </Button>
+          )}
+          {!readOnly && <ShowCard host={host} executionId={execution_id} />}
+          {!readOnly && <ExecutionControls host={host} execution={execution} />}
+          <IconButton
+            icon={Copy}
+            label="Copy command"
+            onClick={() => copyText(execution.command)}
+          />
+        </span>
       </div>
     </div>
   );

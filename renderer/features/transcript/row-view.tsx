@@ -20,6 +20,8 @@ interface RowViewProps {
 }
 
 export function RowView({ host, row, viewedOwner = ROOT_OWNER }: RowViewProps): ReactElement {
+  const showOwner = row.owner !== viewedOwner;
+  const byOwner = showOwner ? ` · ${row.owner}` : '';
   switch (row.kind) {
     case 'execution':
       return (
@@ -27,7 +29,7 @@ export function RowView({ host, row, viewedOwner = ROOT_OWNER }: RowViewProps): 
           host={host}
           execution={row.execution}
           breadcrumb={row.breadcrumb}
-          showOwner={row.owner !== viewedOwner}
+          showOwner={showOwner}
         />
       );
     case 'breadcrumb':
@@ -39,12 +41,13 @@ export function RowView({ host, row, viewedOwner = ROOT_OWNER }: RowViewProps): 
     case 'notice':
       return <Notice host={host} row={row} />;
     case 'call':
-      return <Call row={row} />;
+      return <Call row={row} suffix={byOwner} />;
     case 'batch':
       return (
         <p className={styles.line}>
           <Layers aria-hidden />
           ToolCall · {formatCount(row.count, 'call')}
+          {byOwner}
         </p>
       );
   }
@@ -78,6 +81,15 @@ function Problem({ text }: { text: string }): ReactElement {
   );
 }
 
+function Toggle({ host, row, what }: { host: string; row: Row; what: string }): ReactElement {
+  const open = useIsOpen(host, row.key);
+  return (
+    <Button variant="link" aria-expanded={open} onClick={() => toggleSection(host, row.key)}>
+      {open ? 'Hide' : 'Show'} {what}
+    </Button>
+  );
+}
+
 function Control({ host, row }: { host: string; row: ControlRow }): ReactElement {
   const open = useIsOpen(host, row.key);
   return (
@@ -87,11 +99,7 @@ function Control({ host, row }: { host: string; row: ControlRow }): ReactElement
         <span className="truncate">
           <AgentText text={row.label} />
         </span>
-        {row.input !== undefined && (
-          <Button variant="link" aria-expanded={open} onClick={() => toggleSection(host, row.key)}>
-            {open ? 'Hide input' : 'Show input'}
-          </Button>
-        )}
+        {row.input !== undefined && <Toggle host={host} row={row} what="input" />}
         <ShowResult host={host} executionId={row.executionId} />
       </p>
       {row.error && <Problem text={row.error.message} />}
@@ -106,24 +114,30 @@ function Control({ host, row }: { host: string; row: ControlRow }): ReactElement
 
 function Notice({ host, row }: { host: string; row: NoticeRow }): ReactElement {
   const { kind, text, execution_id, omitted_bytes } = row.notice;
+  // Mail about an execution quotes its output, which starts collapsed here as everywhere.
+  const quotesOutput = kind !== 'message' && kind !== 'reminder';
+  const open = useIsOpen(host, row.key);
   return (
     <>
       <p className={styles.line} data-tone={kind === 'flood' ? 'warning' : undefined}>
         <Bell aria-hidden />
-        <span className="truncate">
-          {row.label} · {formatClock(row.at)}
+        <span className={styles.wrapping}>
+          <AgentText text={row.label} /> · {formatClock(row.at)}
           {omitted_bytes ? ` · ${formatBytes(omitted_bytes)} of output omitted` : ''}
         </span>
+        {quotesOutput && <Toggle host={host} row={row} what="notice" />}
         {execution_id && <ShowResult host={host} executionId={execution_id} />}
       </p>
-      <div className={styles.below}>
-        <CodeBlock label={row.label} text={text} className={styles.notice} />
-      </div>
+      {(open || !quotesOutput) && (
+        <div className={styles.below}>
+          <CodeBlock label="Notice" text={text} className={styles.notice} />
+        </div>
+      )}
     </>
   );
 }
 
-function Call({ row }: { row: CallRow }): ReactElement {
+function Call({ row, suffix }: { row: CallRow; suffix: string }): ReactElement {
   return (
     <>
       <p className={styles.line} data-tone={row.error && 'danger'}>
@@ -131,6 +145,7 @@ function Call({ row }: { row: CallRow }): ReactElement {
         <span className="truncate">
           <AgentText text={row.tool} />
           {row.error && ' was refused'}
+          {suffix}
         </span>
       </p>
       {row.error && <Problem text={row.error.message} />}

@@ -1,15 +1,16 @@
 import type { Row } from '@shared/transcript/rows';
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { ArrowDown, CircleAlert, SquareTerminal } from 'lucide-react';
+import { CircleAlert, SquareTerminal } from 'lucide-react';
 import { type MouseEvent, type ReactElement, useCallback, useRef, useState } from 'react';
 import type { Selection } from '../../stores/navigation';
-import { readingPosition, selectionKey, useJump } from '../../stores/reading';
+import { readingPosition, selectionKey } from '../../stores/reading';
 import { loadOlderPage, reloadTranscript, useTranscript } from '../../stores/transcript';
 import type { TranscriptWindow } from '../../stores/transcript-window';
 import { moveFocusWithArrows } from '../../ui/arrow-keys';
 import { Button } from '../../ui/button';
 import { Callout } from '../../ui/callout';
 import { EmptyState } from '../../ui/screen';
+import { LatestBar } from './latest-bar';
 import { RowView } from './row-view';
 import styles from './transcript.module.css';
 import { useRows } from './use-rows';
@@ -131,15 +132,7 @@ function RowList({ selection, held }: RowListProps): ReactElement {
           })}
         </ol>
       </section>
-      {!following && (
-        <Button
-          icon={ArrowDown}
-          className={styles.latest}
-          onClick={() => useJump.setState({ jump: { to: undefined, purpose: 'return' } })}
-        >
-          Jump to latest
-        </Button>
-      )}
+      {!following && <LatestBar rows={rows} newestEventId={held.events.at(-1)?.id ?? 0} />}
     </div>
   );
 }
