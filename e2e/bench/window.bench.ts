@@ -12,6 +12,7 @@ const SESSIONS = 20;
 const ROWS = 10_000;
 const ROUNDS = 4;
 const CARDS_A_ROUND = 15;
+const WARM_UP_CARDS = 3;
 const NEW_ROW_MS = 250;
 
 /** 100 coloured lines a second, from a shell that forks nothing. */
@@ -124,9 +125,10 @@ async function measure(stage: Stage): Promise<Figure[]> {
   const idle: Samples = { toCard: [], toStart: [] };
   const loaded: Samples = { toCard: [], toStart: [] };
   const memory = [];
-  await sampleCards(stage, asker, { toCard: [], toStart: [] }, 3);
   for (let round = 0; round < ROUNDS; round += 1) {
     await stage.select('asker');
+    // The cards just after a load pay for its end, which would flatter the comparison.
+    await sampleCards(stage, asker, { toCard: [], toStart: [] }, WARM_UP_CARDS);
     await sampleCards(stage, asker, idle, CARDS_A_ROUND);
     await underLoad(stage, agents, async () => {
       await stage.loadEveryRow();
