@@ -3,10 +3,14 @@ import { expect, type Page, test } from '@playwright/test';
 
 export const THEMES = ['light', 'dark'] as const;
 
-async function findViolations(page: Page) {
+/** A theme changes colours and nothing else, so one pass of the other rules serves both. */
+const COLOUR_RULES = ['color-contrast', 'link-in-text-block'];
+
+async function findViolations(page: Page, onlyColours: boolean) {
   // Loading axe and describing what passed take far longer than the checks.
   const axeSource = (await page.evaluate(() => 'axe' in window)) ? 'undefined' : undefined;
   const axe = new AxeBuilder({ page, axeSource }).options({ resultTypes: ['violations'] });
+  if (onlyColours) axe.withRules(COLOUR_RULES);
   // The default mode opens a second page, which Electron does not offer.
   return (await axe.setLegacyMode().analyze()).violations;
 }
@@ -19,7 +23,7 @@ export async function expectAccessible(
   for (const theme of THEMES) {
     await useTheme(page, theme);
     await inEachTheme?.(theme);
-    const violations = await findViolations(page);
+    const violations = await findViolations(page, theme !== THEMES[0]);
     const serious = violations
       .filter(({ impact }) => impact === 'serious' || impact === 'critical')
       .flatMap(({ id, nodes }) =>
