@@ -69,6 +69,9 @@ test('Pause queues new commands, for one session or all, and Stop all ends every
   await stage.palette('/pause');
   await stage.page.keyboard.press('Enter');
   await expect(stage.page.getByText('This session is paused')).toBeVisible();
+  await stage.palette('/pause');
+  await expect(stage.dialog.getByRole('option', { selected: true })).toContainText('this session');
+  await stage.page.keyboard.press('Escape');
   const held = await agent.background('sleep 600');
   await expect(stage.header(held)).toContainText('queued');
   expect(await other.bash('true')).toMatchObject({ exit_code: 0 });
@@ -115,6 +118,7 @@ test('a session shows its branch and client, and can be renamed, archived and fo
   execFileSync('git', ['init', '--quiet', '--initial-branch=refunds'], { cwd: folder });
   await stage.watch('repo', { client: { name: 'Codex', own_shell: 'off', wake: 'push' } });
   await expect(stage.page.getByRole('main')).toContainText('refunds');
+  await expect(stage.sidebar).toContainText('repo refunds');
   await stage.button('About this session').click();
   await expect(stage.dialog).toContainText(/Codex.*off, so every command.*wakes it.*Withheld/);
   await stage.page.keyboard.press('Escape');

@@ -10,7 +10,7 @@ test('the demo shows a failure, a card, a monitor and a terminal, and cleans up'
     page.getByRole('navigation', { name: 'Sessions' }).getByRole('button', { name }).click();
   await page.getByRole('button', { name: 'Run the demo' }).click();
 
-  await open('Demo: fix refunds');
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('Demo: fix refunds');
   const { cwd: workspace } = await app.nextCard();
   await expect(page.getByText('exit 1').first()).toBeVisible();
   await expect(page.getByRole('button', { name: 'Allow once' })).toBeVisible();

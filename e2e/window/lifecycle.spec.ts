@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from './testing/fixtures';
+import { expect, screenshot, test } from './testing/fixtures';
 import { recordNativeUi } from './testing/native-ui';
 
 /** Runs until the test makes the file `go` in the workspace. */
@@ -145,7 +145,7 @@ test('the window attaches to a running supervisor, and takes over when that ends
   await expect(app.page.getByText('echo under the app')).toBeVisible();
 });
 
-test('started for an agent, the app ends if its supervisor cannot start', async ({
+test('if its supervisor cannot start, the app ends for an agent and tells the operator why', async ({
   stoppedApp: app,
 }) => {
   mkdirSync(app.places.state);
@@ -154,4 +154,8 @@ test('started for an agent, the app ends if its supervisor cannot start', async 
   database.writeUInt32BE(999, 60);
   writeFileSync(join(app.places.state, 'watchdeck.db'), database);
   expect(await app.runAgain('--background')).toBe(1);
+
+  await app.launch({ hostState: 'stale' });
+  await expect(app.page.getByRole('main')).toContainText(/cannot run commands.*999/);
+  await screenshot(app.page, 'no-supervisor');
 });

@@ -24,7 +24,7 @@ export function TextArea({
 }
 
 export function Select({ className, ...rest }: ComponentProps<'select'>): ReactElement {
-  return <select className={classes(styles.control, className)} {...rest} />;
+  return <select className={classes(styles.control, styles.select, className)} {...rest} />;
 }
 
 export function Checkbox({

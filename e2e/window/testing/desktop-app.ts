@@ -10,6 +10,8 @@ export interface LaunchOptions {
   /** Starts in the tray, with no window. */
   background?: boolean;
   env?: Record<string, string>;
+  /** What the link to this machine's supervisor is expected to come to. */
+  hostState?: 'connected' | 'stale';
 }
 
 /** The display is shared, but the desktop's buses are not: a test notifies nobody. */
@@ -37,7 +39,7 @@ export class DesktopApp extends Deck {
   private pid: number | undefined;
 
   /** Returns once the app has a supervisor, and its window unless it has none. */
-  async launch({ background = false, env = {} }: LaunchOptions = {}) {
+  async launch({ background = false, env = {}, hostState }: LaunchOptions = {}) {
     this.electron = await _electron.launch({
       executablePath: findElectron(),
       args: [...appArguments(), ...(background ? ['--background'] : [])],
@@ -52,7 +54,7 @@ export class DesktopApp extends Deck {
       return status;
     });
     if (background) await expect(() => this.call('system.hello', {})).toPass();
-    else await this.adopt(await this.electron.firstWindow());
+    else await this.adopt(await this.electron.firstWindow(), hostState);
   }
 
   /** Ends the app by a signal, which asks nothing. Gives its exit status. */
@@ -127,10 +129,10 @@ export class DesktopApp extends Deck {
     await super.dispose();
   }
 
-  private async adopt(page: Page) {
+  private async adopt(page: Page, state = 'connected') {
     this.page = page;
     page.on('pageerror', (error) => this.pageErrors.push(error.stack ?? error.message));
     await page.waitForURL('watchdeck://app/index.html');
-    await expect.poll(() => this.host()).toMatchObject({ state: 'connected' });
+    await expect.poll(() => this.host()).toMatchObject({ state });
   }
 }

@@ -54,4 +54,5 @@ const askInTerminal: DemoScript = {
   },
 };
 
-export const DEMO_SCRIPTS = [askInTerminal, watchOrders, fixRefunds];
+/** In the sidebar's order. A first run shows the first. */
+export const DEMO_SCRIPTS = [fixRefunds, watchOrders, askInTerminal];

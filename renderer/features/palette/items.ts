@@ -106,11 +106,20 @@ export function selectedSessionItems(selection: Selection, session: Session): Pa
       command: '/send',
       run: () => openDialog({ type: 'message', to: selection }),
     },
+    // Both are always there, or `/pause` in a paused session would complete to `/pause all`.
     {
-      icon: paused ? Play : Pause,
-      label: paused ? 'Resume this session' : 'Pause this session',
-      command: paused ? '/resume' : '/pause',
-      run: () => setPaused(!paused, selection),
+      icon: Pause,
+      label: 'Pause this session',
+      command: '/pause',
+      onlyWhenTyped: paused,
+      run: () => setPaused(true, selection),
+    },
+    {
+      icon: Play,
+      label: 'Resume this session',
+      command: '/resume',
+      onlyWhenTyped: !paused,
+      run: () => setPaused(false, selection),
     },
     ...MODE_CHOICES.map(({ value: mode, label, description }) => ({
       icon: Shield,

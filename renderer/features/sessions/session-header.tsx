@@ -2,7 +2,7 @@ import type { Session } from '@shared/session';
 import { ChevronDown, GitBranch, Pin } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { updateSession } from '../../stores/controls';
-import { useHostStatus, useShortPath } from '../../stores/hosts';
+import { useHostStatus, useIsConnected, useShortPath } from '../../stores/hosts';
 import type { Selection } from '../../stores/navigation';
 import { AgentText } from '../../ui/agent-text';
 import { Badge } from '../../ui/badge';
@@ -24,6 +24,7 @@ export function SessionHeader({ selection, session }: SessionHeaderProps): React
   const { mode, tier, tier_pinned, branch, workspace } = session;
   const modeLabel = MODE_CHOICES.find((choice) => choice.value === mode)?.label;
   const unavailable = useHostStatus(selection.host)?.sandbox.available === false;
+  const offline = !useIsConnected(selection.host);
   const direct =
     unavailable || tier === 'danger-full-access' || (mode === 'full-access' && !tier_pinned);
   return (
@@ -52,6 +53,7 @@ export function SessionHeader({ selection, session }: SessionHeaderProps): React
           trigger={
             <Button
               variant="chip"
+              disabled={offline}
               aria-label={`Mode: ${modeLabel}`}
               data-tone={mode === 'full-access' ? 'danger' : undefined}
             >
@@ -71,6 +73,7 @@ export function SessionHeader({ selection, session }: SessionHeaderProps): React
             <Button
               variant="chip"
               icon={tier_pinned ? Pin : undefined}
+              disabled={offline}
               aria-label={`Tier: ${tier}${tier_pinned ? ', pinned' : ''}`}
               data-tone={tier === 'danger-full-access' ? 'danger' : undefined}
             >

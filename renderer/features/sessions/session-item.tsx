@@ -1,3 +1,4 @@
+import { revealHiddenCharacters } from '@shared/display/hidden-characters';
 import { formatAge, formatCount, MINUTE_MS } from '@shared/display/quantities';
 import { ROOT_OWNER, type Session } from '@shared/session';
 import { CornerDownRight } from 'lucide-react';
@@ -24,6 +25,11 @@ function Idle({ since }: { since: number }): ReactElement {
   return <>{age < MINUTE_MS ? 'idle' : `idle ${formatAge(age)}`}</>;
 }
 
+/** A session that is selected by a key, the palette or a link may be far down the list. */
+function keepInSight(item: HTMLElement | null): void {
+  item?.scrollIntoView({ block: 'nearest' });
+}
+
 interface SessionItemProps {
   host: string;
   session: Session;
@@ -33,7 +39,7 @@ export const SessionItem = memo(function SessionItem({
   host,
   session,
 }: SessionItemProps): ReactElement {
-  const { id: sessionId, name, client, task, demo } = session;
+  const { id: sessionId, name, branch, client, task, demo } = session;
   const { presence, cards, running } = useHosts(
     useShallow(({ states }) => {
       const state = states.get(host);
@@ -47,7 +53,7 @@ export const SessionItem = memo(function SessionItem({
   const subAgents = selection ? session.owners.filter((owner) => owner !== ROOT_OWNER) : [];
 
   return (
-    <li>
+    <li ref={selection && keepInSight}>
       <button
         type="button"
         className={styles.session}
@@ -56,8 +62,14 @@ export const SessionItem = memo(function SessionItem({
         onClick={() => selectSession({ host, sessionId })}
       >
         <span aria-hidden className={styles.dot} data-presence={presence} />
-        <span className={styles.name}>
+        <span className={styles.name} title={revealHiddenCharacters(`${name} ${branch ?? ''}`)}>
           <AgentText text={name} />
+          {branch && (
+            <span className={styles.branch}>
+              {' '}
+              <AgentText text={branch} />
+            </span>
+          )}
         </span>
         {cards > 0 ? (
           <span className={styles.cards} title={formatCount(cards, 'card')}>
@@ -69,19 +81,19 @@ export const SessionItem = memo(function SessionItem({
           </span>
         )}
         <span className={styles.detail}>
-          {origin && (
-            <span className="truncate">
-              <AgentText text={origin} />
-            </span>
-          )}
           <span>
-            {origin && '\u00a0· '}
             {presence === 'idle' ? (
               <Idle since={session.last_active_at} />
             ) : (
               PRESENCE_WORDS[presence]
             )}
           </span>
+          {origin && (
+            <span>
+              <AgentText text={origin} />
+              {'\u00a0·\u00a0'}
+            </span>
+          )}
         </span>
       </button>
       {subAgents.map((owner) => (

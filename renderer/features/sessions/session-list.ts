@@ -18,7 +18,7 @@ export function stepSession(step: 1 | -1): void {
   const index = sessions.findIndex(
     ({ host, sessionId }) => host === selection?.host && sessionId === selection.sessionId,
   );
-  const next = sessions.at((index + step) % sessions.length);
+  const next = sessions.at(index < 0 ? 0 : (index + step) % sessions.length);
   if (next) selectSession(next);
 }
 

@@ -15,6 +15,7 @@ import type { ReactElement } from 'react';
 import { setPaused, updateSession } from '../../stores/controls';
 import { openDialog } from '../../stores/dialogs';
 import { toggleFolding, useDisclosure } from '../../stores/disclosure';
+import { useIsConnected } from '../../stores/hosts';
 import type { Selection } from '../../stores/navigation';
 import { IconButton } from '../../ui/button';
 import { Menu, MenuItem, MenuSeparator } from '../../ui/menu';
@@ -27,12 +28,14 @@ interface SessionMenuProps {
 
 export function SessionMenu({ selection, session }: SessionMenuProps): ReactElement {
   const { paused, archived } = session;
+  const offline = !useIsConnected(selection.host);
   const folding = useDisclosure((store) => store.folding);
   return (
     <>
       <IconButton
         icon={MessageSquare}
         label="Send a message"
+        disabled={offline}
         onClick={() => openDialog({ type: 'message', to: selection })}
       />
       <Menu trigger={<IconButton icon={Ellipsis} label="Session actions" />}>

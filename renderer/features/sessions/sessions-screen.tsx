@@ -1,14 +1,28 @@
+import { LOCAL_HOST } from '@shared/api/desktop-bridge';
+import { CircleAlert } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { setPaused } from '../../stores/controls';
 import { useHosts } from '../../stores/hosts';
 import { useNavigation } from '../../stores/navigation';
 import { Button } from '../../ui/button';
 import { Callout } from '../../ui/callout';
+import { EmptyState } from '../../ui/screen';
 import { FirstRun } from '../onboarding/first-run';
 import { ProcessDock } from '../processes/process-dock';
 import { Transcript } from '../transcript/transcript';
 import { SessionHeader } from './session-header';
 import styles from './sessions.module.css';
+
+/** Before any supervisor has answered. That takes a moment, unless this machine's cannot start. */
+function NoSupervisor(): ReactElement | null {
+  const problem = useHosts(({ hosts }) => hosts.find(({ name }) => name === LOCAL_HOST)?.problem);
+  if (problem === undefined) return null;
+  return (
+    <EmptyState icon={CircleAlert} title="Watchdeck cannot run commands">
+      {problem} It keeps trying, and <code>watchdeck doctor</code> may say more.
+    </EmptyState>
+  );
+}
 
 export function SessionsScreen(): ReactElement | null {
   const selection = useNavigation((store) => store.selection);
@@ -17,7 +31,7 @@ export function SessionsScreen(): ReactElement | null {
   const session = useHosts(
     ({ states }) => selection && states.get(selection.host)?.sessions.get(selection.sessionId),
   );
-  if (!selection || !session) return loaded ? <FirstRun /> : null;
+  if (!selection || !session) return loaded ? <FirstRun /> : <NoSupervisor />;
   const resume = (
     <Button variant="link" onClick={() => void setPaused(false, selection)}>
       Resume

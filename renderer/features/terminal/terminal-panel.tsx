@@ -4,7 +4,7 @@ import { statusOf } from '@shared/transcript/status';
 import { Maximize2, Minimize2, X } from 'lucide-react';
 import { type ReactElement, useEffect, useRef, useState } from 'react';
 import { stopExecution } from '../../stores/controls';
-import { useHosts } from '../../stores/hosts';
+import { useHosts, useIsConnected } from '../../stores/hosts';
 import { closeTerminal, type ExecutionRef, useNavigation } from '../../stores/navigation';
 import { useQuery } from '../../stores/query';
 import { CommandLine } from '../../ui/agent-text';
@@ -25,6 +25,7 @@ function OpenTerminal({ host, executionId }: ExecutionRef): ReactElement {
   const element = useRef<HTMLDivElement>(null);
   const [problem, setProblem] = useState<unknown>();
   const { height, isLargest, toggleLargest, handle } = useDraggedHeight();
+  const connected = useIsConnected(host);
   const state = useHosts(({ states }) => states.get(host)?.live.get(executionId)?.state);
   const execution = useQuery(
     host,
@@ -65,7 +66,11 @@ function OpenTerminal({ host, executionId }: ExecutionRef): ReactElement {
         )}
         <span className={styles.buttons}>
           {state && (
-            <Button variant="quiet" onClick={() => stopExecution({ host, executionId })}>
+            <Button
+              variant="quiet"
+              disabled={!connected}
+              onClick={() => stopExecution({ host, executionId })}
+            >
               Stop
             </Button>
           )}
@@ -77,7 +82,11 @@ function OpenTerminal({ host, executionId }: ExecutionRef): ReactElement {
           <IconButton icon={X} label="Close the terminal" onClick={closeTerminal} />
         </span>
       </div>
-      {problem !== undefined && <Callout tone="warning">{messageOf(problem)}</Callout>}
+      {problem !== undefined && (
+        <div className={styles.problem}>
+          <Callout tone="warning">{messageOf(problem)}</Callout>
+        </div>
+      )}
       <div className={styles.padding}>
         <div ref={element} className={styles.screen} />
       </div>
