@@ -5,11 +5,11 @@ export function uniqueSleep(): string {
   return `sleep 600.${process.pid}${process.hrtime.bigint()}`;
 }
 
-/** The live processes whose whole command line is `line`. */
-export function processesRunning(line: string): number[] {
+/** The live processes whose command line passes the test. */
+export function processesWhere(isWanted: (line: string) => boolean): number[] {
   const runs = (pid: string) => {
     try {
-      return readFileSync(`/proc/${pid}/cmdline`, 'utf8').replaceAll('\0', ' ').trim() === line;
+      return isWanted(readFileSync(`/proc/${pid}/cmdline`, 'utf8').replaceAll('\0', ' ').trim());
     } catch {
       return false;
     }
@@ -17,4 +17,9 @@ export function processesRunning(line: string): number[] {
   return readdirSync('/proc')
     .filter((name) => /^\d+$/.test(name) && runs(name))
     .map(Number);
+}
+
+/** The live processes whose whole command line is `line`. */
+export function processesRunning(line: string): number[] {
+  return processesWhere((candidate) => candidate === line);
 }

@@ -14,3 +14,10 @@ void close_from(int first) {
   // Kernels before 5.9.
   for (long fd = sysconf(_SC_OPEN_MAX) - 1; fd >= first; fd--) close(fd);
 }
+
+// Node cannot keep Chromium's and node-pty's descriptors out of its children.
+void exec_with_stdio_only(char **argv) {
+  close_from(STDERR_FILENO + 1);
+  execv(argv[0], argv);
+  err(1, "cannot run %s", argv[0]);
+}

@@ -31,6 +31,7 @@ long number_field(Frame frame, const char *name);
 // descriptors.c
 void move_fd(int from, int to);
 void close_from(int first);
+_Noreturn void exec_with_stdio_only(char **argv);
 
 // spawner.c, loopback.c, wrapper.c, command.c
 _Noreturn void serve_launches(void);

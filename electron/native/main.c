@@ -3,12 +3,15 @@
 #include <string.h>
 
 int main(int argc, char **argv) {
+  if (argc > 2 && strcmp(argv[1], "exec") == 0) exec_with_stdio_only(argv + 2);
   const char *role = argc == 2 ? argv[1] : "";
   if (strcmp(role, "spawner") == 0) serve_launches();
   if (strcmp(role, "command") == 0) run_command();
   if (strcmp(role, "loopback") == 0) hold_loopback();
   if (strcmp(role, "sockets") == 0) serve_sockets();
-  if (strcmp(role, "features") != 0) errx(2, "usage: init spawner|command|loopback|sockets|features");
+  if (strcmp(role, "features") != 0) {
+    errx(2, "usage: init spawner|command|loopback|sockets|features|exec PROGRAM...");
+  }
   print_landlock_features();
   return 0;
 }

@@ -8,6 +8,13 @@ import type { Services } from '../runtime/services';
 import { type JobFiles, KeeperLink } from './keeper-link';
 import { type KeeperOrder, readStatus } from './keeper-protocol';
 
+/** On Linux it would inherit the app's sockets and terminals, and hold them long after the app. */
+function keeperCommand(socketPath: string): [program: string, args: string[]] {
+  const args = [builtFile('keeper.cjs'), socketPath];
+  if (process.platform !== 'linux') return [process.execPath, args];
+  return [builtFile('init'), ['exec', process.execPath, ...args]];
+}
+
 /** Starts the detached process that holds each durable job, and finds it again after a restart. */
 export class Keepers {
   private readonly links = new Set<KeeperLink>();
@@ -23,7 +30,7 @@ export class Keepers {
     const room = this.output.meter.currentRoom();
     const limitBytes = this.services.config.current.output_limit_bytes;
     const order: KeeperOrder = { spec, spoolPath: files.spoolPath, limitBytes, room };
-    const keeper = spawn(process.execPath, [builtFile('keeper.cjs'), files.socketPath], {
+    const keeper = spawn(...keeperCommand(files.socketPath), {
       cwd: this.services.places.state,
       env: { ELECTRON_RUN_AS_NODE: '1', SystemRoot: process.env.SystemRoot },
       detached: true,
