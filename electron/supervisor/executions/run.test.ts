@@ -12,11 +12,13 @@ async function startSlowToConfine() {
   const { sandbox } = rig.supervisor;
   const confine = sandbox.confine.bind(sandbox);
   const { promise, resolve: proceed } = Promise.withResolvers<void>();
-  vi.spyOn(sandbox, 'confine').mockImplementation((...args) =>
-    promise.then(() => confine(...args)),
-  );
+  const freed = vi.fn();
+  vi.spyOn(sandbox, 'confine').mockImplementation(async (...args) => {
+    const [confinement] = await Promise.all([confine(...args), promise]);
+    return { ...confinement, conclude: freed.mockImplementation(confinement.conclude) };
+  });
   const hasRun = () => existsSync(join(rig.scratch.workspace, 'made'));
-  return { rig, proceed, hasRun };
+  return { rig, proceed, hasRun, freed };
 }
 
 describe('before the spawn', () => {
@@ -35,14 +37,13 @@ describe('before the spawn', () => {
     ['a stop', (rig, execution_id) => rig.operator('executions.stop', { execution_id })],
     ['a closed session', (rig) => rig.operator('sessions.close', { session_id: rig.sessionId })],
     ['a quit', (rig) => rig.restart()],
-  ])('%s cancels the command, and nothing runs', async (_cause, end) => {
-    const { rig, proceed, hasRun } = await startSlowToConfine();
+  ])('%s cancels the command without waiting, and nothing runs', async (_cause, end) => {
+    const { rig, proceed, hasRun, freed } = await startSlowToConfine();
     const { execution_id } = await rig.bash('touch made', YIELD);
-    const ended = end(rig, execution_id);
-    await waitFor(() => rig.supervisor.executions.get(execution_id).state === 'stopping');
-    proceed();
-    await ended;
+    await end(rig, execution_id);
     expect(rig.supervisor.executions.get(execution_id).ending).toBe('cancelled');
+    proceed();
+    await waitFor(() => freed.mock.calls.length > 0);
     expect(hasRun()).toBe(false);
   });
 

@@ -35,8 +35,6 @@ export interface RunParts {
 export class Run implements RunControls {
   readonly screen: Screen | undefined;
   private capture: (Pick<RunControls, 'stop' | 'interrupt'> & Partial<RunControls>) | undefined;
-  /** Set where it was stopped or interrupted before it could be spawned. */
-  private withdrawal: Conclusion | undefined;
   /** What was asked of it while its boundary was being prepared. */
   private readonly early: (() => void)[] = [];
   private checkBoundary: Confinement['conclude'] | undefined;
@@ -57,10 +55,7 @@ export class Run implements RunControls {
       this.live.moveTo('running');
       this.live.run = this;
       const spec = await this.confine(request, authority);
-      if (this.withdrawal !== undefined) {
-        this.finish(this.withdrawal);
-        return;
-      }
+      if (spec === undefined || this.live.isFinished) return;
       const { record, hooks } = this.live;
       const listener = this.listener(request.timeoutMs);
       this.capture = record.durable
@@ -81,13 +76,13 @@ export class Run implements RunControls {
   }
 
   stop(reason: StopReason): void {
-    this.withdrawal ??= { ending: 'cancelled', diagnostic: reason.diagnostic };
-    this.capture?.stop(reason);
+    if (this.capture === undefined) this.withdraw(reason.diagnostic);
+    else this.capture.stop(reason);
   }
 
   interrupt(): void {
-    this.withdrawal ??= { ending: 'cancelled' };
-    this.capture?.interrupt();
+    if (this.capture === undefined) this.withdraw();
+    else this.capture.interrupt();
   }
 
   write(bytes: Buffer): void {
@@ -112,7 +107,16 @@ export class Run implements RunControls {
     else action();
   }
 
-  private async confine(request: ExecutionRequest, authority: Authority): Promise<LaunchSpec> {
+  /** Nothing is spawned yet, so it ends at once, even where its boundary is slow to come. */
+  private withdraw(diagnostic?: string): void {
+    this.finish({ ending: 'cancelled', diagnostic });
+  }
+
+  /** Prepares no boundary for an execution that was withdrawn meanwhile. */
+  private async confine(
+    request: ExecutionRequest,
+    authority: Authority,
+  ): Promise<LaunchSpec | undefined> {
     const { sessions, sandbox, network } = this.parts;
     const { program, stdio } = request;
     const { session_id, cwd, tty } = this.live.record;
@@ -120,9 +124,9 @@ export class Run implements RunControls {
     const base = commandEnvironment(sessions.environment(session_id), { tty, confined });
     const session = sessions.get(session_id);
     const routed = await network.prepare(this.live, program.dialect, { ...base, ...program.env });
-    const confinement = await sandbox.confine(session, authority, routed);
-    this.checkBoundary = confinement.conclude;
-    const { env, wrapper } = confinement;
+    if (this.live.isFinished) return undefined;
+    const { env, wrapper, conclude } = await sandbox.confine(session, authority, routed);
+    this.watchBoundary(conclude);
     return { argv: program.argv, payload: program.payload, cwd, stdio, env, wrapper };
   }
 
@@ -135,6 +139,11 @@ export class Run implements RunControls {
     const authority = { tier: report.tier, confinement: 'kernel', grants, bypass: false } as const;
     const env = sessions.environment(session_id);
     const { conclude } = await sandbox.confine(sessions.get(session_id), authority, env);
+    this.watchBoundary(conclude);
+  }
+
+  /** A boundary that comes after the ending is only freed. */
+  private watchBoundary(conclude: Confinement['conclude']): void {
     if (this.live.isFinished) conclude(this.live.record, '');
     else this.checkBoundary = conclude;
   }
@@ -167,6 +176,7 @@ export class Run implements RunControls {
   }
 
   private finish(conclusion: Conclusion): void {
+    if (this.live.isFinished) return;
     this.live.hooks.drained?.();
     const hints = [...(conclusion.hints ?? []), ...this.boundaryHints(conclusion)];
     this.live.settle({ ...conclusion, hints });

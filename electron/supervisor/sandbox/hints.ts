@@ -4,6 +4,7 @@ import type { Authority } from '@shared/boundary';
 import type { Execution, Hint } from '@shared/execution';
 import { adviceToCreate, isBroadFolder } from './broad-folders';
 import { findRepository } from './git-repository';
+import { accessTo, type Mount } from './mount-plan';
 import { grantRefusal, type ProtectedPaths } from './protected-paths';
 import { entryAt, isWithin, pathsBetween, realPathOf } from './real-path';
 
@@ -12,8 +13,7 @@ export interface Boundary {
   authority: Authority;
   paths: ProtectedPaths;
   home: string;
-  /** How the host's own path looked to the command. */
-  accessTo(path: string): 'hidden' | 'read' | 'write';
+  plan: Mount[];
 }
 
 interface Failure extends Boundary {
@@ -161,11 +161,11 @@ function writeAdvice(path: string, home: string): string {
 }
 
 function writeHint(failure: Failure): Hint | undefined {
-  const { accessTo, authority, paths, home } = failure;
+  const { plan, authority, paths, home } = failure;
   const isGrantedFile = (path: string): boolean =>
     authority.grants.paths.some((grant) => grant.scope === 'file' && grant.path === path);
   const path = pathsIn(failure, WRITE_ERROR).find(
-    (named) => accessTo(named) !== 'write' || isGrantedFile(named),
+    (named) => accessTo(plan, named) !== 'write' || isGrantedFile(named),
   );
   if (!path) return undefined;
   const advice = grantRefusal(paths, path, 'write') ?? writeAdvice(path, home);
@@ -193,8 +193,9 @@ function socketHint(failure: Failure): Hint | undefined {
 }
 
 function readHint(failure: Failure): Hint | undefined {
-  const { accessTo, paths } = failure;
-  for (const path of pathsIn(failure, READ_ERROR).filter((named) => accessTo(named) === 'hidden')) {
+  const { plan, paths } = failure;
+  for (const path of pathsIn(failure, READ_ERROR)) {
+    if (accessTo(plan, path) !== 'hidden') continue;
     const advice = grantRefusal(paths, path, 'read') ?? pathRequest('read', path);
     if ([...paths.sealed, ...paths.unreadable].some((folder) => isWithin(path, folder))) {
       return { kind: 'filesystem', text: `${path} is protected in this sandbox. ${advice}` };

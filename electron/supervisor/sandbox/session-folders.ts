@@ -4,7 +4,14 @@ import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import type { Tier } from '@shared/boundary';
 import type { Places } from '../runtime/places';
+import type { SandboxSession } from './sandbox';
+
+interface WritableFolders {
+  temp: string;
+  caches: string | undefined;
+}
 
 /** Where each package manager keeps its downloads, under the workspace's cache folder. */
 const CACHE_VARIABLES = {
@@ -39,7 +46,7 @@ export function makeTempFolder(places: Places, sessionId: string): string {
   return folder;
 }
 
-export function makeCacheFolder(places: Places, workspace: string): string {
+function makeCacheFolder(places: Places, workspace: string): string {
   const folder = cacheFolderOf(places, workspace);
   const isNew = mkdirSync(folder, { recursive: true, mode: 0o700 }) !== undefined;
   // Cargo has no variable for its downloads alone, so its settings must move along with them.
@@ -49,6 +56,18 @@ export function makeCacheFolder(places: Places, workspace: string): string {
     symlinkSync(cargoSettings, join(folder, CACHE_VARIABLES.CARGO_HOME, 'config.toml'));
   }
   return folder;
+}
+
+/** What a confined command can write besides its workspace. The read-only tier has no caches. */
+export function makeWritableFolders(
+  places: Places,
+  session: SandboxSession,
+  tier: Tier,
+): WritableFolders {
+  return {
+    temp: makeTempFolder(places, session.id),
+    caches: tier === 'read-only' ? undefined : makeCacheFolder(places, session.workspace),
+  };
 }
 
 export async function removeTempFolder(places: Places, sessionId: string): Promise<void> {
@@ -71,14 +90,15 @@ export function directEnvironment(
 
 export function confinedEnvironment(
   env: Record<string, string>,
-  folders: { temp: string; caches: string; home: string },
+  folders: WritableFolders & { home: string },
 ): Record<string, string> {
   const confined = directEnvironment(env, folders.temp);
   for (const name of ['TMP', 'TEMP', 'XDG_RUNTIME_DIR']) {
     if (name in env) confined[name] = folders.temp;
   }
+  const caches = folders.caches ?? join(folders.temp, '.cache');
   for (const [name, folder] of Object.entries(CACHE_VARIABLES)) {
-    confined[name] = join(folders.caches, folder);
+    confined[name] = join(caches, folder);
   }
   // Playwright installs whole browsers in the host's cache, and would not find them in the new one.
   const browsers = join(env.XDG_CACHE_HOME || join(folders.home, '.cache'), 'ms-playwright');

@@ -8,16 +8,10 @@ import type { Services } from '../../runtime/services';
 import { directConfinement, directReport } from '../direct';
 import { confinedHints } from '../hints';
 import { type Layout, type LayoutRequest, layOut } from '../layout';
-import { accessTo } from '../mount-plan';
 import { Quarantine } from '../quarantine';
 import { realPathOf } from '../real-path';
 import type { Confinement, Sandbox, SandboxSession } from '../sandbox';
-import {
-  confinedEnvironment,
-  makeCacheFolder,
-  makeTempFolder,
-  removeTempFolder,
-} from '../session-folders';
+import { confinedEnvironment, makeWritableFolders, removeTempFolder } from '../session-folders';
 import { type Bubblewrap, bwrapArguments } from './bwrap-arguments';
 import { Loopback } from './loopback';
 import { type Probe, probeBubblewrap, unavailable } from './probe';
@@ -77,9 +71,8 @@ export class BubblewrapSandbox implements Sandbox {
 
     const { workspace } = session;
     const loopback = await this.loopbackOf(session.id);
-    const temp = makeTempFolder(places, session.id);
-    const caches = authority.tier === 'read-only' ? undefined : makeCacheFolder(places, workspace);
-    const boundary = this.boundaryOf({ workspace, authority, env, temp, caches }, loopback);
+    const folders = makeWritableFolders(places, session, authority.tier);
+    const boundary = this.boundaryOf({ workspace, authority, env, ...folders }, loopback);
     const { wrapper, plan, paths, tripwires } = boundary;
     const releaseMountPoints = this.mountPoints.acquire(plan);
     const checkTripwires = this.quarantine.watch(session.id, tripwires);
@@ -90,12 +83,7 @@ export class BubblewrapSandbox implements Sandbox {
         releaseMountPoints();
         return [
           ...checkTripwires(execution.execution_id),
-          ...confinedHints(execution, outputTail, {
-            authority,
-            paths,
-            home: places.home,
-            accessTo: (path) => accessTo(plan, path),
-          }),
+          ...confinedHints(execution, outputTail, { authority, paths, plan, home: places.home }),
         ];
       },
     };
@@ -104,7 +92,7 @@ export class BubblewrapSandbox implements Sandbox {
   /** A boundary with a loopback of its own, in which every write is thrown away. */
   async stage({ spaceMb, ...request }: StageRequest): Promise<Stage> {
     const temp = makeStageTemp(this.services.places);
-    const holder = await Loopback.create(this.bwrap.path, STAGE_MOUNTS);
+    const holder = await Loopback.create(this.bwrap.path, { mounts: STAGE_MOUNTS });
     try {
       const boundary = this.boundaryOf({ ...request, temp, caches: undefined }, holder.address);
       return stageOf(boundary, { holder, temp, spaceMb });
@@ -149,7 +137,7 @@ export class BubblewrapSandbox implements Sandbox {
       maxProcesses: config.current.limits.processes,
       maxMemoryMb: config.current.limits.memory_mb,
     };
-    const folders = { temp, caches: caches ?? join(temp, '.cache'), home: places.home };
+    const folders = { temp, caches, home: places.home };
     return { ...layout, wrapper, env: confinedEnvironment(env, folders) };
   }
 

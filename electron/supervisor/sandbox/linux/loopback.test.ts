@@ -1,12 +1,15 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { launchCollecting } from '../../process/launch-collecting';
 import { startIdentity } from '../../process/start-identity';
 import { launchFromAnotherProcess } from '../../process/testing/separate-launcher';
+import { resolvePlaces } from '../../runtime/places';
+import { createScratch } from '../../testing/scratch';
 import { createSandbox } from '../create-sandbox';
 import { fetchFromPort, sessionServer } from '../testing/servers';
 import { authorityOf, createWorld, ON_AND_OFF, writeFile } from '../testing/world';
+import { SessionLoopbacks } from './session-loopbacks';
 
 const PORT = 3000;
 
@@ -44,6 +47,20 @@ test('commands that start together share one holder, which ends with the session
   await expect.poll(() => startIdentity(first)).toBeUndefined();
 });
 
+test.each(['release', 'dispose'] as const)('%s ends a start that hangs', async (end) => {
+  const scratch = createScratch();
+  onTestFinished(() => scratch.remove());
+  const [bwrap, said] = [join(scratch.root, 'bwrap'), join(scratch.root, 'pid')];
+  const script = `#!/bin/sh\necho $$ >${said}.new; /bin/mv ${said}.new ${said}; exec /bin/sleep 600`;
+  writeFileSync(bwrap, script, { mode: 0o755 });
+  const loopbacks = new SessionLoopbacks(resolvePlaces(scratch.env));
+  const refusal = loopbacks.addressOf('one', bwrap).catch((error: unknown) => error);
+  await expect.poll(() => existsSync(said)).toBe(true);
+  await loopbacks[end]('one');
+  expect(await refusal).toMatchObject({ name: 'AbortError' });
+  await expect.poll(() => startIdentity(Number(readFileSync(said, 'utf8')))).toBeUndefined();
+});
+
 test('a holder that was killed is replaced', async () => {
   const world = await createWorld();
   const stale = await world.specOf('true');
@@ -60,7 +77,7 @@ test('the loopback outlives the supervisor only under a job, and is rejoined', a
   const keeper = launchFromAnotherProcess(await world.specOf(sessionServer(PORT)));
   const fetched = async () => (await world.run(fetchFromPort(PORT))).output;
   await expect.poll(fetched).toBe('from the session');
-  await world.sandbox.dispose(new Set(['one']));
+  await world.sandbox.dispose();
 
   const restarted = await createSandbox(world.services);
   const session = { id: 'one', workspace: world.workspace };
@@ -70,7 +87,7 @@ test('the loopback outlives the supervisor only under a job, and is rejoined', a
   await fetch.ended;
   expect(fetch.output()).toBe('from the session');
 
-  await restarted.dispose(new Set(['one']));
+  await restarted.dispose();
   keeper.kill('SIGKILL');
   await expect.poll(() => startIdentity(holder)).toBeUndefined();
 });

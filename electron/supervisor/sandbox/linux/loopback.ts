@@ -7,6 +7,12 @@ import { builtFile } from '../../runtime/installation';
 
 const START_TIMEOUT_MS = 20_000;
 
+interface HolderOptions {
+  mounts?: string[];
+  /** Gives up on a start that is still under way. */
+  signal?: AbortSignal;
+}
+
 function leaseOf(pid: number): string {
   return readlinkSync(`/proc/${pid}/fd/${INIT_FD.lease}`);
 }
@@ -23,7 +29,7 @@ export class Loopback {
   }
 
   /** bubblewrap makes the namespace, as Ubuntu lets no other program do so. */
-  static create(bwrap: string, mounts: string[] = []): Promise<Loopback> {
+  static create(bwrap: string, { mounts = [], signal }: HolderOptions = {}): Promise<Loopback> {
     const namespaces = ['--unshare-user', '--unshare-net', '--ro-bind', '/', '/', ...mounts];
     const child = spawn(bwrap, [...namespaces, '--', builtFile('init'), 'loopback'], {
       cwd: '/',
@@ -31,6 +37,8 @@ export class Loopback {
       detached: true,
       stdio: ['ignore', 'pipe', 'pipe'],
       timeout: START_TIMEOUT_MS,
+      killSignal: 'SIGKILL',
+      signal,
     });
     return new Promise<string>((resolve, reject) => {
       child.on('error', reject);
@@ -39,10 +47,15 @@ export class Loopback {
         complaint += bytes;
       });
       child.stdout.once('data', (bytes) => resolve(String(bytes)));
-      child.on('close', () => reject(new Error(complaint.trim() || `${bwrap} did not answer.`)));
+      const fail = (): void => reject(new Error(complaint.trim() || `${bwrap} did not answer.`));
+      // What a killed program left behind may hold its pipes open for ever.
+      child.on('close', fail).on('exit', () => child.killed && fail());
     })
       .then((answer) => new Loopback(Number(answer)))
-      .finally(() => child.stdout.destroy());
+      .finally(() => {
+        child.stdout.destroy();
+        child.stderr.destroy();
+      });
   }
 
   get isAlive(): boolean {

@@ -8,10 +8,15 @@ import { Loopback } from './loopback';
 
 const holderRecordSchema = z.object({ pid: z.number(), start_identity: z.string() });
 
+interface Start {
+  loopback: Promise<Loopback>;
+  controller: AbortController;
+}
+
 /** One loopback for each session. A record of its holder lets the next supervisor rejoin it. */
 export class SessionLoopbacks {
   private readonly held = new Map<string, Loopback>();
-  private readonly starting = new Map<string, Promise<Loopback>>();
+  private readonly starting = new Map<string, Start>();
   private readonly records: string;
 
   constructor(places: Places) {
@@ -24,22 +29,30 @@ export class SessionLoopbacks {
     this.letGo(sessionId);
     let starting = this.starting.get(sessionId);
     if (!starting) {
-      starting = this.start(sessionId, bwrap).finally(() => this.starting.delete(sessionId));
+      const controller = new AbortController();
+      const started = this.start(sessionId, bwrap, controller.signal);
+      starting = { controller, loopback: started.finally(() => this.starting.delete(sessionId)) };
       this.starting.set(sessionId, starting);
     }
-    return (await starting).address;
+    return (await starting.loopback).address;
   }
 
   async release(sessionId: string): Promise<void> {
-    await Promise.allSettled([this.starting.get(sessionId)]);
+    await this.abandonStart(sessionId);
     this.letGo(sessionId);
     rmSync(join(this.records, sessionId), { force: true });
   }
 
   /** A loopback that a durable job still uses lives on, by that job's own lease. */
   async dispose(): Promise<void> {
-    await Promise.allSettled(this.starting.values());
+    await Promise.all([...this.starting.keys()].map((id) => this.abandonStart(id)));
     for (const sessionId of [...this.held.keys()]) this.letGo(sessionId);
+  }
+
+  private async abandonStart(sessionId: string): Promise<void> {
+    const start = this.starting.get(sessionId);
+    start?.controller.abort();
+    await Promise.allSettled([start?.loopback]);
   }
 
   private letGo(sessionId: string): void {
@@ -47,8 +60,8 @@ export class SessionLoopbacks {
     this.held.delete(sessionId);
   }
 
-  private async start(sessionId: string, bwrap: string): Promise<Loopback> {
-    const loopback = this.rejoin(sessionId) ?? (await Loopback.create(bwrap));
+  private async start(sessionId: string, bwrap: string, signal: AbortSignal): Promise<Loopback> {
+    const loopback = this.rejoin(sessionId) ?? (await Loopback.create(bwrap, { signal }));
     this.held.set(sessionId, loopback);
     const { pid } = loopback.address;
     mkdirSync(this.records, { recursive: true, mode: 0o700 });

@@ -1,4 +1,5 @@
 import { type ChildProcess, fork } from 'node:child_process';
+import { KILL_GRACE_MS } from '@shared/limits';
 import {
   createMessageConnection,
   IPCMessageReader,
@@ -51,6 +52,8 @@ export class Helper {
   end(): Promise<void> {
     this.alive = false;
     if (this.child.connected) this.child.disconnect();
-    return this.exited;
+    // One that hangs would never hear that, and would hold up a quit.
+    const kill = setTimeout(() => this.child.kill('SIGKILL'), KILL_GRACE_MS);
+    return this.exited.finally(() => clearTimeout(kill));
   }
 }

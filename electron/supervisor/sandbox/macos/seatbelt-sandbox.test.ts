@@ -145,3 +145,11 @@ test('a workspace has one helper, which is replaced if it dies and ends with its
   await sandbox.release('b');
   expect(helpersIn(workspace)).toHaveLength(0);
 });
+
+test('a helper that hangs does not hold up the end', async () => {
+  const { run, sandbox, workspace } = await seatbeltWorld();
+  await run('true');
+  process.kill(Number(helpersIn(workspace)[0]), 'SIGSTOP');
+  await sandbox.dispose();
+  expect(helpersIn(workspace)).toEqual([]);
+});

@@ -1,5 +1,4 @@
 import { execFile } from 'node:child_process';
-import { join } from 'node:path';
 import { promisify } from 'node:util';
 import type { Authority, SandboxHealth, SandboxReport } from '@shared/boundary';
 import { messageOf } from '@shared/errors';
@@ -9,14 +8,13 @@ import type { Services } from '../../runtime/services';
 import { directConfinement, directReport, NO_FEATURES } from '../direct';
 import { confinedHints } from '../hints';
 import { layOut } from '../layout';
-import { accessTo } from '../mount-plan';
 import { Quarantine } from '../quarantine';
 import { realPathOf } from '../real-path';
 import type { Confinement, Sandbox, SandboxSession } from '../sandbox';
 import {
   confinedEnvironment,
-  makeCacheFolder,
   makeTempFolder,
+  makeWritableFolders,
   removeTempFolder,
 } from '../session-folders';
 import { toFileRules } from './file-rules';
@@ -87,10 +85,9 @@ export class SeatbeltSandbox implements Sandbox {
 
     const { workspace } = session;
     const { network, paths: grants } = authority.grants;
-    const temp = makeTempFolder(places, session.id);
-    const caches = authority.tier === 'read-only' ? undefined : makeCacheFolder(places, workspace);
+    const folders = makeWritableFolders(places, session, authority.tier);
     const programs = { init: '/bin/sh', bwrap: SANDBOX_EXEC };
-    const request = { workspace, authority, env, temp, caches, ...programs };
+    const request = { workspace, authority, env, ...folders, ...programs };
     const layout = layOut(this.services, request);
     const { plan, paths } = layout;
     const links = layout.tripwires.filter(({ link_target }) => link_target !== undefined);
@@ -98,26 +95,20 @@ export class SeatbeltSandbox implements Sandbox {
     const { line, done } = await this.wrap(session, env, {
       command: TAKE_OVER,
       files: toFileRules(layout),
-      sockets: [realPathOf(temp), ...sockets],
+      sockets: [realPathOf(folders.temp), ...sockets],
       network,
     });
     const checkLinks = this.quarantine.watch(session.id, links);
     // The library points the command at its own proxy, which then uses the user's.
     const commandEnv = pick(env, (name) => !PROXY_VARIABLE.test(name));
-    const folders = { temp, caches: caches ?? join(temp, '.cache'), home: places.home };
     return {
       wrapper: { argv: ['/bin/sh', '-c', `exec ${line}`] },
-      env: confinedEnvironment(commandEnv, folders),
+      env: confinedEnvironment(commandEnv, { ...folders, home: places.home }),
       conclude: (execution, outputTail): Hint[] => {
         done();
         return [
           ...checkLinks(execution.execution_id),
-          ...confinedHints(execution, outputTail, {
-            authority,
-            paths,
-            home: this.services.places.home,
-            accessTo: (path) => accessTo(plan, path),
-          }),
+          ...confinedHints(execution, outputTail, { authority, paths, plan, home: places.home }),
         ];
       },
     };
