@@ -3,6 +3,12 @@ import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { dialRemote } from '../../electron/gateway/remote/carrier';
 import { GREETING } from '../../electron/gateway/remote/greeting';
+import {
+  HEARTBEAT_MS,
+  HostConnection,
+  MAX_SILENT_BEATS,
+  RETRY_MS,
+} from '../../electron/gateway/remote/host-connection';
 import { systemClock } from '../../electron/supervisor/runtime/clock';
 import { ManualClock } from '../../electron/supervisor/testing/manual-clock';
 import { Deck } from '../testing/deck';
@@ -55,6 +61,25 @@ describe('watchdeck host, over a real sshd', () => {
       const { status, stdout } = await near.cli(['host', 'check', 'build', '--json']);
       expect([status, JSON.parse(stdout).error.code]).toEqual([1, code]);
     }
+  });
+
+  it('gives up a line that has gone silent, and dials a new one', async () => {
+    const { near, ssh } = await twoMachines();
+    const clock = new ManualClock();
+    const host = { name: 'build', destination: SSH_ALIAS };
+    const dial = (signal: AbortSignal) => dialRemote(host, { env: near.env, clock, signal });
+    const connection = new HostConnection(host.name, dial, clock);
+    onTestFinished(() => connection.close());
+    await connection.connect();
+
+    ssh.silence();
+    const unanswered = connection.call('sessions.list', {}).catch((error: unknown) => error);
+    for (let beat = 0; beat <= MAX_SILENT_BEATS; beat += 1) clock.advance(HEARTBEAT_MS);
+    expect(connection.host.problem).toContain('stopped answering');
+    expect(await unanswered).toMatchObject({ code: 'disconnected' });
+
+    clock.advance(RETRY_MS.first);
+    await expect.poll(() => connection.host).toMatchObject({ state: 'connected', generation: 2 });
   });
 
   it('takes any command that carries stdio in place of ssh', async () => {

@@ -90,6 +90,12 @@ SetEnv ${assignments.join(' ')}
   IdentityAgent none
   UserKnownHostsFile ${file('known_hosts')}
   GlobalKnownHostsFile none
+  # What people set for their interactive logins must not get in the way.
+  RequestTTY force
+  RemoteCommand echo interactive
+  ControlMaster auto
+  ControlPath ${file('shared')}
+  ControlPersist 60
 `,
   );
   // ssh finds its configuration by the user database and not by HOME.
@@ -104,6 +110,10 @@ SetEnv ${assignments.join(' ')}
     clientBin: file('local-bin'),
     openLines: () => lines.size,
     cut,
+    /** The open lines stay open and carry nothing more, as when a cable is pulled. */
+    silence() {
+      for (const socket of lines) socket.unpipe();
+    },
     mend() {
       isDown = false;
     },

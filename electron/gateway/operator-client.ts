@@ -50,6 +50,7 @@ export async function operatorLinkOver(input: Readable, output: Writable): Promi
       return batches.on(listener);
     },
     onClose: (listener): (() => void) => channel.closed.on(listener),
+    onBytes: (listener): void => void input.on('data', listener),
     close: (): void => channel.close(),
   };
 }

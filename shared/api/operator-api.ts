@@ -45,5 +45,7 @@ export interface OperatorLink {
   /** Listen first, then take `system.snapshot` and drop the events that it already holds. */
   onEvents(listener: (batch: EventBatch) => void): () => void;
   onClose(listener: () => void): () => void;
+  /** Over a stream: more has arrived, if only a part of a message. */
+  onBytes?(listener: () => void): void;
   close(): void;
 }

@@ -1,9 +1,14 @@
 import { stripVTControlCharacters } from 'node:util';
+import { revealHiddenCharacters } from '@shared/display/hidden-characters';
 import { WatchdeckError } from '@shared/errors';
 import type { RemoteHost } from './host-book';
 
 const MAX_QUOTED_CHARS = 300;
 const SHELL_NOT_FOUND = 127;
+/** Version managers put Node on the PATH of interactive shells only. */
+const NODE_MISSING = /env: \W?node\W?: /;
+/** How the command line at the far end begins a complaint of its own. */
+const OWN_COMPLAINT = 'watchdeck: ';
 
 export interface CarrierEnd {
   status: number | null;
@@ -16,7 +21,7 @@ function lastWords(stderr: string): string {
     .trim()
     .split(/[\r\n]+/);
   const last = lines.at(-1) ?? '';
-  return last.replace(/[\p{Cc}\p{Cf}]/gu, ' ').slice(-MAX_QUOTED_CHARS);
+  return [...revealHiddenCharacters(last)].slice(-MAX_QUOTED_CHARS).join('');
 }
 
 /** Says why a carrier ended before Watchdeck answered, and what to do about it. */
@@ -44,10 +49,16 @@ export function explainCarrierEnd(host: RemoteHost, end: CarrierEnd): WatchdeckE
       `${target} refused the login${quote}. Watchdeck cannot type a password: load a key with "ssh-add", so that "${byHand}" asks nothing.`,
     );
   }
+  if (NODE_MISSING.test(words)) {
+    return new WatchdeckError(
+      'host_program_missing',
+      `Watchdeck on ${target} needs Node, which this login does not find${quote}. Remove the host, and add it with "--program '/path/to/node /path/to/watchdeck'".`,
+    );
+  }
   if (end.status === SHELL_NOT_FOUND || end.stderr.includes('executable file not found')) {
     return new WatchdeckError(
       'host_program_missing',
-      `A command was not found${quote}. Install Watchdeck on ${target}, or add the host again with "--program /path/to/watchdeck".`,
+      `A command was not found${quote}. Install Watchdeck on ${target}, or remove the host and add it with "--program /path/to/watchdeck".`,
     );
   }
   if (/unknown command '(host|relay)'/.test(end.stderr)) {
@@ -55,6 +66,10 @@ export function explainCarrierEnd(host: RemoteHost, end: CarrierEnd): WatchdeckE
       'version_mismatch',
       `Watchdeck on ${target} is too old to attach to. Install the same version on both machines.`,
     );
+  }
+  if (words.startsWith(OWN_COMPLAINT)) {
+    const complaint = words.slice(OWN_COMPLAINT.length);
+    return new WatchdeckError('host_not_serving', `On ${target}: ${complaint}`);
   }
   return new WatchdeckError(
     'host_unreachable',

@@ -13,13 +13,15 @@ const KEPT_STDERR_CHARS = 8000;
 
 /**
  * No terminal, no prompt that nobody would see, and none of the forwarded ports or the remote
- * command that the user's entry for interactive logins may set. All else is the user's own.
+ * command that the user's entry for interactive logins may set. It joins a shared connection and
+ * never becomes one, as the user's own logins would end with it. All else is the user's own.
  */
 const SSH_OPTIONS = [
   '-T',
   '-x',
   '-oBatchMode=yes',
   '-oClearAllForwardings=yes',
+  '-oControlMaster=no',
   '-oRemoteCommand=none',
 ];
 

@@ -39,7 +39,7 @@ const remoteHostSchema = z
   })
   .refine(
     (host) => (host.destination === undefined) !== (host.command === undefined),
-    'give either an SSH destination or a command',
+    'Give either an SSH destination or a command',
   );
 export type RemoteHost = z.infer<typeof remoteHostSchema>;
 

@@ -1,10 +1,13 @@
+import { PassThrough } from 'node:stream';
 import { setImmediate as settle } from 'node:timers/promises';
 import type { EventBatch } from '@shared/api/events';
 import type { OperatorLink } from '@shared/api/operator-api';
+import { PROTOCOL_VERSION } from '@shared/api/system';
 import { WatchdeckError } from '@shared/errors';
 import { describe, expect, it } from 'vitest';
 import { Emitter } from '../../supervisor/runtime/emitter';
 import { ManualClock } from '../../supervisor/testing/manual-clock';
+import { operatorLinkOver } from '../operator-client';
 import { HEARTBEAT_MS, HostConnection, MAX_SILENT_BEATS, RETRY_MS } from './host-connection';
 import { sampleCard, sampleSnapshot } from './testing/live-fixtures';
 
@@ -96,6 +99,23 @@ describe('HostConnection', () => {
       problem: expect.stringContaining('stopped answering'),
     });
     expect(host.openLinks).toBe(0);
+  });
+
+  it('keeps a slow line on which one long answer is still arriving', async () => {
+    const [fromHost, clock] = [new PassThrough(), new ManualClock()];
+    const answer = (id: number, result: object) =>
+      `${JSON.stringify({ jsonrpc: '2.0', id, result })}\n`;
+    const dial = () => operatorLinkOver(fromHost, new PassThrough().resume());
+    const connection = new HostConnection('far', dial, clock);
+    const connecting = connection.connect();
+    fromHost.write(answer(0, { protocol: PROTOCOL_VERSION }));
+    for (const piece of answer(1, sampleSnapshot(10)).match(/.{1,10}/gs) ?? []) {
+      await settle();
+      clock.advance(HEARTBEAT_MS);
+      fromHost.write(piece);
+    }
+    await connecting;
+    expect(connection.host).toEqual({ name: 'far', state: 'connected', generation: 1 });
   });
 
   it('says why it cannot connect, and waits twice as long each time up to a limit', async () => {

@@ -90,9 +90,12 @@ export class HostConnection {
     link.onClose(() => {
       if (!signal.aborted) this.drop('The link dropped. Reconnecting.');
     });
+    // On a slow line, one long answer can keep the heartbeats' answers waiting behind it.
+    link.onBytes?.(() => {
+      this.silentBeats = 0;
+    });
     link.onEvents((batch) => {
       if (signal.aborted) return;
-      this.silentBeats = 0;
       this.batches.emit(batch);
       this.follow(batch, link, signal);
     });
