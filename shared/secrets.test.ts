@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { MASK, maskSecrets } from './secrets';
 
@@ -52,4 +53,15 @@ describe('maskSecrets', () => {
     const text = unit.repeat(2 ** 20 / unit.length);
     expect(maskSecrets(text)).toHaveLength(text.length);
   });
+});
+
+it('hides a secret whatever stands on the lines around it', () => {
+  const word = fc.constantFrom('TOKEN=', '--password ', '://', 'curl ', '"', "'", '\\', ':', '@');
+  const noise = fc.string({ unit: fc.oneof(word, fc.string({ unit: 'binary', maxLength: 3 })) });
+  const secret = filler(36);
+  const carrier = fc.constantFrom(`ghp_${secret}`, `TOKEN=${secret}`, `https://me:${secret}@host`);
+  const property = fc.property(noise, carrier, noise, (before, line, after) => {
+    expect(maskSecrets(`${before}\n${line}\n${after}`)).not.toContain(secret);
+  });
+  fc.assert(property, { seed: 10, numRuns: 500 });
 });

@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { hasHiddenCharacters, revealHiddenCharacters } from './hidden-characters';
 
@@ -14,4 +15,19 @@ it.each([
 
 it('leaves spaces, tabs, newlines and every script alone', () => {
   expect(hasHiddenCharacters('echo\t"é 日本 שלום 🐢"\n')).toBe(false);
+});
+
+it('leaves nothing hidden in any text, and changes none that hides nothing', () => {
+  const codeUnit = fc.nat(0xffff).map((code) => String.fromCharCode(code));
+  const unit = fc.oneof(
+    codeUnit,
+    fc.string({ unit: 'binary-ascii' }),
+    fc.string({ unit: 'binary' }),
+  );
+  const property = fc.property(fc.string({ unit }), (text) => {
+    const shown = revealHiddenCharacters(text);
+    expect(hasHiddenCharacters(shown)).toBe(false);
+    expect(shown === text).toBe(!hasHiddenCharacters(text));
+  });
+  fc.assert(property, { seed: 10, numRuns: 500 });
 });
