@@ -141,11 +141,17 @@ test('doctor names the runtime and finds confinement sound', async () => {
   const findings = await deck.json('doctor');
   expect(findings).toMatchObject({ ok: true, sandbox: { available: true } });
   expect(existsSync(findings.electron)).toBe(true);
+  const { pid } = await deck.call('system.hello', {});
+  const detail = expect.stringContaining(`process ${pid}`);
+  expect(findings.checks).toContainEqual({ name: 'supervisor', status: 'ok', detail });
 });
 
 test.each([
-  [['nonsense'], /unknown command 'nonsense'/],
+  [['aprove'], /unknown command 'aprove'\n.*Did you mean approve/],
   [['output', 'nosuch'], /no execution nosuch/],
+  [['rules', 'add', 'allow', 'npm', 'test'], /one quoted word/],
+  [['mcp', '--budget-ms', '10'], /at least 250/],
+  [['history', '--limit', '0'], /at least 1\./],
   [['stop'], /either the id .* or --all/],
   [['call', 'Bash', '{command}'], /not JSON/],
   [['session', 'new', '--workspace', 'missing'], /missing cannot be a workspace/],
@@ -153,4 +159,12 @@ test.each([
   [['history', '--limit', 'ten'], /whole number/],
 ])('%j fails with its cause', async (args, cause) => {
   expect(await deck.cli(args)).toMatchObject({ status: 1, stderr: expect.stringMatching(cause) });
+});
+
+test("a mistake in the arguments is JSON too, and a command's own --json asks for none", async () => {
+  expect(await deck.json('history', '--limit', 'ten')).toEqual({
+    error: { code: 'invalid_input', message: expect.stringContaining('whole number') },
+  });
+  const failed = await deck.cli(['run', '--session', 'nosuch', '--', 'npm', 'ls', '--json']);
+  expect(failed).toMatchObject({ status: 125, stdout: '' });
 });

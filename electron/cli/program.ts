@@ -12,7 +12,6 @@ import { registerHost } from './commands/host';
 import { registerHostCards } from './commands/host-cards';
 import { registerLaunch } from './commands/launch';
 import { registerMcp } from './commands/mcp';
-import { registerOpen } from './commands/open';
 import { registerOutput } from './commands/output';
 import { registerPorts } from './commands/ports';
 import { registerProcesses } from './commands/processes';
@@ -50,7 +49,6 @@ const COMMANDS = [
   registerHost,
   registerDoctor,
   registerDemo,
-  registerOpen,
 ];
 
 export function createProgram(): Command {
@@ -60,6 +58,7 @@ export function createProgram(): Command {
     )
     .version(productVersion())
     .enablePositionalOptions()
+    .exitOverride()
     .showHelpAfterError('Add --help for usage.');
   for (const register of COMMANDS) register(program);
   return program;

@@ -16,6 +16,13 @@ export function wholeNumber(text: string): number {
   throw new InvalidArgumentError('It must be a whole number.');
 }
 
+export function wholeNumberFrom(least: number): (text: string) => number {
+  return (text) => {
+    if (wholeNumber(text) >= least) return Number(text);
+    throw new InvalidArgumentError(`It must be at least ${least}.`);
+  };
+}
+
 /** Shows what would move the cursor, recolour the terminal or reorder the line. */
 export function printable(text: string): string {
   return text.replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (character) => {

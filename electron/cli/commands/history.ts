@@ -14,7 +14,7 @@ import {
   stateCell,
   table,
   timeCell,
-  wholeNumber,
+  wholeNumberFrom,
 } from '../report';
 
 const DEFAULT_LIMIT = 50;
@@ -87,7 +87,7 @@ export function registerHistory(program: Command): void {
   withFilterOptions(program.command('history'))
     .description('list executions or search their output, newest first')
     .option('--grep <pattern>', 'the lines of output that match this regular expression')
-    .option('--limit <count>', 'at most this many executions', wholeNumber, DEFAULT_LIMIT)
+    .option('--limit <count>', 'at most this many executions', wholeNumberFrom(1), DEFAULT_LIMIT)
     .addOption(jsonOption())
     .action((options: HistoryOptions) =>
       asOperator(async (link) => {

@@ -118,6 +118,7 @@ export function registerRules(program: Command): void {
   )
     .addArgument(new Argument('<action>').choices(ruleActionSchema.options))
     .argument('<pattern>', "quoted words, where a last * stands for any more: 'git push *'")
+    .showHelpAfterError("Give the pattern as one quoted word: watchdeck rules add ask 'git push *'")
     .action(add);
   withPlace(
     rules.command('list').description('list the rules and profiles'),
