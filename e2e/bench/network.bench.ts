@@ -1,12 +1,9 @@
-import { execFileSync } from 'node:child_process';
-import { once } from 'node:events';
-import { mkdirSync, readFileSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import type { RequestListener } from 'node:http';
-import { createServer } from 'node:https';
-import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { MIB } from '@shared/limits';
+import { makeCertificate } from '../../electron/supervisor/network/testing/certificate';
 import { startSite } from '../../electron/supervisor/network/testing/sites';
 import { type Agent, asking } from '../testing/agent';
 import { Deck } from '../testing/deck';
@@ -22,18 +19,9 @@ const serveDownload: RequestListener = (_request, response) => {
   Readable.from(Array(DOWNLOAD_MIB).fill(BLOCK)).pipe(response);
 };
 
-async function startSecureSite(folder: string) {
-  const request = `req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=bench -addext subjectAltName=IP:${ADDRESS}`;
-  execFileSync('openssl', request.split(' '), { cwd: folder, stdio: 'ignore' });
-  const [key, cert] = ['key.pem', 'cert.pem'].map((name) => readFileSync(join(folder, name)));
-  const server = createServer({ key, cert }, serveDownload).listen(0, ADDRESS);
-  await once(server, 'listening');
-  return { url: `https://${ADDRESS}:${(server.address() as AddressInfo).port}`, server };
-}
-
 /** In MB/s, by curl's own clock, to a file. */
 async function download(deck: Deck, agent: Agent, url: string, network: true | string[]) {
-  const curl = `curl -fsS --cacert cert.pem -o download -w '%{speed_download}' ${url}`;
+  const curl = `curl -fsS --cacert ${ADDRESS}.pem -o download -w '%{speed_download}' ${url}`;
   const call = agent.bash(`${curl} && rm download`, asking({ network }));
   await deck.call('approvals.approve', { id: (await deck.nextCard()).id });
   const { exit_code, output, text } = await call;
@@ -78,7 +66,8 @@ async function idleCost(deck: Deck): Promise<Figure[]> {
 export async function run(): Promise<Figure[]> {
   const deck = await Deck.start();
   const plain = await startSite(ADDRESS, serveDownload);
-  const secure = await startSecureSite(deck.workspace);
+  const certificate = makeCertificate(deck.workspace, ADDRESS);
+  const secure = await startSite(ADDRESS, serveDownload, { certificate });
   try {
     return [
       ...(await throughput(deck, 'HTTPS', secure.url)),
@@ -87,7 +76,7 @@ export async function run(): Promise<Figure[]> {
     ];
   } finally {
     plain.close();
-    secure.server.close();
+    secure.close();
     await deck.dispose();
   }
 }

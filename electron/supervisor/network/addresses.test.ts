@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
 import { isPrivateAddress } from './addresses';
 import { destinationOf } from './destination';
-import { upstreamFor } from './upstream';
 
 test.each([
   ...['127.9.9.9', '0.0.0.0', '10.1.2.3', '172.31.0.1', '192.168.1.1', '169.254.7.7', '100.64.0.1'],
@@ -26,23 +25,4 @@ test.each([
   ['', undefined],
 ])('the host %j is judged as %s', (host, text) => {
   expect(destinationOf(host, 80)?.text).toBe(text);
-});
-
-test.each([
-  ['', 'a.site.test', true],
-  ['*', 'a.site.test', false],
-  ['other.test, .site.test', 'a.site.test', false],
-  ['site.test', 'offsite.test', true],
-  ['site.test:443', 'site.test', false],
-  ['site.test:8443', 'site.test', true],
-  ['192.0.2.0/24', '192.0.2.9', false],
-  ['nonsense/99', '192.0.2.9', true],
-  ['', '127.0.0.2', false],
-])('with NO_PROXY=%j, whether %s goes upstream is %s', (NO_PROXY, host, goes) => {
-  const url = upstreamFor(
-    { ALL_PROXY: 'proxy.test:3128', NO_PROXY },
-    destinationOf(host, 443),
-    true,
-  );
-  expect(url).toBe(goes ? 'http://proxy.test:3128' : undefined);
 });

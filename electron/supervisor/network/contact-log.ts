@@ -3,7 +3,7 @@ import type { LiveExecution } from '../executions/live-execution';
 import { grantRequest } from '../sandbox/hints';
 
 export const MAX_LISTED_HOSTS = 200;
-const MAX_HINTED_REFUSALS = 5;
+const MAX_HINTED_HOSTS = 5;
 
 export interface Refusal {
   /** Whole sentences, which name the destination. */
@@ -15,6 +15,7 @@ export interface Refusal {
 /** Keeps an execution's record up to date with the hosts that it reached for. */
 export class ContactLog {
   private readonly refusals = new Map<string, Refusal>();
+  private readonly failures = new Map<string, string>();
   private hint: Hint | undefined;
 
   constructor(private readonly live: LiveExecution) {}
@@ -25,11 +26,16 @@ export class ContactLog {
 
   refused(host: string, refusal: Refusal): void {
     this.list(host, false);
-    if (this.refusals.has(host) || this.refusals.size >= MAX_HINTED_REFUSALS) return;
+    if (this.refusals.has(host) || this.refusals.size >= MAX_HINTED_HOSTS) return;
     this.refusals.set(host, refusal);
-    const others = this.live.record.hints.filter((hint) => hint !== this.hint);
-    this.hint = { kind: 'network', text: this.explain() };
-    this.live.amend({ hints: [...others, this.hint] });
+    this.updateHint();
+  }
+
+  /** A granted host could not be reached. */
+  failed(host: string, reason: string): void {
+    if (this.failures.has(host) || this.failures.size >= MAX_HINTED_HOSTS) return;
+    this.failures.set(host, reason);
+    this.updateHint();
   }
 
   /** Refusals have room of their own, so that a flood of them cannot hide a real contact. */
@@ -40,7 +46,15 @@ export class ContactLog {
     this.live.amend({ hosts: [...hosts, { host, allowed }] });
   }
 
-  private explain(): string {
+  private updateHint(): void {
+    const others = this.live.record.hints.filter((hint) => hint !== this.hint);
+    const sentences = [...this.failures.values()];
+    if (this.refusals.size > 0) sentences.push(this.explainRefusals());
+    this.hint = { kind: 'network', text: sentences.join(' ') };
+    this.live.amend({ hints: [...others, this.hint] });
+  }
+
+  private explainRefusals(): string {
     const refusals = [...this.refusals.values()];
     const reasons = refusals.map(({ reason }) => reason).join(' ');
     const needs = refusals.flatMap((refusal) => refusal.needs);

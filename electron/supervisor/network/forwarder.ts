@@ -1,4 +1,5 @@
 import type { Server, Socket } from 'node:net';
+import { joinSockets } from './connection';
 import { MAX_CONNECTIONS } from './proxy';
 
 /** Joins each connection that its listeners accept to a new one that `connect` makes. */
@@ -31,17 +32,13 @@ export class Forwarder {
       return;
     }
     this.adopt(far);
-    for (const [from, to] of [[near, far] as const, [far, near] as const]) {
-      from.pipe(to);
-      from.once('close', () => to.destroySoon());
-    }
+    joinSockets(near, far);
   }
 
   private adopt(socket: Socket): void {
     this.sockets.add(socket);
-    // A client may finish sending and still wait for its answer.
+    // A client may finish sending before the far side has even answered.
     socket.allowHalfOpen = true;
-    socket.setNoDelay();
     socket.on('error', () => {}).once('close', () => this.sockets.delete(socket));
   }
 }

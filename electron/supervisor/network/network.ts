@@ -11,7 +11,7 @@ import { type Resolver, systemResolver } from './addresses';
 import { type HostCardParts, HostCards } from './host-cards';
 import { LoopbackSockets } from './loopback-sockets';
 import { Passage } from './passage';
-import { type Credentials, proxiedEnvironment } from './proxy-environment';
+import { type Credentials, proxiedEnvironment, withoutProxies } from './proxy-environment';
 import { ProxySecrets } from './proxy-secrets';
 import { SessionNetwork } from './session-network';
 
@@ -51,7 +51,8 @@ export class Network {
     dialect: Subject['dialect'],
     env: Environment,
   ): Promise<Environment> {
-    if (!this.needsProxy(live.record)) return env;
+    if (!isOnLoopback(live.record) || !this.hasLoopbacks) return env;
+    if (!this.needsProxy(live.record)) return withoutProxies(env);
     const { granted } = await this.admit(live, dialect);
     return proxiedEnvironment(env, this.secrets.credentialsOf(live.record.execution_id), granted);
   }

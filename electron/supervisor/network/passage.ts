@@ -9,10 +9,9 @@ import type { Sessions } from '../sessions/sessions';
 import { isPrivateAddress, LOCALHOST_ADDRESSES, type Resolver } from './addresses';
 import { ContactLog, type Refusal } from './contact-log';
 import { type Destination, destinationOf } from './destination';
-import { DownloadAgent } from './download-agent';
+import { Dialer } from './dialer';
 import type { HostCards } from './host-cards';
 import type { Attempt, Route, Router } from './proxy';
-import { upstreamFor } from './upstream';
 
 export const MAX_CARDS_PER_COMMAND = 8;
 
@@ -39,9 +38,8 @@ export class Passage implements Router {
   private readonly answers = new Map<string, Promise<Refusal | undefined>>();
   private readonly cards: OpenQuestion[] = [];
   private readonly sockets = new Set<Socket>();
-  /** Its own, so that it never inherits a connection that was checked for another command. */
-  private readonly agent = new DownloadAgent();
   private readonly log: ContactLog;
+  private readonly dialer: Dialer;
 
   constructor(
     readonly live: LiveExecution,
@@ -49,6 +47,8 @@ export class Passage implements Router {
     private readonly parts: PassageParts,
   ) {
     this.log = new ContactLog(live);
+    const env = parts.sessions.environment(live.record.session_id);
+    this.dialer = new Dialer(env, parts.resolver, this.log);
   }
 
   get granted(): string[] {
@@ -56,7 +56,8 @@ export class Passage implements Router {
     return Array.isArray(network) ? network : [];
   }
 
-  async route({ destination, isTunnel, socket }: Attempt): Promise<Route> {
+  async route(attempt: Attempt): Promise<Route> {
+    const { destination, socket } = attempt;
     this.track(socket);
     const refusal = this.isGranted(destination) ? undefined : await this.askFor(destination);
     if (refusal) return this.refuse(destination, refusal);
@@ -68,20 +69,13 @@ export class Passage implements Router {
       return this.refuse(destination, privateAddressRefusal(destination, found[0]));
     }
     this.log.allowed(destination.text);
-
-    const { agent } = this;
-    const env = this.parts.sessions.environment(this.live.record.session_id);
-    const url = upstreamFor(env, destination, isTunnel);
-    // Behind a proxy, this machine often cannot resolve outside names at all.
-    if (url !== undefined) return { via: 'upstream', url, agent };
-    if (addresses.length > 0) return { via: 'direct', addresses, agent };
-    return { via: 'nowhere', status: 502, reason: `${destination.host} has no address.` };
+    return this.dialer.routeTo(attempt, addresses);
   }
 
   close(): void {
     for (const card of this.cards) card.withdraw();
     for (const socket of this.sockets) socket.destroy();
-    this.agent.destroy();
+    this.dialer.close();
   }
 
   private track(socket: Socket): void {

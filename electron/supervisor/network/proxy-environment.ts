@@ -8,7 +8,8 @@ import type { Endpoint } from './loopback-sockets';
  */
 export const PROXY_ENDPOINT: Endpoint = { address: '127.0.0.1', port: 808 };
 
-const PROXY_VARIABLE = /^((https?|all|no)_proxy|npm_config_(https_|no)?proxy)$/i;
+const PROXY_VARIABLE =
+  /^((https?|ftp|all|no)_proxy|(npm_config|yarn|pip|cargo)_(https?_|no)?proxy)$/i;
 
 /** The names under which a command finds the servers of its own session. */
 const SESSION_HOSTS = ['localhost', '127.0.0.1', '::1', '0.0.0.0'];
@@ -16,6 +17,11 @@ const SESSION_HOSTS = ['localhost', '127.0.0.1', '::1', '0.0.0.0'];
 export interface Credentials {
   username: string;
   password: string;
+}
+
+/** The user's own proxy is out of reach on a loopback, and its URL may hold a password. */
+export function withoutProxies(env: Environment): Environment {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !PROXY_VARIABLE.test(name)));
 }
 
 /** Points a command at the proxy, in place of the user's own. */
@@ -31,7 +37,7 @@ export function proxiedEnvironment(
   ).join(',');
   const url = `http://${username}:${password}@${PROXY_ENDPOINT.address}:${PROXY_ENDPOINT.port}`;
   return {
-    ...Object.fromEntries(Object.entries(env).filter(([name]) => !PROXY_VARIABLE.test(name))),
+    ...withoutProxies(env),
     http_proxy: url,
     HTTP_PROXY: url,
     https_proxy: url,

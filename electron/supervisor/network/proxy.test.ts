@@ -1,8 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { createHash, randomBytes } from 'node:crypto';
+import { once } from 'node:events';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { waitFor } from '../testing/wait-for';
 import { networkRig, site } from './testing/network-rig';
 import { sessionSite } from './testing/sites';
@@ -14,7 +16,7 @@ test.each(CURLS)('%s reaches the granted host and not its neighbours', async (cu
   const { run } = await networkRig();
   const granted = await site('127.0.0.1');
   const otherPort = await site('127.0.0.1');
-  const otherAddress = await site('127.0.0.2', undefined, granted.port);
+  const otherAddress = await site('127.0.0.2', undefined, { port: granted.port });
   const urls = [granted, otherPort, otherAddress].map(({ url }) => url).join(' ');
   const result = await run(`${curl} ${urls}`, [granted.host]);
 
@@ -91,7 +93,7 @@ test.each(CURLS)(
   '%s to a name needs its private address too, and looks it up once',
   async (curl) => {
     const target = await site('127.0.0.2');
-    const decoy = await site('127.0.0.3', undefined, target.port);
+    const decoy = await site('127.0.0.3', undefined, { port: target.port });
     const { run, lookups } = await networkRig({ 'a.site.test': ['127.0.0.3', '127.0.0.2'] });
     const fetch = `${curl} -H 'Host: a.site.test' a.site.test:${target.port}`;
 
@@ -132,31 +134,30 @@ test('a malformed request is refused, and the proxy goes on', async () => {
   expect(output).toBe(`${'HTTP/1.1 400'.repeat(lines.length)}site 127.0.0.2\n`);
 });
 
-test("the user's own proxy carries what it covers, and its password stays outside", async () => {
-  const upstream = await site('127.0.0.4');
-  upstream.server.on('connect', (request, socket) => {
-    upstream.requests.push(request);
-    socket.write('HTTP/1.1 200 OK\r\n\r\n');
-    socket.once('data', () => socket.end('HTTP/1.1 200 OK\r\nContent-Length: 7\r\n\r\ntunnel\n'));
-  });
-  const near = await site('127.0.0.2');
-  const { rig, run } = await networkRig({ 'near.test': ['127.0.0.2'] });
-  const proxy = `http://me:hunter2@${upstream.host}`;
-  Object.assign(rig.scratch.env, { http_proxy: proxy, HTTPS_PROXY: proxy, no_proxy: 'near.test' });
-  rig.sessionId = undefined;
-  await rig.restart();
+test.each(CURLS)('%s to a granted host that is down or unknown gets the cause', async (curl) => {
+  const { run } = await networkRig();
+  const gone = await site('127.0.0.2');
+  gone.close();
+  const { hints } = await run(`${curl} -f ${gone.url} a.test`, [gone.host, 'a.test']);
+  const causes = `${gone.host} is granted, but .*ECONNREFUSED.* a.test:80 is granted, but .*no address`;
+  expect(hints).toEqual([{ kind: 'network', text: expect.stringMatching(causes) }]);
+  expect(hints[0].text).not.toMatch(/additional_permissions|another way/);
+});
 
-  const { output } = await run(
-    `curl -sS far.test/a near.test:${near.port} other.test; curl -sSp far.test; env | grep -c hunter2`,
-    ['far.test', 'near.test', near.host],
-  );
-  expect(output).toMatch(
-    /^site 127.0.0.4\nsite 127.0.0.2\nWatchdeck: .*other.test:80.\ntunnel\n0\n$/,
-  );
-  expect(upstream.requests.map(({ url }) => url)).toEqual(['http://far.test/a', 'far.test:80']);
-  for (const { headers } of upstream.requests) {
-    expect(headers['proxy-authorization']).toBe(`Basic ${btoa('me:hunter2')}`);
-  }
+test('a download ends with its command, also where the server would send for ever', async () => {
+  const { rig, start } = await networkRig();
+  const endless = createServer({ allowHalfOpen: true }).listen(0, '127.0.0.2');
+  onTestFinished(() => void endless.close());
+  await once(endless, 'listening');
+  const host = `127.0.0.2:${(endless.address() as AddressInfo).port}`;
+  const connected = once(endless, 'connection');
+  const command = await start(`curl -spN --http0.9 ${host}`, [host]);
+  const [socket] = await connected;
+  const sending = setInterval(() => socket.write('more\n'), 10);
+  socket.on('error', () => {}).on('close', () => clearInterval(sending));
+  await command.printed('more');
+  await rig.operator('executions.stop', { execution_id: command.id });
+  await expect.poll(() => socket.destroyed, { timeout: 10_000 }).toBe(true);
 });
 
 test('git and pip work through it unchanged', async () => {

@@ -1,11 +1,13 @@
-import type { Agent, IncomingMessage } from 'node:http';
-import { isIP, type LookupFunction, type Server, type Socket } from 'node:net';
+import { EventEmitter } from 'node:events';
+import type { Agent, Server as HttpServer, IncomingMessage } from 'node:http';
+import type { Server, Socket } from 'node:net';
 import {
   type PrepareRequestFunctionOpts,
   type PrepareRequestFunctionResult,
   Server as ProxyServer,
   RequestError,
 } from 'proxy-chain';
+import { joinSockets } from './connection';
 import { type Destination, destinationOf } from './destination';
 import type { Credentials } from './proxy-environment';
 
@@ -23,8 +25,8 @@ export interface Attempt {
 }
 
 export type Route =
-  | { via: 'direct'; addresses: string[]; agent: Agent }
-  | { via: 'upstream'; url: string; agent: Agent }
+  | { via: 'tunnel'; socket: Socket }
+  | { via: 'request'; agent: Agent; upstream?: string }
   | { via: 'nowhere'; status: 403 | 502; reason: string };
 
 /** Decides where one command's connections go. */
@@ -32,26 +34,17 @@ export interface Router {
   route(attempt: Attempt): Promise<Route>;
 }
 
-/** Answers with the addresses that were checked, so that no second lookup can give others. */
-function pinnedLookup(addresses: string[]): LookupFunction {
-  const entries = addresses.map((address) => ({ address, family: isIP(address) }));
-  const [first = ''] = addresses;
-  return (_name, options, callback) =>
-    process.nextTick(() =>
-      options.all ? callback(null, entries) : callback(null, first, isIP(first)),
-    );
-}
-
 /** The server must hear of the very destination that was judged, and not another at its address. */
-function addressTo(request: IncomingMessage, { destination, isTunnel }: Attempt): void {
-  if (isTunnel) {
-    request.url = destination.text;
-    return;
-  }
+function addressTo(request: IncomingMessage): void {
   const url = new URL(request.url ?? '');
   request.url = url.href;
   // Of several Host headers, only the first is passed on.
   request.rawHeaders.unshift('Host', url.host);
+}
+
+/** The library hands a tunnel's client to a server, of which it uses only this event. */
+function joinerTo(far: Socket): HttpServer {
+  return new EventEmitter().once('connection', (near) => joinSockets(near, far)) as HttpServer;
 }
 
 async function prepare(
@@ -68,11 +61,13 @@ async function prepare(
   const attempt = { destination, isTunnel: !isHttp, socket: request.socket };
   const route = await router.route(attempt);
   if (route.via === 'nowhere') throw new RequestError(`Watchdeck: ${route.reason}\n`, route.status);
-  if (request.socket.destroyed) throw new RequestError('The client has left.', 400);
-  addressTo(request, attempt);
-  if (route.via === 'upstream') return { upstreamProxyUrl: route.url, httpAgent: route.agent };
-  const dnsLookup = pinnedLookup(route.addresses) as PrepareRequestFunctionResult['dnsLookup'];
-  return { dnsLookup, httpAgent: route.agent };
+  if (request.socket.destroyed) {
+    if (route.via === 'tunnel') route.socket.destroy();
+    throw new RequestError('The client has left.', 400);
+  }
+  if (route.via === 'tunnel') return { customConnectServer: joinerTo(route.socket) };
+  addressTo(request);
+  return { upstreamProxyUrl: route.upstream, httpAgent: route.agent };
 }
 
 /** An HTTP and CONNECT proxy that goes only where a router says. */

@@ -1,6 +1,8 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type RequestListener, type Server } from 'node:http';
+import { createServer as createSecureServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
+import type { Certificate } from './certificate';
 
 export interface Site {
   server: Server;
@@ -16,15 +18,23 @@ export interface Site {
 export async function startSite(
   address: `127.${string}`,
   handler: RequestListener = (_request, response) => response.end(`site ${address}\n`),
-  wantedPort = 0,
+  { port: wantedPort = 0, certificate }: { port?: number; certificate?: Certificate } = {},
 ): Promise<Site> {
   const requests: IncomingMessage[] = [];
-  const server = createServer(handler).on('request', (request) => requests.push(request));
+  const server = certificate ? createSecureServer(certificate, handler) : createServer(handler);
+  server.on('request', (request) => requests.push(request));
   await once(server.listen(wantedPort, address), 'listening');
   const { port } = server.address() as AddressInfo;
   const host = `${address}:${port}`;
   const close = () => void server.close().closeAllConnections();
-  return { server, port, host, url: `http://${host}`, requests, close };
+  return {
+    server,
+    port,
+    host,
+    url: `${certificate ? 'https' : 'http'}://${host}`,
+    requests,
+    close,
+  };
 }
 
 /** A command that serves `text` over HTTP in its session, and prints `listening`. */
