@@ -1,7 +1,6 @@
 import { type SpawnOptions, spawn } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import { messageOf } from '@shared/errors';
+import { findInFolders, searchPath } from '../../electron/supervisor/runtime/find-program';
 
 export type Command = readonly [program: string, ...args: string[]];
 type Options = Pick<SpawnOptions, 'cwd' | 'env' | 'timeout'>;
@@ -21,8 +20,7 @@ export function isRoot(): boolean {
 }
 
 export function findProgram(name: string): string | undefined {
-  const folders = [...(process.env.PATH ?? '').split(delimiter), '/usr/sbin', '/sbin'];
-  return folders.map((folder) => join(folder, name)).find((path) => existsSync(path));
+  return findInFolders(name, [...searchPath(process.env), '/usr/sbin', '/sbin']);
 }
 
 /** On Windows npm is a batch file, which only a shell can start. */

@@ -1,3 +1,4 @@
+import { hasDisplay } from '../../electron/cli/electron-runtime';
 import { bundleScripts } from '../bundling/scripts';
 import { type ElectronRuntime, recordElectron } from '../setup/electron';
 import type { Command } from '../setup/programs';
@@ -10,11 +11,6 @@ export async function setUpAndBuild(extraPurposes: Purpose[] = []): Promise<Elec
   await bundleScripts();
   recordElectron(electron);
   return electron;
-}
-
-export function hasDisplay(): boolean {
-  const { DISPLAY, WAYLAND_DISPLAY } = process.env;
-  return process.platform !== 'linux' || Boolean(DISPLAY || WAYLAND_DISPLAY);
 }
 
 export function withDisplay(command: Command): Command {

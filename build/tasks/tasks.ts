@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { appArguments } from '../../electron/cli/electron-runtime';
+import { appArguments, hasDisplay } from '../../electron/cli/electron-runtime';
 import { makePackages } from '../packaging/make-packages';
 import { runVisibly, say } from '../setup/programs';
 import { lint, typecheck } from './checks';
-import { asNode, hasDisplay, setUpAndBuild, withDisplay } from './environment';
+import { asNode, setUpAndBuild, withDisplay } from './environment';
 import { icons } from './icons';
 import { prepare } from './prepare';
 import { test } from './test';

@@ -52,3 +52,8 @@ export function appArguments(): string[] {
   const isRoot = process.getuid?.() === 0;
   return [...(isPackaged ? [] : [installationRoot]), ...(isRoot ? ['--no-sandbox'] : [])];
 }
+
+export function hasDisplay(): boolean {
+  const { DISPLAY, WAYLAND_DISPLAY } = process.env;
+  return process.platform !== 'linux' || Boolean(DISPLAY || WAYLAND_DISPLAY);
+}

@@ -8,7 +8,7 @@ import { connectSocket, isNotRunning } from '../gateway/rpc/sockets';
 import { builtFile } from '../supervisor/runtime/installation';
 import type { Places } from '../supervisor/runtime/places';
 import { preparePlaces } from '../supervisor/runtime/private-folders';
-import { appArguments, findElectron } from './electron-runtime';
+import { appArguments, findElectron, hasDisplay } from './electron-runtime';
 
 const START_TIMEOUT_MS = 40_000;
 const RETRY_MS = 25;
@@ -17,12 +17,6 @@ const MAX_CAUSE_CHARS = 2000;
 /** An agent's environment holds its API keys, which must not reach a process that outlives it. */
 const INHERITED_NAMES =
   /^(HOME|USER|LOGNAME|SHELL|PATH|LANG|LANGUAGE|LC_.*|TZ|DISPLAY|WAYLAND_DISPLAY|XAUTHORITY|XDG_.*|DBUS_SESSION_BUS_ADDRESS|SSH_AUTH_SOCK|WATCHDECK_.*|(HTTPS?|ALL|NO)_PROXY|SYSTEMROOT|COMSPEC|PATHEXT|USERPROFILE|(LOCAL)?APPDATA|PROGRAMFILES|TEMP|TMP)$/i;
-
-export function hasDisplay(): boolean {
-  return (
-    process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY)
-  );
-}
 
 export async function isSupervisorRunning(places: Places): Promise<boolean> {
   try {

@@ -1,8 +1,9 @@
 import { execFile } from 'node:child_process';
-import { accessSync, constants, existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { delimiter, dirname, isAbsolute, join } from 'node:path';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { messageOf, WatchdeckError } from '@shared/errors';
+import { findOnPath } from '../../supervisor/runtime/find-program';
 import type { ClientAdapter } from './adapter';
 
 const PROBE_TIMEOUT_MS = 60_000;
@@ -16,22 +17,6 @@ export interface InstalledClient {
 
 export function installAdvice({ npmPackage }: ClientAdapter): string {
   return `npm install -g ${npmPackage}@latest`;
-}
-
-function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
-
-/** A relative folder on PATH would let a workspace supply the client. */
-function findOnPath(command: string, env: NodeJS.ProcessEnv): string | undefined {
-  const name = process.platform === 'win32' ? `${command}.exe` : command;
-  const folders = (env.PATH ?? '').split(delimiter).filter((folder) => isAbsolute(folder));
-  return folders.map((folder) => join(folder, name)).find(isProgram);
 }
 
 /** Some clients take seconds to print their version, and npm has written it down. */

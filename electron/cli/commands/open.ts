@@ -1,7 +1,7 @@
 import { WatchdeckError } from '@shared/errors';
 import { resolvePlaces } from '../../supervisor/runtime/places';
-import { appArguments } from '../electron-runtime';
-import { hasDisplay, startDetached } from '../supervisor-starter';
+import { appArguments, hasDisplay } from '../electron-runtime';
+import { startDetached } from '../supervisor-starter';
 
 /** What `watchdeck` does with no arguments. */
 export async function openWindow(): Promise<void> {

@@ -9,7 +9,7 @@ test('Windows discovers PowerShell where it is installed, and else cmd', () => {
   onTestFinished(scratch.remove);
   const machine = { platform: 'win32', env: { Path: scratch.home } } as const;
   expect(chooseShell(undefined, machine)).toEqual({ kind: 'cmd', source: 'discovery' });
-  writeFileSync(join(scratch.home, 'powershell.exe'), '');
+  writeFileSync(join(scratch.home, 'powershell.exe'), '', { mode: 0o755 });
   expect(chooseShell(undefined, machine).kind).toBe('powershell');
   expect(chooseShell('wsl', machine)).toEqual({ kind: 'wsl', source: 'config.yml' });
 });

@@ -1,8 +1,9 @@
-import { existsSync, mkdirSync } from 'node:fs';
-import { delimiter, isAbsolute, join } from 'node:path';
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { type ShellKind, shellKindSchema } from '@shared/tools/shell-tool';
 import { bashProgram } from '../executions/bash-program';
 import type { Program } from '../executions/request';
+import { findOnPath } from '../runtime/find-program';
 
 export const SHELL_VARIABLE = 'WATCHDECK_SHELL';
 
@@ -20,14 +21,8 @@ export interface Machine {
   env: NodeJS.ProcessEnv;
 }
 
-function findProgram({ platform, env }: Machine, name: string): string | undefined {
-  const file = platform === 'win32' ? `${name}.exe` : name;
-  const folders = (env.PATH ?? env.Path ?? '').split(delimiter).filter(isAbsolute);
-  return folders.map((folder) => join(folder, file)).find((path) => existsSync(path));
-}
-
-function findPowerShell(machine: Machine): string | undefined {
-  return findProgram(machine, 'pwsh') ?? findProgram(machine, 'powershell');
+function findPowerShell({ env, platform }: Machine): string | undefined {
+  return findOnPath('pwsh', env, platform) ?? findOnPath('powershell', env, platform);
 }
 
 /** PowerShell makes this folder at its first start, and dies where a sandbox keeps it from that. */

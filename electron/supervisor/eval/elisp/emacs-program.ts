@@ -1,6 +1,6 @@
-import { delimiter, isAbsolute } from 'node:path';
+import { basename, isAbsolute } from 'node:path';
 import { WatchdeckError } from '@shared/errors';
-import { preflight } from '../../process/portable/preflight';
+import { findInFolders, searchPath } from '../../runtime/find-program';
 import { isWithin } from '../../sandbox/real-path';
 import type { Environment } from '../../sessions/environment';
 
@@ -15,13 +15,11 @@ export function findEmacsProgram(
   setting: 'program' | 'client',
   { workspace, env }: ProgramSearch,
 ): string {
-  const folders = (env.PATH ?? env.Path ?? '').split(delimiter);
-  const trusted = folders.filter((folder) => isAbsolute(folder) && !isWithin(folder, workspace));
-  try {
-    const search = { PATH: trusted.join(delimiter) };
-    return preflight({ argv: [name], cwd: '/', env: search, stdio: 'split' });
-  } catch {
-    const message = `Emacs Lisp needs Emacs, and ${name} was not found. Use language "javascript", or ask the operator to install Emacs or to set eval.emacs.${setting} in config.yml.`;
-    throw new WatchdeckError('emacs_missing', message);
-  }
+  const trusted = searchPath(env).filter(
+    (folder) => isAbsolute(folder) && !isWithin(folder, workspace),
+  );
+  const program = findInFolders(name, basename(name) === name ? trusted : ['/']);
+  if (program !== undefined) return program;
+  const message = `Emacs Lisp needs Emacs, and ${name} was not found. Use language "javascript", or ask the operator to install Emacs or to set eval.emacs.${setting} in config.yml.`;
+  throw new WatchdeckError('emacs_missing', message);
 }

@@ -1,7 +1,7 @@
-import { existsSync } from 'node:fs';
-import { delimiter, join, relative } from 'node:path';
+import { relative } from 'node:path';
 import { WatchdeckError } from '@shared/errors';
 import type { Execution } from '@shared/execution';
+import { findOnPath } from '../../runtime/find-program';
 import type { OutputStore } from '../output-store';
 import { contentsOf, type RipgrepResult, ripgrep } from './ripgrep';
 
@@ -34,8 +34,7 @@ export interface Searched {
 
 /** ripgrep inflates with the gzip program, and without one searches the compressed bytes. */
 function hasGzip(): boolean {
-  const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
-  return process.platform !== 'win32' && folders.some((folder) => existsSync(join(folder, 'gzip')));
+  return process.platform !== 'win32' && findOnPath('gzip', process.env) !== undefined;
 }
 
 function collect({ lines }: RipgrepResult, targetOf: (path: string) => Searched | undefined): void {

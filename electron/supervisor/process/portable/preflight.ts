@@ -1,22 +1,7 @@
-import { accessSync, constants, statSync } from 'node:fs';
-import { basename, delimiter, resolve } from 'node:path';
+import { statSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
+import { findInFolders, searchPath } from '../../runtime/find-program';
 import type { LaunchSpec } from '../launch-spec';
-
-const PROGRAM_SUFFIXES = process.platform === 'win32' ? ['.exe', '.com', ''] : [''];
-
-function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
-
-function searchPath(env: Record<string, string>): string[] {
-  // Windows spells it `Path`.
-  return (env.PATH ?? env.Path ?? '').split(delimiter).filter(Boolean);
-}
 
 /**
  * Gives the path of the program to run, or throws the cause for which it cannot start. With no
@@ -32,9 +17,10 @@ export function preflight({ argv, cwd, env }: LaunchSpec): string {
     throw new Error(`The folder ${cwd} does not exist.`);
   }
   const folders = basename(name) === name ? searchPath(env) : [cwd];
-  const program = folders
-    .flatMap((folder) => PROGRAM_SUFFIXES.map((suffix) => resolve(cwd, folder, name + suffix)))
-    .find(isProgram);
+  const program = findInFolders(
+    name,
+    folders.map((folder) => resolve(cwd, folder)),
+  );
   if (!program) throw new Error(`The program ${name} was not found, or cannot be run.`);
   return program;
 }

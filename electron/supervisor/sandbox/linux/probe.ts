@@ -1,10 +1,9 @@
-import { accessSync, constants } from 'node:fs';
 import { release } from 'node:os';
-import { delimiter, isAbsolute, join } from 'node:path';
 import type { SandboxHealth } from '@shared/boundary';
 import { messageOf } from '@shared/errors';
 import { launchCollecting } from '../../process/launch-collecting';
 import type { Wrapper } from '../../process/launch-spec';
+import { findOnPath } from '../../runtime/find-program';
 import { builtFile } from '../../runtime/installation';
 import { NO_FEATURES } from '../direct';
 import type { Mount } from '../mount-plan';
@@ -28,21 +27,6 @@ const TRIAL_PLAN: Mount[] = [
 
 export function unavailable(problem: SandboxHealth['problem']): Probe {
   return { health: { available: false, backend: 'bubblewrap', problem, features: NO_FEATURES } };
-}
-
-function isExecutable(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-function findBwrap(): string | undefined {
-  const folders = (process.env.PATH ?? '').split(delimiter).filter(isAbsolute);
-  const found = folders.map((folder) => join(folder, 'bwrap')).find(isExecutable);
-  return found && realPathOf(found);
 }
 
 /** An overlay keeps its records in extended attributes, which tmpfs has from Linux 6.6. */
@@ -90,7 +74,8 @@ async function trial(path: string): Promise<Probe> {
 
 /** Confines one real command with the real flags, which is the only way to know that it works. */
 export async function probeBubblewrap(): Promise<Probe> {
-  const path = findBwrap();
-  if (!path) return unavailable(BWRAP_MISSING);
+  const found = findOnPath('bwrap', process.env);
+  if (!found) return unavailable(BWRAP_MISSING);
+  const path = realPathOf(found);
   return trial(path).catch((error: unknown) => unavailable(diagnose(messageOf(error), path)));
 }
