@@ -78,6 +78,18 @@ test('the command line runs a task by hand, and refuses what is wrong', async ()
   });
 });
 
+test('doctor names the line at which tasks.yml is wrong', async () => {
+  const deck = new Deck();
+  onTestFinished(() => deck.dispose());
+  writeFileSync(join(deck.places.config, 'tasks.yml'), 'tasks:\n  - name: t\n    every: often\n');
+  const { ok, checks } = await deck.json('doctor');
+  expect(ok).toBe(false);
+  expect(checks.find(({ name }) => name === 'tasks')).toMatchObject({
+    status: 'error',
+    detail: expect.stringMatching(/tasks.yml, line 3: .*not a length of time/),
+  });
+});
+
 test('send queues while Watchdeck is down, starts nothing, and delivers each key once', async () => {
   const deck = await start();
   const session = await deck.session();
