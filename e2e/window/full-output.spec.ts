@@ -90,6 +90,20 @@ test('one 10 MB line is drawn in pieces, and a match deep in it is shown', async
   await expect
     .poll(() => app.electron.evaluate(({ clipboard }) => clipboard.readText()))
     .toMatch(/^x{9000,}NEEDLEx{9000,}$/);
+
+  // One that changes colour at each letter is coloured bit by bit, and keeps its match.
+  await page.keyboard.press('Escape');
+  await page.getByRole('list', { name: 'Executions' }).getByRole('button').first().click();
+  const letters = String.raw`yes $'\e[31mx\e[32my' | head -20000 | tr -d '\n'`;
+  await (await app.agent()).bash(`${letters}; printf NEEDLE; ${letters}`);
+  await expect(page.getByRole('list', { name: 'Executions' }).locator('> li')).toHaveCount(2);
+  const { rows } = await openNewest(app);
+  await page.getByLabel('Find in output').fill('needle');
+  await expect.poll(() => currentMatch(app)).toBe('NEEDLE');
+  await expect
+    .poll(() => rows.evaluateAll((all) => all.every((row) => row.childElementCount > 100)))
+    .toBe(true);
+  expect(await currentMatch(app)).toBe('NEEDLE');
 });
 
 test('live output is followed until the operator scrolls up, in colour', async ({ app }) => {

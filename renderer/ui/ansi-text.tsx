@@ -1,8 +1,15 @@
 import { memo, type ReactElement } from 'react';
-import { styleOutput } from './ansi';
+import { plainOutput, styleOutput } from './ansi';
+
+interface AnsiTextProps {
+  text: string;
+  /** The same text in the same place, which is far quicker to draw. */
+  colourless?: boolean;
+}
 
 /** A program's output in its colours. Put it inside a `pre`. */
-export const AnsiText = memo(function AnsiText({ text }: { text: string }): ReactElement {
+export const AnsiText = memo(function AnsiText({ text, colourless }: AnsiTextProps): ReactElement {
+  if (colourless) return <span>{plainOutput(text)}</span>;
   return (
     <>
       {styleOutput(text).map((run, index) => (

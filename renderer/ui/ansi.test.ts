@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { styleOutput } from './ansi';
+import { plainOutput, styleOutput } from './ansi';
 
 const textOf = (output: string) =>
   styleOutput(output)
@@ -33,7 +33,7 @@ it('shows the last drawing of a progress bar, and CRLF as a line end', () => {
   expect(textOf('10%\r50%\r100%\r\ndone\r\n')).toBe('100%\ndone\n');
 });
 
-it('lets no control character through', () => {
+it('lets no control character through, and reads the same with no colours', () => {
   const piece = fc.constantFrom(
     '\u001b',
     '[',
@@ -50,6 +50,7 @@ it('lets no control character through', () => {
   fc.assert(
     fc.property(fc.array(piece, { maxLength: 30 }), (pieces) => {
       expect(textOf(pieces.join(''))).not.toMatch(/[\p{Cc}\p{Bidi_Control}]/u);
+      expect(plainOutput(pieces.join(''))).toBe(textOf(pieces.join('')));
     }),
     { seed: 5, numRuns: 2000 },
   );

@@ -59,15 +59,24 @@ function styleOf(entry: Anser.AnserJsonEntry): CSSProperties | undefined {
   };
 }
 
-/** A program's output as runs of plain text. Of its escape sequences, only colours have effect. */
-export function styleOutput(output: string): StyledRun[] {
-  const text = output
+function withColoursOnly(output: string): string {
+  return output
     .replace(STRING_SEQUENCE, '')
     .replace(OTHER_SEQUENCE, '')
     .replace(UNPRINTABLE, '')
     .split('\n')
     .map(lastDrawing)
     .join('\n');
+}
+
+/** A program's output as it reads. */
+export function plainOutput(output: string): string {
+  return withColoursOnly(output).replace(COLOUR_SEQUENCE, '');
+}
+
+/** A program's output as runs of plain text. Of its escape sequences, only colours have effect. */
+export function styleOutput(output: string): StyledRun[] {
+  const text = withColoursOnly(output);
   return Anser.ansiToJson(text, { use_classes: true, remove_empty: true }).map((entry) => ({
     text: entry.content,
     style: styleOf(entry),

@@ -3,18 +3,12 @@ import { WatchdeckError } from '@shared/errors';
 import type { Execution } from '@shared/execution';
 import { KIB, MIB } from '@shared/limits';
 import { call, desktop } from '../../stores/api';
-import { styleOutput } from '../../ui/ansi';
+import { plainOutput } from '../../ui/ansi';
 
 /** More would freeze whatever it is pasted into. */
 const MAX_COPIED_BYTES = 16 * MIB;
 /** Small enough to be made plain between two frames. */
 const PAGE_BYTES = 256 * KIB;
-
-function plain(text: string): string {
-  return styleOutput(text)
-    .map((run) => run.text)
-    .join('');
-}
 
 /** Puts the whole output on the clipboard as it reads, without its escape sequences. */
 export async function copyOutput(host: string, execution: Execution): Promise<void> {
@@ -31,9 +25,9 @@ export async function copyOutput(host: string, execution: Execution): Promise<vo
     const bytes = Uint8Array.from(atob(page.base64), (character) => character.charCodeAt(0));
     const decoded = decoder.decode(bytes, { stream: true });
     const linesEnd = decoded.lastIndexOf('\n') + 1;
-    if (linesEnd > 0) text += plain(unfinishedLine + decoded.slice(0, linesEnd));
+    if (linesEnd > 0) text += plainOutput(unfinishedLine + decoded.slice(0, linesEnd));
     unfinishedLine = (linesEnd > 0 ? '' : unfinishedLine) + decoded.slice(linesEnd);
     offset = page.next_offset;
   }
-  await desktop('clipboard.write', { text: text + plain(unfinishedLine + decoder.decode()) });
+  await desktop('clipboard.write', { text: text + plainOutput(unfinishedLine + decoder.decode()) });
 }

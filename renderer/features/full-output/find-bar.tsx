@@ -35,7 +35,8 @@ function describeFound({ offsets, index }: Found): string {
   return `${(index + 1).toLocaleString('en-US')} of ${total}`;
 }
 
-function useHighlights(found: Found | undefined, { scroller, page, marked }: RowWindow): void {
+function useHighlights(found: Found | undefined, rows: RowWindow): void {
+  const { scroller, page, coloured, marked } = rows;
   const revealed = useRef<Found>(undefined);
   useEffect(() => {
     const view = scroller.current;
@@ -50,7 +51,7 @@ function useHighlights(found: Found | undefined, { scroller, page, marked }: Row
       revealSideways(view, current);
     }
     return highlight(view, found.text, current);
-  }, [found, scroller, page, marked]);
+  }, [found, scroller, page, coloured, marked]);
 }
 
 /** Finds a text in the whole output, on its host, and steps through the matches. */

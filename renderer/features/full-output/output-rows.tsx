@@ -48,7 +48,7 @@ function copySelection(event: ClipboardEvent): void {
 /** The rows near the view, and where they are only a part, a slider over the whole. */
 export function OutputRows(props: OutputRowsProps): ReactElement {
   const { rows, outputBytes, outputLines, wrap, onJump, onLeaveEnd } = props;
-  const { page, marked, scroller } = rows;
+  const { page, coloured, marked, scroller } = rows;
   const [position, setPosition] = useState(0);
   const colours = useMemo(() => carriedColours(page?.rows.map((row) => row.text) ?? []), [page]);
   const size = page?.retained_bytes ?? 0;
@@ -99,7 +99,7 @@ export function OutputRows(props: OutputRowsProps): ReactElement {
               data-line={continues ? CONTINUED : line}
               aria-current={offset === marked ? 'location' : undefined}
             >
-              <AnsiText text={(colours[index] ?? '') + text} />
+              <AnsiText text={(colours[index] ?? '') + text} colourless={!coloured.has(offset)} />
             </span>
           ))}
         </pre>

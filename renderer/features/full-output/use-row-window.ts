@@ -7,6 +7,7 @@ import { flushSync } from 'react-dom';
 import { call } from '../../stores/api';
 import { coalesce } from '../../stores/query';
 import { keepingPlace, offsetOfRow, rowInView, rowWithOffset } from './row-geometry';
+import { useColouredRows } from './use-coloured-rows';
 
 const ROW_PX = 20;
 const MIN_SCREENS_EACH_SIDE = 1.25;
@@ -24,6 +25,8 @@ export type Landing = 'top' | 'mark' | 'end' | 'keep';
 export interface RowWindow {
   scroller: RefObject<HTMLElement | null>;
   page: OutputRows | undefined;
+  /** The offsets of the rows that are drawn in their colours so far. */
+  coloured: ReadonlySet<number>;
   /** The offset of the row that was last asked for by line or by match. */
   marked: number | undefined;
   problem: string | undefined;
@@ -52,6 +55,7 @@ export function useRowWindow(host: string, execution: Execution): RowWindow {
   eachSide.current = rowsEachSide(execution);
   const scroller = useRef<HTMLElement>(null);
   const [page, setPage] = useState<OutputRows>();
+  const coloured = useColouredRows(page);
   const [marked, setMarked] = useState<number>();
   const [problem, setProblem] = useState<string>();
 
@@ -93,5 +97,5 @@ export function useRowWindow(host: string, execution: Execution): RowWindow {
       go(middle ? { offset: offsetOfRow(middle.row) } : START, 'keep');
   }
 
-  return { scroller, page, marked, problem, go, fillIn };
+  return { scroller, page, coloured, marked, problem, go, fillIn };
 }
