@@ -1,6 +1,6 @@
 import { InvalidArgumentError } from 'commander';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { parseMoment } from './history-options';
 
 const SEEDED = { seed: 10, numRuns: 500 };
@@ -15,6 +15,19 @@ test('a date is that local moment if the calendar has it, and is refused if not'
     else expect(() => parseMoment(text)).toThrow(InvalidArgumentError);
   });
   fc.assert(property, SEEDED);
+});
+
+test.each([
+  ['today', 7],
+  ['yesterday', 6],
+  ['thursday', 7],
+  ['Tuesday', 5],
+  ['friday', 1],
+  ['2030-03-02 0:00', 2],
+])('on Thursday 7 March, %s is the start of day %i', (text, day) => {
+  vi.setSystemTime(new Date(2030, 2, 7, 15));
+  onTestFinished(() => void vi.useRealTimers());
+  expect(parseMoment(text)).toBe(new Date(2030, 2, day).getTime());
 });
 
 test('any text is a moment, or is refused with the forms to use', () => {

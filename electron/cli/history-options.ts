@@ -12,6 +12,7 @@ const UNIT_MS: Record<string, number> = {
   d: DAY_MS,
   w: 7 * DAY_MS,
 };
+const WEEKDAYS = ['sunday', 'monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday'];
 const ENFORCEMENTS = { confined: 'full', partial: 'partial', unconfined: 'none' } as const;
 
 export interface ScopeOptions {
@@ -28,16 +29,27 @@ export interface FilterOptions extends ScopeOptions {
   search?: string;
 }
 
-/** An age such as `90m` or `7d`, or a local date with an optional time, as Unix milliseconds. */
+/** When the latest day of this name began. */
+function startOfNamedDay(name: string): number | undefined {
+  const now = new Date();
+  const weekdaysBack = WEEKDAYS.map((_, days) => WEEKDAYS.at(now.getDay() - days));
+  const daysAgo = Math.max(['today', 'yesterday'].indexOf(name), weekdaysBack.indexOf(name));
+  if (daysAgo === -1) return undefined;
+  return new Date(now.getFullYear(), now.getMonth(), now.getDate() - daysAgo).getTime();
+}
+
+/** An age such as `90m`, a day's name, or a local date with an optional time, as Unix milliseconds. */
 export function parseMoment(text: string): number {
+  const named = startOfNamedDay(text.toLowerCase());
+  if (named !== undefined) return named;
   const [, amount, unit = ''] = /^(\d{1,6})([smhdw])$/.exec(text === '0' ? '0s' : text) ?? [];
   if (amount !== undefined) return Date.now() - Number(amount) * (UNIT_MS[unit] ?? 0);
   const [, day, time = '00:00'] = /^(\d{4}-\d\d-\d\d)(?:[T ](.+))?$/.exec(text) ?? [];
-  const at = Date.parse(`${day}T${time}`);
+  const at = Date.parse(`${day}T${time.replace(/^\d:/, '0$&')}`);
   // Date.parse takes 30 February for a day in March.
   if (!Number.isNaN(at) && new Date(`${day}T00:00Z`).toISOString().startsWith(`${day}`)) return at;
   throw new InvalidArgumentError(
-    'Give an age such as 90m, 12h or 7d, or a time such as 2030-03-09 or "2030-03-09 14:30".',
+    'Give an age such as 90m, 12h or 7d, a day such as yesterday or tuesday, or a time such as 2030-03-09 or "2030-03-09 14:30".',
   );
 }
 
