@@ -96,6 +96,20 @@ test('a pause holds a message across a restart, and its end sends one', async ()
   expect(mail()).toMatchObject([{ kind: 'message', text: 'Check the build.', wakes: true }]);
 });
 
+test('a message is not sent again until it has been read', async () => {
+  const { rig, clock, add, settled } = await start();
+  await add({ session: rig.sessionId, message: 'Check the build.', every: '1m' });
+  clock.advance(5 * MINUTE_MS);
+  expect((await rig.call('ListExecutions')).notices).toHaveLength(1);
+  clock.advance(2 * MINUTE_MS);
+  const round = [{ reason: 'The previous message was still unread.' }, { status: 'succeeded' }];
+  expect(await settled()).toMatchObject([...round, ...round]);
+
+  await rig.operator('sessions.close', { session_id: rig.sessionId });
+  clock.advance(MINUTE_MS);
+  expect((await settled())[0].reason).toContain('is closed');
+});
+
 test('a run that cannot start says why, until one succeeds or the task goes', async () => {
   const { rig, clock, add, save, settled } = await start();
   const folder = join(rig.scratch.home, 'app');

@@ -67,7 +67,9 @@ test('the command line runs a task by hand, and refuses what is wrong', async ()
   const task = (...args: string[]) => deck.cli(['task', ...args]);
   await task('add', 't', '--command', 'exit 7', '--cron', '0 9 1 1 *', '--timezone', 'Asia/Tokyo');
   expect(await task('run', 't', '--wait')).toMatchObject({ status: 7 });
-  expect((await task('list')).stdout).toMatch(/t +workspace-write .*Asia\/Tokyo.*Failed, exit 7/);
+  expect((await task('list')).stdout).toMatch(
+    /t +workspace-write .*January \(Asia\/Tokyo.*Failed, exit 7/,
+  );
   expect((await task('update', 't', '--sandbox', 'open')).stderr).toContain('read-only');
   expect((await task('update', 't', '--every', 'often')).stderr).toContain('not a length of time');
   expect((await task('update', 't', '--unset', 'cron')).stdout).toContain('by hand');
@@ -95,6 +97,7 @@ test('send queues while Watchdeck is down, starts nothing, and delivers each key
   const session = await deck.session();
   const send = async (...args: string[]) => (await deck.json('send', ...args)).status;
   expect(await send(session, 'first', '--key', 'monday')).toBe('sent');
+  expect(await send(session, 'first', '--key', 'monday')).toBe('duplicate');
   await deck.stopSupervisor();
 
   expect(await send(session, 'first again', '--key', 'monday')).toBe('queued');

@@ -3,7 +3,7 @@ import { modeSchema, tierSchema } from '../boundary';
 import { executionSchema } from '../execution';
 import { ownerSchema, sessionSchema } from '../session';
 import { transcriptEventSchema } from '../transcript-event';
-import { id, method, nothing } from './method';
+import { id, method } from './method';
 
 export const MAX_MESSAGE_CHARS = 8000;
 const name = z.string().trim().min(1).max(200);
@@ -40,7 +40,8 @@ export const sessionsApi = {
       text: z.string().min(1).max(MAX_MESSAGE_CHARS),
       key: id.optional(),
     },
-    nothing,
+    /** A `duplicate` has a key that the session has had, and is dropped. */
+    z.object({ status: z.enum(['sent', 'duplicate']) }),
   ),
   /** The newest events before the id `before`, oldest first, with the executions that they name. */
   'sessions.transcript': method(

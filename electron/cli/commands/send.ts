@@ -14,24 +14,27 @@ interface SendOptions extends JsonOption {
   key?: string;
 }
 
-/** False where no supervisor runs, or where it went away before it answered. */
-async function tryToSend(places: Places, message: KeyedMessage): Promise<boolean> {
+type Status = 'sent' | 'duplicate' | 'queued';
+
+/** Undefined where no supervisor runs, or where it went away before it answered. */
+async function tryToSend(places: Places, message: KeyedMessage): Promise<Status | undefined> {
   try {
     const link = await connectOperator(places);
-    await link.call('sessions.send', message).finally(() => link.close());
-    return true;
+    const { status } = await link.call('sessions.send', message).finally(() => link.close());
+    return status;
   } catch (error) {
-    if (['not_running', 'disconnected'].includes(toFailure(error).code)) return false;
+    if (['not_running', 'disconnected'].includes(toFailure(error).code)) return undefined;
     throw error;
   }
 }
 
 /** Starts no supervisor: a host scheduler calls this, and must not undo the operator's Quit. */
-async function sendOrQueue(places: Places, message: KeyedMessage): Promise<'sent' | 'queued'> {
-  if (await tryToSend(places, message)) return 'sent';
+async function sendOrQueue(places: Places, message: KeyedMessage): Promise<Status> {
+  const status = await tryToSend(places, message);
+  if (status !== undefined) return status;
   const queuedFile = queueMessage(places, message);
   // One that started just now may have looked at the queue already.
-  if (!(await tryToSend(places, message))) return 'queued';
+  if ((await tryToSend(places, message)) === undefined) return 'queued';
   rmSync(queuedFile, { force: true });
   return 'sent';
 }
@@ -40,13 +43,12 @@ async function send(session_id: string, text: string, options: SendOptions): Pro
   const message = { session_id, text, owner: options.owner, key: options.key ?? randomUUID() };
   validate(sessionsApi['sessions.send'].input, message, 'the message');
   const status = await sendOrQueue(resolvePlaces(), message);
-  report(options, { session_id, status }, () =>
-    printable(
-      status === 'sent'
-        ? `Sent to session ${session_id}.`
-        : `Queued for session ${session_id}. It is delivered when Watchdeck next starts.`,
-    ),
-  );
+  const words: Record<Status, string> = {
+    sent: `Sent to session ${session_id}.`,
+    duplicate: `Not sent again: session ${session_id} has had the key ${message.key}.`,
+    queued: `Queued for session ${session_id}. It is delivered when Watchdeck next starts.`,
+  };
+  report(options, { session_id, status }, () => printable(words[status]));
 }
 
 export function registerSend(program: Command): void {

@@ -28,8 +28,9 @@ export function sessionHandlers(supervisor: Supervisor): Handlers<typeof session
         const message = `Session ${session_id} has no agent ${owner}. Its agents are ${owners.join(', ')}.`;
         throw new WatchdeckError('unknown_owner', message);
       }
-      mailbox.post({ sessionId: session_id, owner }, { kind: 'message', text, wakes: true }, key);
-      return null;
+      const to = { sessionId: session_id, owner };
+      const id = mailbox.post(to, { kind: 'message', text, wakes: true }, key);
+      return { status: id === undefined ? 'duplicate' : 'sent' };
     },
     'sessions.transcript': (page) => {
       sessions.get(page.session_id);

@@ -101,6 +101,10 @@ export class Sessions {
     throw new WatchdeckError('session_closed', message);
   }
 
+  isOpen(id: string): boolean {
+    return this.openSessions.has(id);
+  }
+
   all(): Session[] {
     return this.store.all().map((stored) => this.openSessions.get(stored.id) ?? stored);
   }

@@ -64,7 +64,12 @@ export class Runner implements RunStarter {
     }
   }
 
-  obstacleTo(name: string): string | undefined {
+  obstacleTo(task: TaskFields): string | undefined {
+    return this.isUnread(task) ? 'The previous message was still unread.' : this.workOf(task.name);
+  }
+
+  /** What a task still has under way, in words. */
+  workOf(name: string): string | undefined {
     const live = this.activeRunsOf(name).find((each) => each.live !== undefined)?.live;
     if (live?.record.state === 'awaiting_approval')
       return 'The previous run was waiting for approval.';
@@ -130,6 +135,14 @@ export class Runner implements RunStarter {
       ...run,
       execution: execution_id ? this.parts.executions.find(execution_id) : undefined,
     };
+  }
+
+  /** An agent that was away for a night must not come back to a hundred copies. */
+  private isUnread({ session, message }: TaskFields): boolean {
+    const { sessions, mailbox } = this.parts;
+    if (session === undefined || !sessions.isOpen(session)) return false;
+    const unread = mailbox.unread({ sessionId: session, owner: ROOT_OWNER });
+    return unread.some(({ kind, text }) => kind === 'message' && text === message);
   }
 
   private activeRunsOf(name: string): ActiveRun[] {

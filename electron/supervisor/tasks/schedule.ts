@@ -48,7 +48,9 @@ export function signatureOf({ every, cron, timezone }: Timing): string {
 
 export function describeSchedule({ every, cron, timezone }: Timing): string | undefined {
   if (cron === undefined) return every && `Every ${every}`;
-  return `${new Cron(cron.trim()).describe()} (${timezone ?? resolveTimeZone()})`;
+  const sentence = new Cron(cron.trim()).describe() ?? cron;
+  const words = sentence.replace(/^At every/, 'Every').replace(/\.$/, '');
+  return `${words} (${timezone ?? resolveTimeZone()})`;
 }
 
 /** The last slot from `first` up to `until`. It looks back from the end, as there may be millions. */

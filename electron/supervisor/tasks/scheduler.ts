@@ -23,7 +23,7 @@ const CAUSES = {
 /** What the scheduler needs of whatever carries out a run. */
 export interface RunStarter {
   /** Why a new run of the task would overlap an earlier one. */
-  obstacleTo(name: string): string | undefined;
+  obstacleTo(task: TaskFields): string | undefined;
   start(task: TaskFields, run: StoredRun): void;
 }
 
@@ -150,8 +150,7 @@ export class Scheduler {
     if (this.store.hasFired(task.name, slot)) return undefined;
 
     const isMissed = slot < this.watching.since || now - slot > ON_TIME_MS;
-    const obstacle =
-      isMissed && task.missed === 'skip' ? cause : this.starter.obstacleTo(task.name);
+    const obstacle = isMissed && task.missed === 'skip' ? cause : this.starter.obstacleTo(task);
     if (obstacle !== undefined) {
       this.skip({ ...facts, first_slot: slot, slot, reason: obstacle });
       return undefined;

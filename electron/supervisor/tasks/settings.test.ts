@@ -46,6 +46,7 @@ test.each([
   [`${TASK}    comand: ls\n`, /line 5: .*comand/],
   [TASK.replace('ls', '! grep TODO notes'), /line 4: .*starts with ! needs quotes/],
   [`${TASK}    network: example.com\n`, /line 5: .*true, or a list of hosts/],
+  [`${TASK}    network: [https://example.com]\n`, /line 5: .*no scheme or path$/],
   [TASK.replace('/w', 'src'), /line 3: .*full path/],
   [TASK.replace('command: ls', 'agent: claude'), /line 2: .*prompt: a task with agent needs it/],
   [TASK.replace('command: ls', 'every: 1h'), /line 2: .*needs an action/],

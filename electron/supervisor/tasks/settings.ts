@@ -1,5 +1,5 @@
 import { MAX_MESSAGE_CHARS } from '@shared/api/sessions';
-import { networkSchema, type Tier, tierSchema } from '@shared/boundary';
+import { type Network, networkSchema, type Tier, tierSchema } from '@shared/boundary';
 import { messageOf } from '@shared/errors';
 import {
   ACTION_FIELDS,
@@ -12,6 +12,7 @@ import {
 } from '@shared/task';
 import { z } from 'zod';
 import { fullPath, keyword } from '../config/fields';
+import { normalizeHost } from '../permissions/hosts';
 import { parseDuration } from './duration';
 import { cronSchedule, resolveTimeZone } from './schedule';
 
@@ -22,14 +23,21 @@ const MAX_TEXT_CHARS = 30_000;
 /** These hold wherever the operator's own `tier_defaults` match nothing. */
 export const SHIPPED_TIER_DEFAULTS: Record<string, Tier> = { '*-opensource-task': 'read-only' };
 
-function textThat(check: (text: string) => unknown): z.ZodString {
-  return z.string().superRefine((text, context) => {
+/** What `check` throws becomes the issue. */
+function issueFrom<Value>(
+  check: (value: Value) => unknown,
+): (value: Value, context: z.RefinementCtx) => void {
+  return (value, context) => {
     try {
-      check(text);
+      check(value);
     } catch (error) {
-      context.addIssue({ code: 'custom', message: messageOf(error) });
+      context.addIssue({ code: 'custom', message: messageOf(error).replace(/\.$/, '') });
     }
-  });
+  };
+}
+
+function textThat(check: (text: string) => unknown): z.ZodString {
+  return z.string().superRefine(issueFrom(check));
 }
 
 function wording(maxChars: number): z.ZodString {
@@ -38,6 +46,10 @@ function wording(maxChars: number): z.ZodString {
 
 function checkCron(pattern: string): void {
   if (cronSchedule(pattern)(0) === undefined) throw new Error(`"${pattern}" never falls due`);
+}
+
+function checkHosts(network: Network): void {
+  if (Array.isArray(network)) for (const host of network) normalizeHost(host);
 }
 
 function checkCombination(task: TaskFields, context: z.RefinementCtx): void {
@@ -82,6 +94,7 @@ export const taskEntrySchema = taskFieldsSchema
     command: wording(MAX_TEXT_CHARS).optional(),
     network: z
       .union(networkSchema.options, 'give true, or a list of hosts such as [example.com]')
+      .superRefine(issueFrom(checkHosts))
       .optional(),
     agent: keyword(z.enum(AGENT_CLIENTS)).optional(),
     prompt: wording(MAX_TEXT_CHARS).optional(),

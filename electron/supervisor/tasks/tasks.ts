@@ -109,7 +109,7 @@ export class Tasks {
 
   async run(name: string, wait: boolean): Promise<TaskRun> {
     const task = taskNamed(this.latest(), name);
-    if (this.runner.obstacleTo(name) !== undefined) {
+    if (this.runner.workOf(name) !== undefined) {
       const message = `The task "${name}" is still at work, and never overlaps itself. Wait for it, or stop it: "watchdeck ps" shows it.`;
       throw new WatchdeckError('task_running', message);
     }
@@ -117,7 +117,7 @@ export class Tasks {
     const run = this.store.insert({ task: name, trigger: 'manual', status: 'running', at });
     this.runner.start(task, run);
     this.runner.changed.emit();
-    if (wait || this.runner.obstacleTo(name) === undefined) await this.runner.whenOver(name);
+    if (wait || this.runner.workOf(name) === undefined) await this.runner.whenOver(name);
     return this.runner.withExecution(this.store.find(run.id) ?? run);
   }
 
