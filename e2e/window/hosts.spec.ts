@@ -6,6 +6,16 @@ import { shareStage } from './testing/stage';
 
 const shared = shareStage();
 
+test('an empty inbox names the host whose cards it cannot see', async () => {
+  const stage = shared();
+  const inbox = stage.page.getByRole('complementary', { name: 'Inbox' });
+  await stage.cli(['host', 'add', 'down', '--command', 'false']);
+  await expect(inbox).toContainText('Out of reach: down.');
+  await screenshot(stage.page, 'host-out-of-reach');
+  await stage.cli(['host', 'remove', 'down']);
+  await expect(inbox).toContainText('Nothing needs you');
+});
+
 test("another host's cards and processes share the lists, under its name, until it is removed", async () => {
   const stage = shared();
   const far = await Deck.start();

@@ -1,8 +1,7 @@
-import { CheckCheck } from 'lucide-react';
 import { type ReactElement, useEffect, useRef, useState } from 'react';
 import { useAllCards } from '../../stores/across-hosts';
-import { EmptyState } from '../../ui/screen';
 import { CardSlot } from './card-slot';
+import { EmptyInbox } from './empty-inbox';
 import styles from './inbox.module.css';
 import { focusOpenCard, useInbox } from './inbox-store';
 import { arrangeSlots, type Slot } from './slots';
@@ -63,9 +62,7 @@ export function Inbox(): ReactElement {
         Needs you{waiting.length > 0 && ` · ${waiting.length}`}
       </h2>
       {slots.length === 0 ? (
-        <EmptyState icon={CheckCheck} title="Nothing needs you">
-          When a command asks for more reach, its card appears here.
-        </EmptyState>
+        <EmptyInbox />
       ) : (
         <ol className={styles.cards}>
           {slots.map((slot, place) => (
