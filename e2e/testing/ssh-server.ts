@@ -4,6 +4,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer, type Socket } from 'node:net';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
+import type { Readable } from 'node:stream';
 import { findElectron } from '../../electron/cli/electron-runtime';
 import { builtFile } from '../../electron/supervisor/runtime/installation';
 import type { Scratch } from '../../electron/supervisor/testing/scratch';
@@ -56,7 +57,7 @@ SetEnv ${assignments.join(' ')}
   if (userInfo().uid === 0) mkdirSync('/run/sshd', { recursive: true, mode: 0o755 });
 
   const sshd = locate('sshd');
-  const lines = new Set<Socket>();
+  const lines = new Map<Socket, Readable>();
   let isDown = false;
   const server = createServer((socket) => {
     socket.on('error', () => {});
@@ -68,7 +69,7 @@ SetEnv ${assignments.join(' ')}
     daemon.stdin.on('error', () => {});
     socket.pipe(daemon.stdin);
     daemon.stdout.pipe(socket);
-    lines.add(socket);
+    lines.set(socket, daemon.stdout);
     socket.on('close', () => {
       lines.delete(socket);
       daemon.stdin.destroy();
@@ -103,7 +104,7 @@ SetEnv ${assignments.join(' ')}
 
   const cut = () => {
     isDown = true;
-    for (const socket of lines) socket.resetAndDestroy();
+    for (const socket of lines.keys()) socket.resetAndDestroy();
   };
   return {
     /** Put this first on PATH, and `ssh` is the real client with the test's configuration. */
@@ -112,7 +113,10 @@ SetEnv ${assignments.join(' ')}
     cut,
     /** The open lines stay open and carry nothing more, as when a cable is pulled. */
     silence() {
-      for (const socket of lines) socket.unpipe();
+      for (const [socket, answers] of lines) {
+        socket.unpipe();
+        answers.unpipe();
+      }
     },
     mend() {
       isDown = false;
