@@ -1,50 +1,10 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { test } from 'vitest';
-import { waitFor } from '../../electron/supervisor/testing/wait-for';
-import { WATCHDECK } from '../testing/deck';
-import { claude, MADE_UP_KEY } from './testing/real-clients';
+import { claude } from './testing/real-clients';
 import { CLIENT_TEST_TIMEOUT_MS } from './testing/round-trip';
-import { Stage } from './testing/stage';
+import { taskRun } from './testing/task-run';
 
-test("a task's agent reaches its model, while its commands are held to the task's tier", {
-  timeout: CLIENT_TEST_TIMEOUT_MS,
-}, async (context) => {
-  const { expect } = context;
-  const stage = await Stage.start(claude, context);
-  const { deck, model } = stage;
-  // The supervisor starts the client, so it is the supervisor that goes where the model is.
-  await deck.stopSupervisor();
-  void stage.run([...WATCHDECK, 'serve']);
-  await waitFor(() => stage.shown().includes('ready'));
-  const prompt = "--Review today's $(changes).";
-  const { workspace } = deck;
-  await deck.call('tasks.add', {
-    name: 'review-opensource-task',
-    workspace,
-    agent: 'claude',
-    prompt,
-  });
-  const running = deck.call('tasks.run', { name: 'review-opensource-task', wait: true });
-
-  let turn = await model.next();
-  expect(turn.news).toContain(prompt);
-  const command = 'env | grep _API_KEY; touch made';
-  turn = await stage.call(turn, 'Bash', { command, yield_time_ms: 30_000 });
-  expect(turn.news).toContain('Read-only file system');
-  expect(turn.news).not.toContain(MADE_UP_KEY);
-  turn.answer({ say: 'Nothing to report.' });
-
-  const run = await running;
-  expect(run).toMatchObject({
-    status: 'succeeded',
-    execution: { sandbox: { enforcement: 'none' } },
-  });
-  expect((await deck.cli(['output', run.execution.execution_id])).stdout).toContain(
-    'Nothing to report.',
-  );
-  expect(await deck.call('sessions.list', {})).toMatchObject([
-    { id: run.session_id, tier: 'read-only', archived: true, closed_at: expect.any(Number) },
-  ]);
-  expect(existsSync(join(workspace, 'made'))).toBe(false);
-});
+test.for([claude])(
+  "a task's $command reaches its model, while its commands are held to the task's tier",
+  { timeout: CLIENT_TEST_TIMEOUT_MS },
+  taskRun,
+);
