@@ -57,6 +57,14 @@ test('64 MiB: go to line, scroll, find and save, with only a few rows drawn', as
   await expect.poll(() => currentMatch(app)).toBe('777777');
   await screenshot(page, 'full-output-large');
 
+  // A common text is found here too, and not only in its first 10,000 places.
+  await page.getByLabel('Find in output').fill('000');
+  await expect(page.getByLabel('Matches')).toHaveText('10,000+ matches');
+  await expect(marked).toHaveText('4778000');
+  await page.keyboard.press('Shift+Enter');
+  await expect(marked).toHaveText('4777000');
+  await expect.poll(() => currentMatch(app)).toBe('000');
+
   await view.press('End');
   await expect(line(output_lines)).toBeInViewport();
   await page.getByRole('slider').fill('500');

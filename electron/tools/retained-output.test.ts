@@ -1,4 +1,4 @@
-import { existsSync, rmSync, truncateSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, truncateSync } from 'node:fs';
 import { MAX_RESULT_BYTES, POLL_RETENTION_MS } from '@shared/limits';
 import { describe, expect, test } from 'vitest';
 import { ManualClock } from '../supervisor/testing/manual-clock';
@@ -44,6 +44,26 @@ test('compression waits for the polling window, and changes no page, match or wa
   expect(existsSync(rawPath(execution_id))).toBe(false);
   await rig.restart();
   expect(await look()).toEqual(before);
+});
+
+test('find reaches each match, however many come before it', async () => {
+  const { rig, rawPath } = await start();
+  const { execution_id } = await rig.bash('seq 1000; yes warn | head -50000; seq 9000; echo warn');
+  const output = readFileSync(rawPath(execution_id), 'latin1');
+  const nearest = async (at: number, backwards = false, text = 'warn') => {
+    const found = await rig.operator('output.find', { execution_id, text, at, backwards });
+    expect(found.is_all).toBe(text !== 'warn');
+    return found.offsets[found.index];
+  };
+  const [first, last] = [output.indexOf('warn'), output.lastIndexOf('warn')];
+  for (const at of [first + 1, 200_000, last]) {
+    expect(await nearest(at)).toBe(output.indexOf('warn', at));
+    expect(await nearest(at, true)).toBe(output.lastIndexOf('warn', at - 1));
+  }
+  expect(await nearest(last + 1)).toBe(first);
+  expect(await nearest(first, true)).toBe(last);
+  expect(await nearest(last, false, '1000')).toBe(output.indexOf('1000'));
+  expect(await nearest(0, true, '1000')).toBe(output.lastIndexOf('1000'));
 });
 
 describe('ReadOutput', () => {

@@ -36,6 +36,22 @@ const rowsSchema = z.object({
 });
 export type OutputRows = z.infer<typeof rowsSchema>;
 
+const findRequestSchema = z.object({
+  text: pattern,
+  at: offset.default(0),
+  backwards: z.boolean().default(false),
+});
+export type FindRequest = z.output<typeof findRequestSchema>;
+
+const matchesSchema = z.object({
+  offsets: z.array(z.number()),
+  /** Which of them is the first from the place on, or going backwards, the last before it. */
+  index: z.number(),
+  /** Otherwise there are `MAX_FOUND` or more, and these begin in or just before that one's row. */
+  is_all: z.boolean(),
+});
+export type Matches = z.infer<typeof matchesSchema>;
+
 const hitSchema = z.object({
   line: z.number(),
   /** Of the first match in the line. */
@@ -76,8 +92,8 @@ export const outputApi = {
     },
     rowsSchema,
   ),
-  /** The offsets of a text, in any case unless it has a capital. It stops at `MAX_FOUND`. */
-  'output.find': method({ execution_id: id, text: pattern }, z.array(z.number())),
+  /** Where a text occurs, in any case unless it has a capital. */
+  'output.find': method({ execution_id: id, ...findRequestSchema.shape }, matchesSchema),
   /** A regular expression in ripgrep's syntax, in any case unless it has a capital. */
   'search.start': method({ pattern, filter: historyFilterSchema.default({}) }, z.object({ id })),
   /** The next executions, newest first; null after the last. It goes only as fast as it is pulled. */

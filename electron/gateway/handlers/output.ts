@@ -12,8 +12,10 @@ export function outputHandlers(supervisor: Supervisor): Handlers<typeof outputAp
       output.withReader(executions.get(execution_id), (reader, lines) =>
         readRows(reader, lines, at, each_side),
       ),
-    'output.find': ({ execution_id, text }, signal) =>
-      output.withReader(executions.get(execution_id), (reader) => findText(reader, text, signal)),
+    'output.find': ({ execution_id, ...request }, signal) =>
+      output.withReader(executions.get(execution_id), (reader) =>
+        findText(reader, request, signal),
+      ),
     'search.start': async ({ pattern, filter }, signal) => {
       if (filter.session_id !== undefined) sessions.get(filter.session_id);
       return { id: await searches.start(pattern, filter, signal) };

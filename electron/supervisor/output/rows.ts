@@ -10,7 +10,7 @@ import { toTextEnd } from './text-boundaries';
  * newline in the PIECE_BYTES before it, so where a row begins can be told from the bytes nearby.
  */
 const PIECE_BYTES = KIB;
-const MAX_ROW_BYTES = 2 * PIECE_BYTES;
+export const MAX_ROW_BYTES = 2 * PIECE_BYTES;
 
 /** Where rows start in `bytes`, which begin at a multiple of PIECE_BYTES. Index 0 is left out. */
 function* rowStarts(bytes: Buffer): Generator<number> {

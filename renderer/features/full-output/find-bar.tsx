@@ -1,4 +1,4 @@
-import { MAX_FOUND, MAX_PATTERN_CHARS } from '@shared/api/output';
+import { MAX_FOUND, MAX_PATTERN_CHARS, type Matches } from '@shared/api/output';
 import { messageOf } from '@shared/errors';
 import { ChevronDown, ChevronUp } from 'lucide-react';
 import { type ReactElement, type RefObject, useEffect, useRef, useState } from 'react';
@@ -14,25 +14,22 @@ import type { RowWindow } from './use-row-window';
 
 const TYPING_PAUSE_MS = 200;
 
-interface Found {
+interface Found extends Matches {
   text: string;
-  offsets: number[];
-  index: number;
-  /** How much output there was to search. */
-  bytes: number;
+  /** How far back `index` may step. Before that, a row may have matches that are not listed. */
+  lowestIndex: number;
 }
 
 interface FindBarProps extends ExecutionRef {
   rows: RowWindow;
-  outputBytes: number;
   input: RefObject<HTMLInputElement | null>;
   onFound(offset: number): void;
 }
 
-function describeFound({ offsets, index }: Found): string {
+function describeFound({ offsets, index, is_all }: Found): string {
+  if (!is_all) return `${MAX_FOUND.toLocaleString('en-US')}+ matches`;
   if (offsets.length === 0) return 'No matches';
-  const total = offsets.length.toLocaleString('en-US') + (offsets.length >= MAX_FOUND ? '+' : '');
-  return `${(index + 1).toLocaleString('en-US')} of ${total}`;
+  return `${(index + 1).toLocaleString('en-US')} of ${offsets.length.toLocaleString('en-US')}`;
 }
 
 function useHighlights(found: Found | undefined, rows: RowWindow): void {
@@ -56,7 +53,7 @@ function useHighlights(found: Found | undefined, rows: RowWindow): void {
 
 /** Finds a text in the whole output, on its host, and steps through the matches. */
 export function FindBar(props: FindBarProps): ReactElement {
-  const { host, executionId, rows, outputBytes, input, onFound } = props;
+  const { host, executionId, rows, input, onFound } = props;
   const [text, setText] = useState('');
   const [found, setFound] = useState<Found>();
   const pause = useRef<number>(undefined);
@@ -69,18 +66,17 @@ export function FindBar(props: FindBarProps): ReactElement {
     if (offset !== undefined) onFound(offset);
   }
 
-  /** Shows the first match from an offset on, which by default is the top of the view. */
-  async function search(wanted: string, from?: number): Promise<void> {
+  function topOfView(): number {
+    const top = rows.scroller.current && rowInView(rows.scroller.current, 0);
+    return top ? offsetOfRow(top.row) : 0;
+  }
+
+  async function search(wanted: string, at = topOfView(), backwards = false): Promise<void> {
     try {
-      const offsets = await call(host, 'output.find', { execution_id: executionId, text: wanted });
+      const request = { execution_id: executionId, text: wanted, at, backwards };
+      const matches = await call(host, 'output.find', request);
       if (input.current?.value !== wanted) return;
-      const top = rows.scroller.current && rowInView(rows.scroller.current, 0);
-      const start = from ?? (top ? offsetOfRow(top.row) : 0);
-      const index = Math.max(
-        0,
-        offsets.findIndex((offset) => offset >= start),
-      );
-      show({ text: wanted, offsets, index, bytes: outputBytes });
+      show({ ...matches, text: wanted, lowestIndex: matches.is_all ? 0 : matches.index });
     } catch (error) {
       showToast('danger', messageOf(error));
     }
@@ -95,11 +91,13 @@ export function FindBar(props: FindBarProps): ReactElement {
 
   function step(by: 1 | -1): void {
     if (found === undefined) return;
-    const { offsets, index, bytes } = found;
-    const hasGrown = outputBytes > bytes && index + by >= offsets.length;
-    if (hasGrown) void search(found.text, (offsets[index] ?? -1) + 1);
-    else if (offsets.length > 0)
-      show({ ...found, index: (index + by + offsets.length) % offsets.length });
+    const { offsets, index, lowestIndex } = found;
+    const next = index + by;
+    const current = offsets[index] ?? 0;
+    // Beyond the list there may be more: it has a limit, and live output grows.
+    if (next >= lowestIndex && next < offsets.length) show({ ...found, index: next });
+    else if (by === 1) void search(found.text, offsets.length > 0 ? current + 1 : 0);
+    else void search(found.text, current, true);
   }
 
   return (

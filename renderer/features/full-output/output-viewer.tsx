@@ -94,7 +94,6 @@ export function OutputViewer({ host, execution: stored, start }: OutputViewerPro
           host={host}
           executionId={execution_id}
           rows={rows}
-          outputBytes={output_bytes}
           input={findInput}
           onFound={(offset) => jump({ offset }, 'mark')}
         />

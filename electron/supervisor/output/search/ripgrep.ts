@@ -27,8 +27,15 @@ export interface RipgrepResult {
   complaint: string | undefined;
 }
 
-export async function* contentsOf(reader: SpoolReader): AsyncGenerator<Buffer> {
-  for (let offset = 0; offset < reader.size; offset += MIB) yield reader.read(offset, MIB);
+export async function* contentsOf(
+  reader: SpoolReader,
+  from = 0,
+  before = reader.size,
+): AsyncGenerator<Buffer> {
+  const end = Math.min(before, reader.size);
+  for (let offset = from; offset < end; offset += MIB) {
+    yield reader.read(offset, Math.min(MIB, end - offset));
+  }
 }
 
 export async function ripgrep(run: RipgrepRun): Promise<RipgrepResult> {
