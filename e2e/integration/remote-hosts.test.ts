@@ -44,6 +44,20 @@ describe('watchdeck host, over a real sshd', () => {
     });
   });
 
+  it('finds a watchdeck that only an interactive login has on its PATH', async () => {
+    const { near, far, ssh } = await twoMachines();
+    const profile = join(far.scratch.home, '.profile');
+    const folder = ssh.hideProgram();
+    writeFileSync(profile, 'PATH=/nowhere');
+    expect((await near.json('host', 'add', 'build', SSH_ALIAS)).error).toMatchObject({
+      code: 'host_program_missing',
+      message: expect.stringContaining('watchdeck host add build ... --program'),
+    });
+
+    writeFileSync(profile, `case $- in *i*) PATH=${folder}:$PATH ;; esac`);
+    expect(await near.json('host', 'check', 'build')).toMatchObject({ reachable: true });
+  });
+
   it('names what is wrong with the program, the login, the host key and the line', async () => {
     const { near, ssh } = await twoMachines();
     const added = await near.json('host', 'add', 'build', SSH_ALIAS, '--program', 'no-watchdeck');

@@ -41,18 +41,20 @@ export async function startSshServer(remote: Scratch) {
   // A profile that prints at login is common, and must not break the link.
   const watchdeck = `ELECTRON_RUN_AS_NODE=1 exec '${findElectron()}' '${builtFile('cli.cjs')}' "$@"`;
   writeScript(file('remote-bin'), 'watchdeck', `echo 'Welcome back'\n${watchdeck}`);
-  const remoteEnv = { ...remote.env, PATH: `${file('remote-bin')}:/usr/bin:/bin` };
-  const assignments = Object.entries(remoteEnv).map(([name, value]) => `"${name}=${value}"`);
-  writeFileSync(
-    file('sshd_config'),
-    `HostKey ${file('host_key')}
+  const configure = (PATH: string) => {
+    const remoteEnv = Object.entries({ ...remote.env, PATH });
+    writeFileSync(
+      file('sshd_config'),
+      `HostKey ${file('host_key')}
 AuthorizedKeysFile ${file('authorized_keys')}
 AuthenticationMethods publickey
 StrictModes no
 PermitUserRC no
-SetEnv ${assignments.join(' ')}
+SetEnv ${remoteEnv.map(([name, value]) => `"${name}=${value}"`).join(' ')}
 `,
-  );
+    );
+  };
+  configure(`${file('remote-bin')}:/usr/bin:/bin`);
   // As root, sshd insists on the empty folder that its service would have made.
   if (userInfo().uid === 0) mkdirSync('/run/sshd', { recursive: true, mode: 0o755 });
 
@@ -120,6 +122,11 @@ SetEnv ${assignments.join(' ')}
     },
     mend() {
       isDown = false;
+    },
+    /** Takes `watchdeck` off the PATH of a login, and returns the folder that holds it. */
+    hideProgram() {
+      configure(file('no-programs'));
+      return file('remote-bin');
     },
     trustHostKey: () => trust(hostKey),
     forgetHostKey: () => writeFileSync(file('known_hosts'), ''),

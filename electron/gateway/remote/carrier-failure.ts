@@ -28,6 +28,7 @@ function lastWords(stderr: string): string {
 export function explainCarrierEnd(host: RemoteHost, end: CarrierEnd): WatchdeckError {
   const target = host.destination ?? host.name;
   const byHand = host.command ?? `ssh ${target}`;
+  const addAgain = `watchdeck host add ${host.name} ... --program`;
   const words = lastWords(end.stderr);
   const quote = words === '' ? '' : ` (${words})`;
 
@@ -52,13 +53,13 @@ export function explainCarrierEnd(host: RemoteHost, end: CarrierEnd): WatchdeckE
   if (NODE_MISSING.test(words)) {
     return new WatchdeckError(
       'host_program_missing',
-      `Watchdeck on ${target} needs Node, which this login does not find${quote}. Remove the host, and add it with "--program '/path/to/node /path/to/watchdeck'".`,
+      `Watchdeck on ${target} needs Node, which this login does not find${quote}. Remove the host, and add it with "${addAgain} '/path/to/node /path/to/watchdeck'".`,
     );
   }
   if (end.status === SHELL_NOT_FOUND || end.stderr.includes('executable file not found')) {
     return new WatchdeckError(
       'host_program_missing',
-      `A command was not found${quote}. Install Watchdeck on ${target}, or remove the host and add it with "--program /path/to/watchdeck".`,
+      `A command was not found${quote}. Install Watchdeck on ${target}, or remove the host and add it with "${addAgain} /path/to/watchdeck".`,
     );
   }
   if (/unknown command '(host|relay)'/.test(end.stderr)) {

@@ -1,6 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import type { OperatorLink } from '@shared/api/operator-api';
-import { WatchdeckError } from '@shared/errors';
+import { toFailure, WatchdeckError } from '@shared/errors';
 import type { Clock } from '../../supervisor/runtime/clock';
 import { operatorLinkOver } from '../operator-client';
 import { type CarrierEnd, explainCarrierEnd } from './carrier-failure';
@@ -8,7 +8,7 @@ import { awaitGreeting } from './greeting';
 import type { RemoteHost } from './host-book';
 
 /** Long enough to log in and to start a supervisor there. */
-export const DIAL_TIMEOUT_MS = 45_000;
+const DIAL_TIMEOUT_MS = 45_000;
 const KEPT_STDERR_CHARS = 8000;
 
 /**
@@ -25,14 +25,22 @@ const SSH_OPTIONS = [
   '-oRemoteCommand=none',
 ];
 
+/** nvm and `~/.local/bin` are put on PATH by a profile, which ssh does not read for a command. */
+const THROUGH_LOGIN_SHELL = `"$SHELL" -i -l -c 'exec watchdeck host relay'`;
+/** These failures come from a Watchdeck that was found. */
+const OWN_FAILURES = new Set(['host_not_serving', 'version_mismatch']);
+
 export interface DialOptions {
   env: NodeJS.ProcessEnv;
   clock: Clock;
   signal?: AbortSignal;
 }
 
-function spawnCarrier(host: RemoteHost, env: NodeJS.ProcessEnv): ChildProcessWithoutNullStreams {
-  const relay = `${host.program ?? 'watchdeck'} host relay`;
+function spawnCarrier(
+  host: RemoteHost,
+  relay: string,
+  env: NodeJS.ProcessEnv,
+): ChildProcessWithoutNullStreams {
   const options = { env, detached: process.platform !== 'win32', windowsHide: true };
   return host.destination === undefined
     ? spawn(`${host.command} ${relay}`, { ...options, shell: true })
@@ -87,10 +95,9 @@ async function shakeHands(
   );
 }
 
-/** Reaches a host's supervisor through ssh or its stand-in. The carrier ends with the link. */
-export async function dialRemote(host: RemoteHost, options: DialOptions): Promise<OperatorLink> {
+async function dial(host: RemoteHost, relay: string, options: DialOptions): Promise<OperatorLink> {
   options.signal?.throwIfAborted();
-  const child = spawnCarrier(host, options.env);
+  const child = spawnCarrier(host, relay, options.env);
   options.signal?.addEventListener('abort', () => hangUp(child), { once: true });
   let timedOut = false;
   const timer = options.clock.after(DIAL_TIMEOUT_MS, () => {
@@ -110,5 +117,18 @@ export async function dialRemote(host: RemoteHost, options: DialOptions): Promis
     );
   } finally {
     timer.cancel();
+  }
+}
+
+/** Reaches a host's supervisor through ssh or its stand-in. The carrier ends with the link. */
+export async function dialRemote(host: RemoteHost, options: DialOptions): Promise<OperatorLink> {
+  try {
+    return await dial(host, `${host.program ?? 'watchdeck'} host relay`, options);
+  } catch (error) {
+    const isPlainSsh = host.destination !== undefined && host.program === undefined;
+    if (!isPlainSsh || toFailure(error).code !== 'host_program_missing') throw error;
+    return dial(host, THROUGH_LOGIN_SHELL, options).catch((second: unknown) => {
+      throw OWN_FAILURES.has(toFailure(second).code) ? second : error;
+    });
   }
 }

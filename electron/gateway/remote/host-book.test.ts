@@ -26,6 +26,7 @@ describe('HostBook', () => {
   it.each([
     [{ name: 'a', destination: '-oProxyCommand=true' }, /destination: use HOST/],
     [{ name: 'a', destination: 'host;true' }, /destination: use HOST/],
+    [{ name: 'a', destination: 'me@host:2222' }, /a port only as ssh:\/\/me@host:2222/],
     [{ name: 'local', destination: 'host' }, /name of this machine/],
     [{ name: 'a/b', destination: 'host' }, /name: use up to 63/],
     [{ name: 'a' }, /either an SSH destination or a command/],

@@ -15,6 +15,9 @@ import type { Places } from '../../supervisor/runtime/places';
 
 const POLL_MS = 500;
 
+/** ssh would take this for a name, and fail to look it up. */
+const HOST_AND_PORT = /^[^:/]+:\d+$/;
+
 const commandLine = z
   .string()
   .min(1)
@@ -31,6 +34,9 @@ const remoteHostSchema = z
     destination: z
       .string()
       .regex(/^\w[\w.@:/%+[\]-]{0,254}$/, 'use HOST, USER@HOST or ssh://USER@HOST:PORT')
+      .refine((text) => !HOST_AND_PORT.test(text), {
+        error: ({ input }) => `ssh takes a port only as ssh://${input}`,
+      })
       .optional(),
     /** What stands in for ssh, such as `docker exec -i box`. */
     command: commandLine.optional(),

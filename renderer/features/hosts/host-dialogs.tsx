@@ -16,8 +16,8 @@ export function AddHostDialog(): ReactElement {
       onSubmit={() => attempt(desktop('hosts.add', host))}
     >
       <p className="muted">
-        Shows the sessions of a machine that runs <code>watchdeck serve</code>. Its commands and
-        their output stay on that machine.
+        Shows the sessions of a machine that has Watchdeck installed. Its commands and their output
+        stay on that machine.
       </p>
       <Field label="Name">
         <TextInput
