@@ -1,3 +1,5 @@
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import AxeBuilder from '@axe-core/playwright';
 import { expect, type Page, test } from '@playwright/test';
 
@@ -6,10 +8,21 @@ export const THEMES = ['light', 'dark'] as const;
 /** A theme changes colours and nothing else, so one pass of the other rules serves both. */
 const COLOUR_RULES = ['color-contrast', 'link-in-text-block'];
 
+/** Left to itself, the builder loads a copy of twice the size, twice for each check. */
+async function loadAxe(page: Page) {
+  if (await page.evaluate(() => 'axe' in window)) return;
+  const paths = [require.resolve('@axe-core/playwright')];
+  await page.evaluate(readFileSync(require.resolve('axe-core/axe.min.js', { paths }), 'utf8'));
+}
+
 async function findViolations(page: Page, onlyColours: boolean) {
-  // Loading axe and describing what passed take far longer than the checks.
-  const axeSource = (await page.evaluate(() => 'axe' in window)) ? 'undefined' : undefined;
-  const axe = new AxeBuilder({ page, axeSource }).options({ resultTypes: ['violations'] });
+  await loadAxe(page);
+  // Describing what passed takes far longer than the checks.
+  const axe = new AxeBuilder({ page, axeSource: 'undefined' }).options({
+    resultTypes: ['violations'],
+  });
+  // What lies under a modal dialog is dimmed and inert.
+  if ((await page.locator('[data-aria-hidden]').count()) > 0) axe.include('[role=dialog]');
   if (onlyColours) axe.withRules(COLOUR_RULES);
   // The default mode opens a second page, which Electron does not offer.
   return (await axe.setLegacyMode().analyze()).violations;
@@ -44,6 +57,11 @@ export async function useTheme(page: Page, theme: (typeof THEMES)[number]) {
 /** Saves test-results/screenshots/NAME.png, and gives its path. */
 export async function screenshot(page: Page, name: string) {
   const path = `${test.info().project.outputDir}/screenshots/${name}.png`;
-  await page.screenshot({ path, animations: 'disabled' });
+  // Playwright's own screenshot takes twice as long, most of it to compress.
+  const devtools = await page.context().newCDPSession(page);
+  const { data } = await devtools.send('Page.captureScreenshot', { optimizeForSpeed: true });
+  await devtools.detach();
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, data, 'base64');
   return path;
 }
