@@ -3,7 +3,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { SocketAgent } from '../testing/socket-agent';
 import { expect, screenshot, test } from './testing/fixtures';
-import { shareStage } from './testing/stage';
+import { BYPASS, shareStage } from './testing/stage';
 
 const shared = shareStage();
 
@@ -96,6 +96,7 @@ test('tightening a session lists the commands that hold the older authority', as
   const stage = shared();
   const agent = await stage.watch('tighten');
   const run = await agent.background('sleep 600');
+  await expect(stage.header(run)).toContainText('running');
   await stage.button('Tier: workspace-write').click();
   await stage.page.getByRole('menuitemradio', { name: /^read-only/ }).click();
   await expect(stage.dialog.getByRole('row', { name: 'sleep 600' })).toBeVisible();
@@ -138,6 +139,8 @@ test('a session shows its branch and client, and can be renamed, archived and fo
   await expect(title).toHaveText('checkout');
   await stage.page.keyboard.press('Alt+ArrowDown');
   await expect(title).not.toHaveText('checkout');
+  await stage.sidebar.press('ArrowDown');
+  await expect(stage.sidebar.locator('[aria-current]')).toBeFocused();
 });
 
 test('a message reaches the agent, and shows in the transcript', async () => {
@@ -203,12 +206,16 @@ test.describe('the terminal', () => {
     expect(JSON.stringify(seen)).not.toContain('marmalade');
   });
 
-  test("gives no second answer to a program's queries, and makes no links", async () => {
+  test("gives no second answer to a program's queries, makes no links and answers no card", async () => {
     const script = String.raw`stty -echo; printf '\033[6n'; read -rd R
       printf '\033]8;;http://localhost:1\007ready\033]8;;\007\n'; read -r rest; printf 'then [%q]' "$rest"`;
-    const { stage, screen } = await openTerminal('queries', script);
+    const { stage, agent, screen } = await openTerminal('queries', script);
     await expect(screen.locator('[class*=underline]')).toHaveCount(0);
-    await stage.page.keyboard.type('typed\n');
+    void agent.ask('true', BYPASS);
+    await expect(stage.button('Allow once')).toBeEnabled();
+    await stage.page.keyboard.type('typed');
+    await stage.page.keyboard.press('Control+Shift+Enter');
     await expect(screen).toContainText('then [typed]');
+    expect(await stage.call('approvals.list', {})).toHaveLength(1);
   });
 });

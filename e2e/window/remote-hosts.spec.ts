@@ -54,6 +54,8 @@ test('a host over ssh works in the window, and catches up after its link is cut'
     const native = await recordNativeUi(app.electron);
     ssh.cut();
     await expect(host.getByText('stale')).toBeVisible();
+    await expect(page.getByRole('button', { name: /^Mode/ })).toBeDisabled();
+    await expect(page.getByRole('button', { name: 'Stop', exact: true })).toBeDisabled();
     await app.clickMenu('stop-all');
     await expect.poll(native.read).toMatchObject({
       dialogs: [{ detail: expect.stringContaining('build is not connected') }],

@@ -24,7 +24,8 @@ test('a row is collapsed at first, and stays as it was left', async () => {
   await expect(stage.header(run)).toContainText(/running · \d+ s/);
   await expect(stage.header(run)).toHaveAttribute('aria-expanded', 'false');
 
-  await stage.header(run).click();
+  await stage.transcript.press('ArrowUp');
+  await stage.page.keyboard.press('Enter');
   const output = stage.row(run).getByRole('figure', { name: 'Output' });
   await expect(output).toHaveText('42');
   await expect(stage.row(run)).toContainText('~/code/rows');

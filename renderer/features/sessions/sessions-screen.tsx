@@ -19,7 +19,7 @@ function NoSupervisor(): ReactElement | null {
   if (problem === undefined) return null;
   return (
     <EmptyState icon={CircleAlert} title="Watchdeck cannot run commands">
-      {problem} It keeps trying, and <code>watchdeck doctor</code> may say more.
+      {problem} For more, run <code>watchdeck doctor</code>.
     </EmptyState>
   );
 }

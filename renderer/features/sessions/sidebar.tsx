@@ -18,7 +18,13 @@ const MAX_CLOSED_LISTED = 8;
 export function Sidebar(): ReactElement {
   const hosts = useHosts((store) => store.hosts);
   return (
-    <nav className={styles.sidebar} aria-label="Sessions" data-region tabIndex={-1}>
+    <nav
+      className={styles.sidebar}
+      aria-label="Sessions"
+      data-region
+      tabIndex={-1}
+      onKeyDown={moveFocusWithArrows}
+    >
       <div className={styles.hosts}>
         {hosts.map((host) => (
           <HostSection key={host.name} host={host} />
@@ -48,7 +54,7 @@ function HostSection({ host }: { host: Host }): ReactElement {
   // The Tasks screen lists the runs of tasks, which can come every minute.
   const archived = sessions.filter((session) => session.archived && session.task === undefined);
   return (
-    <section aria-label={hostLabel(name)} onKeyDown={moveFocusWithArrows}>
+    <section aria-label={hostLabel(name)}>
       <div className={styles.host}>
         <h2 className="eyebrow truncate">{hostLabel(name)}</h2>
         {state !== 'connected' && (
