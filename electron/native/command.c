@@ -100,6 +100,8 @@ void run_command(void) {
   // The init leads the terminal's session, so that the shell's exit hangs up on nobody.
   if (isatty(OUTPUT_FD) && ioctl(OUTPUT_FD, TIOCSCTTY, 0) < 0) err(1, "cannot take the terminal");
   int errors_fd = field(command, "split") ? ERRORS_FD : OUTPUT_FD;
+  // The command can run, and even kill the init, before its start is reported.
+  dprintf(REPORTS_FD, "forking\n");
   pid_t shell = start(command, payload, errors_fd);
   dprintf(REPORTS_FD, "started\n");
   supervise(command, shell, errors_fd);

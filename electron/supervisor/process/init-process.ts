@@ -2,7 +2,7 @@ import { messageOf } from '@shared/errors';
 import { KILL_GRACE_MS } from '@shared/limits';
 import { systemClock, type Timer } from '../runtime/clock';
 import { InitChannel, openInitPipe } from './init-channel';
-import { decodeEnd, encodeLaunch, ORDER, STARTED_REPORT } from './init-protocol';
+import { decodeEnd, encodeLaunch, ORDER, REPORT } from './init-protocol';
 import type {
   LaunchSpec,
   OutputStream,
@@ -18,6 +18,7 @@ import { Terminal } from './terminal';
 export class InitProcess implements RunningProcess {
   private phase: 'starting' | 'running' | 'ended' = 'starting';
   private paused = false;
+  private forked = false;
   private pid: number | undefined;
   private channel: InitChannel | undefined;
   private terminal: Terminal | undefined;
@@ -71,10 +72,16 @@ export class InitProcess implements RunningProcess {
     this.openOutput(pid, spec.stdio);
     const orders = encodeLaunch(spec, this.terminal?.slavePath);
     this.channel = new InitChannel(pid, {
-      report: (line) => (line === STARTED_REPORT ? this.begin() : this.end(decodeEnd(line))),
+      report: (line) => this.takeReport(line),
       gone: (diagnostics) => this.endWithoutReport(diagnostics),
     });
     this.channel.send(orders);
+  }
+
+  private takeReport(line: string): void {
+    if (line === REPORT.forking) this.forked = true;
+    else if (line === REPORT.started) this.begin();
+    else this.end(decodeEnd(line));
   }
 
   private openOutput(pid: number, stdio: LaunchSpec['stdio']): void {
@@ -126,6 +133,8 @@ export class InitProcess implements RunningProcess {
   }
 
   private endWithoutReport(diagnostics: string): void {
+    // A failed start says why. After silence, the command may have run.
+    if (this.forked && !diagnostics) this.begin();
     if (this.phase === 'starting') {
       this.end({ kind: 'launch_failed', cause: diagnostics || 'The launch was ended early.' });
     } else {

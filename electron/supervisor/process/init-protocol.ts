@@ -14,7 +14,7 @@ export const INIT_FD = {
 export const FIRST_BIND_FD = 10;
 
 export const ORDER = { interrupt: 'i', stop: 's' } as const;
-export const STARTED_REPORT = 'started';
+export const REPORT = { forking: 'forking', started: 'started' } as const;
 
 type Fields = Record<string, string | number | boolean | string[] | undefined>;
 

@@ -189,9 +189,13 @@ describe.each([
   });
 });
 
-test('the ending is lost where a direct command kills its init', async () => {
+test('the ending is lost where a direct command kills its init, however soon', async () => {
   const world = await createWorld();
-  expect((await world.run('kill -KILL $PPID; sleep 0', { direct: true })).end.kind).toBe('lost');
+  // Among so many, some kill the init before it has reported their start.
+  const runs = await Promise.all(
+    Array.from({ length: 100 }, () => world.run('kill -KILL $PPID; sleep 0', { direct: true })),
+  );
+  expect(new Set(runs.map(({ end }) => end.kind))).toEqual(new Set(['lost']));
 });
 
 test('a confined command can neither signal its init nor forge a report', async () => {
