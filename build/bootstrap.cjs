@@ -21,6 +21,7 @@ if (major < 20 || (major === 20 && minor < 19)) {
 }
 
 if (!packagesMatchLockfile()) {
+  console.error('watchdeck: installing npm packages');
   // Install scripts wait until set-up has found a compiler. Packages that ask for a newer Node
   // run on Electron's, so npm's warnings about them are left out.
   const flags = '--ignore-scripts --include=dev --global=false --loglevel=error';

@@ -20,9 +20,11 @@ export interface Requests {
 }
 
 function leftoverHint(count: number): Hint {
+  const left =
+    count === 1 ? '1 process running, which was' : `${count} processes running, which were`;
   return {
     kind: 'leftover_processes',
-    text: `The shell left ${count} ${count === 1 ? 'process' : 'processes'} running, and they were ended with it. Run long work without "&" and with a small yield_time_ms: it then goes on in the background under its execution_id.`,
+    text: `The shell left ${left} ended with it. Run long work without "&" and with a small yield_time_ms: it then goes on in the background under its execution_id.`,
   };
 }
 

@@ -17,7 +17,7 @@ const OUTCOME_WORDS: Record<Outcome, string> = {
 const ENDING_WORDS: Record<Ending, (execution: Execution) => string> = {
   exited: ({ exit_code, outcome }) =>
     `exited with code ${exit_code} (${OUTCOME_WORDS[outcome ?? 'unknown']})`,
-  signaled: ({ signal }) => `was ended by ${signal}, which Watchdeck did not send`,
+  signaled: ({ signal }) => `was ended by ${signal} (which Watchdeck did not send)`,
   interrupted: () => 'was interrupted (SIGINT)',
   stopped: () => 'was stopped',
   timed_out: () => 'reached its time limit and was stopped',
