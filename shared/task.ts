@@ -44,7 +44,7 @@ export const ACTION_FIELDS: Record<TaskAction, { needed: TaskField[]; optional: 
   agent: { needed: ['agent', 'prompt', 'workspace'], optional: ['args', 'timeout'] },
   message: { needed: ['message', 'session'], optional: ['workspace'] },
 };
-export const TASK_ACTIONS = Object.keys(ACTION_FIELDS) as TaskAction[];
+const TASK_ACTIONS = Object.keys(ACTION_FIELDS) as TaskAction[];
 
 /** The fields that belong to other actions only. */
 export function fieldsForeignTo(action: TaskAction): TaskField[] {

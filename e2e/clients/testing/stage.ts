@@ -8,7 +8,6 @@ import { Deck, WATCHDECK } from '../../testing/deck';
 import { ModelServer, type Turn } from './model-server';
 import { MODEL_PORT, type RealClient, writeUserFiles } from './real-clients';
 
-export const INSTALL_TIMEOUT_MS = 600_000;
 const SCREEN = { cols: 140, rows: 50 };
 
 /** Only loopback exists in there, and nothing outlives it. Its /proc lets a sandbox nest inside. */
@@ -24,7 +23,7 @@ const RELAY_AND_RUN = `
   until socat -u /dev/null TCP:127.0.0.1:${MODEL_PORT} 2>/dev/null; do sleep 0.02; done
   "$@"; exit`;
 
-export async function install(client: RealClient): Promise<string> {
+async function install(client: RealClient): Promise<string> {
   return (await npmTool(...client.npm)).bin;
 }
 

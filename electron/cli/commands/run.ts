@@ -15,7 +15,7 @@ import { printable } from '../report';
 const STATUS = { failed: 125, denied: 126 };
 
 /** One word is a line for the shell; several are a program and its exact arguments. */
-export function commandLineOf(words: string[]): string {
+function commandLineOf(words: string[]): string {
   return words.length === 1 ? words.join('') : commandLine(words);
 }
 

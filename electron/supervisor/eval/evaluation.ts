@@ -6,7 +6,7 @@ import type { ProcessEnd, ProcessListener } from '../process/launch-spec';
 import type { EvaluationListener, Evaluator } from './evaluator';
 import type { EvalResult } from './result-line';
 
-export const MAX_DIAGNOSTIC_BYTES = MIB;
+const MAX_DIAGNOSTIC_BYTES = MIB;
 
 /**
  * Lays an evaluation out in its execution's output: what it prints, as it comes, and then its

@@ -14,7 +14,7 @@ export function fromCharacterStart(bytes: Buffer): Buffer {
 }
 
 /** Drops a last character whose other bytes are still to come. */
-export function toCharacterEnd(bytes: Buffer): Buffer {
+function toCharacterEnd(bytes: Buffer): Buffer {
   let lead = bytes.length - 1;
   while (lead > bytes.length - 4 && isContinuation(bytes[lead])) lead -= 1;
   const byte = bytes[lead] ?? 0;

@@ -35,7 +35,7 @@ export function tempFolderOf(places: Places, sessionId: string): string {
   return join(places.cache, 'tmp', sessionId);
 }
 
-export function cacheFolderOf(places: Places, workspace: string): string {
+function cacheFolderOf(places: Places, workspace: string): string {
   const digest = createHash('sha256').update(workspace).digest('hex').slice(0, 16);
   return join(places.cache, 'packages', digest);
 }

@@ -3,7 +3,7 @@ import { type SessionRef, selectSession, useNavigation } from '../../stores/navi
 import { inSidebarOrder } from './activity';
 
 /** Every session that is not archived, as the sidebar lists them. */
-export function listedSessions(): SessionRef[] {
+function listedSessions(): SessionRef[] {
   const { hosts, states } = useHosts.getState();
   return hosts.flatMap(({ name: host }) =>
     inSidebarOrder(states.get(host)?.sessions.values() ?? [])

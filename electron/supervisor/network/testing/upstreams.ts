@@ -9,7 +9,7 @@ import type { Certificate } from './certificate';
 export const UPSTREAM_ADDRESS = '127.0.0.4';
 /** These proxies look up no name: every destination is at this address. */
 export const FAR_ADDRESS = '127.0.0.2';
-export const UPSTREAM_LOGIN = 'me:hunter@2';
+const UPSTREAM_LOGIN = 'me:hunter@2';
 
 export interface TestUpstream {
   port: number;
