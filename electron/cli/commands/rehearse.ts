@@ -26,11 +26,11 @@ function describeRehearsal(rehearsal: Rehearsal): string {
   const omission = omitted_bytes > 0 ? `, less its first ${formatBytes(omitted_bytes)}` : '';
   return [
     `Rehearsed in ${formatDuration(wall_ms)}: ${describeRehearsalEnding(rehearsal)}. Nothing real changed.`,
+    ...limits.map(printable),
     `Files: ${describeChangeCounts(rehearsal)}`,
     ...changes.flatMap(describeChange),
     `Hosts tried: ${printable(hosts.join(', ')) || 'none'}`,
     ...(output === '' ? ['Output: none'] : [`Output${omission}:`, ...quoted(output)]),
-    ...limits.map(printable),
     REHEARSAL_CAVEAT,
   ].join('\n');
 }

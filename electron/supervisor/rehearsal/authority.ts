@@ -1,6 +1,7 @@
 import type { Card } from '@shared/approval';
 import type { Authority, PathGrant, Tier } from '@shared/boundary';
 import { describeGrants } from '@shared/rule';
+import type { PathGrants } from '../permissions/path-grants';
 import type { ProtectedPaths } from '../sandbox/protected-paths';
 import { entryAt, isWithin } from '../sandbox/real-path';
 
@@ -17,15 +18,18 @@ function canBeOverlaid({ access, path, scope }: PathGrant, paths: ProtectedPaths
 export function rehearsalAuthority(
   card: Card,
   sessionTier: Tier,
-  paths: ProtectedPaths,
+  pathGrants: PathGrants,
 ): { authority: Authority; limits: string[] } {
-  const given = card.grants.paths.filter((grant) => canBeOverlaid(grant, paths));
+  // An unconfined run can write the git data without asking for it.
+  const wanted = card.confined ? card.grants.paths : [pathGrants.gitGrant() ?? []].flat();
+  const given = wanted.filter((grant) => canBeOverlaid(grant, pathGrants.protection));
   const withheld = describeGrants({
     network: card.grants.network,
-    paths: card.grants.paths.filter((grant) => !given.includes(grant)),
+    paths: wanted.filter((grant) => !given.includes(grant)),
   });
   const limits = [
-    !card.confined && 'It was confined, and the real run is not: that can reach all that you can.',
+    !card.confined &&
+      'The real run is not confined, so it can change files that are not listed here. This one could write only in the workspace.',
     withheld.length > 0 && `Unlike the real run, it could not ${withheld.join(', or ')}.`,
     card.tty && 'It had no terminal, and nothing was typed into it.',
   ];

@@ -52,6 +52,7 @@ test('it lists exactly the changes, changes nothing, and tells the agent nothing
     { kind: 'deleted', path: 'src/deep/b', diff: '-b' },
     { kind: 'created', path: 'NEW', diff: '+x' },
   ]);
+  expect(rehearsal.limits).toEqual([expect.stringContaining('files that are not listed here')]);
   expect(fingerprint()).toBe(before);
   expect(await rig.operator('rehearsals.get', { id })).toEqual({ state: 'done', rehearsal });
   expect((await rig.call('ListExecutions')).executions).toMatchObject([
@@ -128,12 +129,15 @@ test("a granted file beside Watchdeck's own folders opens none of them", async (
   expect(fingerprint(profile)).toBe(before);
 });
 
-test('it shows what a git command would throw away', async () => {
+test.each([
+  ['confined', {}],
+  ['as a bypass', BYPASS],
+])('it shows what a git command would throw away, %s', async (_how, permissions) => {
   const { rehearse, fingerprint } = await setUp(
     'git init -q; echo 1 > file; git add file; git -c user.name=a -c user.email=a@a.test commit -qm first; echo work >> file',
   );
   const before = fingerprint();
-  const { changes, exit_code } = await rehearse('git reset -q --hard', {});
+  const { changes, exit_code } = await rehearse('git reset -q --hard', permissions);
   expect(exit_code).toBe(0);
   expect(changes).toContainEqual({
     kind: 'changed',
@@ -192,6 +196,10 @@ test('where it cannot be done, it says why', async () => {
   await start('curl -s a.test');
   const hostCard = await waitFor(() => cards()[0]);
   await expect(rig.operator('rehearsals.run', { id: hostCard.id })).rejects.toThrow('not started');
+
+  const workdir = (await rig.bash('printf %s "$TMPDIR"')).output;
+  const inTemp = await ask('pwd', { ...BYPASS, workdir });
+  await expect(rig.operator('rehearsals.run', { id: inTemp.id })).rejects.toThrow('temp folder');
 
   const { id } = await ask('true');
   rig.supervisor.sandbox.health.features.overlays = false;

@@ -5,7 +5,9 @@ import { asksAboutCommand, type Rehearsal } from '@shared/rehearsal';
 import type { Executions } from '../executions/executions';
 import type { Inbox } from '../permissions/inbox';
 import { BubblewrapSandbox } from '../sandbox/linux/bubblewrap-sandbox';
+import { isWithin, realPathOf } from '../sandbox/real-path';
 import type { Sandbox } from '../sandbox/sandbox';
+import { tempFolderOf } from '../sandbox/session-folders';
 import { type RehearsalParts, rehearse } from './rehearse';
 
 /** Each can fill its space, which is memory. */
@@ -58,8 +60,13 @@ export class Rehearsals {
   }
 
   private obstacleTo(card: Card): string | undefined {
-    const { sandbox } = this.parts;
+    const { sandbox, services } = this.parts;
+    if (card.kind === 'live_eval')
+      return 'Live Eval runs in no sandbox, so it cannot be rehearsed.';
     if (!asksAboutCommand(card)) return 'Only a command that has not started can be rehearsed.';
+    if (isWithin(card.cwd, realPathOf(tempFolderOf(services.places, card.session_id)))) {
+      return "It starts in the session's temp folder, which a rehearsal does not get.";
+    }
     if (!(sandbox instanceof BubblewrapSandbox)) {
       return 'A rehearsal needs throwaway overlays, which only Linux has.';
     }

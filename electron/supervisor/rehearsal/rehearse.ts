@@ -6,6 +6,7 @@ import type { LoopbackSockets } from '../network/loopback-sockets';
 import type { Attempt, Route, Router } from '../network/proxy';
 import { proxiedEnvironment } from '../network/proxy-environment';
 import { SessionNetwork } from '../network/session-network';
+import { PathGrants } from '../permissions/path-grants';
 import type { Services } from '../runtime/services';
 import type { BubblewrapSandbox } from '../sandbox/linux/bubblewrap-sandbox';
 import { protectedPaths } from '../sandbox/protected-paths';
@@ -49,7 +50,8 @@ export async function rehearse(
   const base = commandEnvironment(sessions.environment(session.id), { tty: false, confined: true });
   const env = proxiedEnvironment({ ...base, ...program.env }, CREDENTIALS, hostsOf(card));
   const paths = protectedPaths(services, workspace, env);
-  const { authority, limits } = rehearsalAuthority(card, session.tier, paths);
+  const pathGrants = new PathGrants(workspace, paths, services.places.home);
+  const { authority, limits } = rehearsalAuthority(card, session.tier, pathGrants);
 
   const stage = await sandbox.stage({ workspace, authority, env, spaceMb: space_mb });
   const network = new SessionNetwork(stage.loopback, sockets);

@@ -27,6 +27,12 @@ export function RehearsalReport({
   const omission = omitted_bytes > 0 ? `without its first ${formatBytes(omitted_bytes)}` : '';
   return (
     <div className={styles.report}>
+      {/* First, so that a short list of changes is never taken for the whole. */}
+      {limits.map((limit) => (
+        <p key={limit} className={styles.limit}>
+          <HostText host={host} text={limit} />
+        </p>
+      ))}
       {changes.length > 0 && (
         <ul aria-label="Changes">
           {changes.map((change, index) => (
@@ -47,11 +53,6 @@ export function RehearsalReport({
         <Fact name="Output">{output === '' ? 'none' : omission}</Fact>
       </Facts>
       {output !== '' && <CodeBlock label="Rehearsal output" text={output.trimEnd()} />}
-      {limits.map((limit) => (
-        <p key={limit} className={styles.aside}>
-          <HostText host={host} text={limit} />
-        </p>
-      ))}
     </div>
   );
 }
