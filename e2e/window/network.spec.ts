@@ -23,6 +23,7 @@ test("a failure's hint offers host cards, and npm install then finishes after a 
   await screenshot(stage.page, 'host-card-offer');
   await stage.button('Ask me for hosts').click();
   await expect(stage.button('Ask me for hosts')).toBeHidden();
+  await expect(stage.page.getByText('asks for hosts', { exact: true })).toBeVisible();
   await stage.header(failure).click();
 
   const install = await agent.background(registry.install);
@@ -42,6 +43,7 @@ test("a failure's hint offers host cards, and npm install then finishes after a 
 
   await stage.sessionAction('Stop asking for hosts here');
   await expect.poll(() => stage.call('hostCards.list', {})).toEqual([]);
+  await expect(stage.page.getByText('network off', { exact: true })).toBeVisible();
   registry.close();
 });
 
@@ -103,6 +105,7 @@ test("a rehearsal's names, diffs and output stay text", async () => {
   void agent.ask(command, asking({ network: ['a.test'] }));
   await stage.button('Rehearse').click();
   await expect(stage.button('Enlarge')).toBeVisible();
+  await expect(stage.cards.getByText('Unlike the real run')).toBeInViewport();
   await screenshot(stage.page, 'rehearsal-of-grant');
   await stage.button('Enlarge').click();
 

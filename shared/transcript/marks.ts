@@ -11,6 +11,8 @@ export interface Mark {
 
 const HINT_LABELS: Record<string, string> = {
   network: 'likely blocked: network',
+  host_unreachable: 'host unreachable',
+  host_card: 'host card unanswered',
   filesystem: 'likely blocked: files',
   ssh_ownership: 'likely blocked: SSH ownership',
 };

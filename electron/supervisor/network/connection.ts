@@ -35,7 +35,6 @@ export async function connectTo(
   { host, port, addresses }: Target,
   { signal, readsInBulk }: ConnectionOptions,
 ): Promise<Socket> {
-  if (addresses.length === 0) throw new Error(`${host} has no address`);
   const callback = (length: number): boolean => {
     socket.emit('data', bulkBuffer.subarray(0, length));
     return !socket.isPaused();

@@ -1,6 +1,6 @@
 import type { Hint } from '@shared/execution';
 import type { LiveExecution } from '../executions/live-execution';
-import { grantRequest } from '../sandbox/hints';
+import { grantRequest, PROXY_HINT_KINDS } from '../sandbox/hints';
 
 export const MAX_LISTED_HOSTS = 200;
 const MAX_HINTED_HOSTS = 5;
@@ -16,7 +16,9 @@ export interface Refusal {
 export class ContactLog {
   private readonly refusals = new Map<string, Refusal>();
   private readonly failures = new Map<string, string>();
-  private hint: Hint | undefined;
+  private readonly unanswered = new Set<string>();
+  /** By kind. */
+  private readonly hints = new Map<string, Hint>();
 
   constructor(private readonly live: LiveExecution) {}
 
@@ -28,14 +30,24 @@ export class ContactLog {
     this.list(host, false);
     if (this.refusals.has(host) || this.refusals.size >= MAX_HINTED_HOSTS) return;
     this.refusals.set(host, refusal);
-    this.updateHint();
+    this.setHint(PROXY_HINT_KINDS.refused, this.explainRefusals());
   }
 
   /** A granted host could not be reached. */
   failed(host: string, reason: string): void {
     if (this.failures.has(host) || this.failures.size >= MAX_HINTED_HOSTS) return;
     this.failures.set(host, reason);
-    this.updateHint();
+    this.setHint(PROXY_HINT_KINDS.failed, [...this.failures.values()].join(' '));
+  }
+
+  /** Says that a host waits on a card, until `answer` comes. */
+  async awaiting<Answer>(host: string, answer: Promise<Answer>): Promise<Answer> {
+    this.unanswered.add(host);
+    this.setHint(PROXY_HINT_KINDS.waiting, this.explainWaiting());
+    const given = await answer;
+    this.unanswered.delete(host);
+    this.setHint(PROXY_HINT_KINDS.waiting, this.explainWaiting());
+    return given;
   }
 
   /** Refusals have room of their own, so that a flood of them cannot hide a real contact. */
@@ -46,12 +58,15 @@ export class ContactLog {
     this.live.amend({ hosts: [...hosts, { host, allowed }] });
   }
 
-  private updateHint(): void {
-    const others = this.live.record.hints.filter((hint) => hint !== this.hint);
-    const sentences = [...this.failures.values()];
-    if (this.refusals.size > 0) sentences.push(this.explainRefusals());
-    this.hint = { kind: 'network', text: sentences.join(' ') };
-    this.live.amend({ hints: [...others, this.hint] });
+  /** Replaces this log's hint of that kind. With no text, it only removes it. */
+  private setHint(kind: string, text: string | undefined): void {
+    const hints = this.live.record.hints.filter((hint) => hint !== this.hints.get(kind));
+    if (text !== undefined) {
+      const hint = { kind, text };
+      this.hints.set(kind, hint);
+      hints.push(hint);
+    }
+    this.live.amend({ hints });
   }
 
   private explainRefusals(): string {
@@ -59,8 +74,19 @@ export class ContactLog {
     const reasons = refusals.map(({ reason }) => reason).join(' ');
     const needs = refusals.flatMap((refusal) => refusal.needs);
     if (needs.length === 0) return `${reasons} Do not try to reach it another way.`;
+    return `${reasons} ${this.requestFor(needs)}`;
+  }
+
+  /** It stays on the record of a command that ends first, so it must hold then too. */
+  private explainWaiting(): string | undefined {
+    const hosts = [...this.unanswered];
+    if (hosts.length === 0) return undefined;
+    return `The operator was asked about ${hosts.join(', ')}, and has not answered. While the command runs, its connection waits for that, so leave it running. Once it has ended, the card is gone. ${this.requestFor(hosts)}`;
+  }
+
+  private requestFor(needs: string[]): string {
     const { network } = this.live.record.sandbox;
     const held = Array.isArray(network) ? network : [];
-    return `${reasons} ${grantRequest({ network: [...new Set([...held, ...needs])] })}`;
+    return grantRequest({ network: [...new Set([...held, ...needs])] });
   }
 }

@@ -54,6 +54,7 @@ export class Dialer {
   private wayTo({ destination, isTunnel }: Attempt, addresses: string[]): Way {
     const upstream = upstreamFor(this.env, destination, isTunnel);
     if (upstream === undefined) {
+      if (addresses.length === 0) throw new Error(`${destination.host} has no address`);
       const options = { signal: this.lifetime.signal, readsInBulk: !isTunnel };
       return { dial: () => connectTo({ ...destination, addresses }, options) };
     }

@@ -27,6 +27,7 @@ test('npm install pauses on a card, finishes in the same run, and needs none onc
   await rig.operator('approvals.approve', { id: card.id, scope: 'workspace' });
   expect(await install.finished()).toMatchObject({
     exit_code: 0,
+    hints: [],
     sandbox: { network: [registry.host] },
     hosts: [{ host: registry.host, allowed: true }],
   });
@@ -69,6 +70,20 @@ test('an approval is for that command alone', async () => {
   const sibling = await start(`curl -s ${target.url}`);
   expect((await rig.nextCard()).execution_id).toBe(sibling.id);
   expect(target.requests).toHaveLength(1);
+});
+
+test('the agent hears that a connection waits, and why a command that gave up failed', async () => {
+  const { rig, start, optIn } = await networkRig();
+  await optIn();
+  const command = await start('curl -fs a.test');
+  await rig.nextCard();
+  const waits = /asked about a.test:80, and has not answered.*\{"network":\["a.test:80"\]\}/;
+  const poll = { execution_id: command.id, yield_time_ms: 250 };
+  expect((await rig.call('WriteStdin', poll)).text).toMatch(waits);
+  await rig.call('WriteStdin', { ...poll, chars: '\u0003' });
+  expect((await command.finished()).hints).toEqual([
+    { kind: 'host_card', text: expect.stringMatching(waits) },
+  ]);
 });
 
 test('a card times out after 120 s', async () => {

@@ -118,7 +118,7 @@ export class Passage implements Router {
       const limit = `It has raised ${MAX_CARDS_PER_COMMAND} cards, which is the limit.`;
       return { reason: `${reason} ${limit}`, needs: [text] };
     }
-    const answer = this.raiseCard(destination);
+    const answer = this.log.awaiting(text, this.raiseCard(destination));
     this.answers.set(text, answer);
     return answer;
   }

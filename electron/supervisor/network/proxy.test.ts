@@ -51,13 +51,25 @@ test('a program that ignores the proxy gets a hint about it', async () => {
   expect(hints).toEqual([{ kind: 'network', text: expect.stringContaining('$HTTPS_PROXY') }]);
 });
 
-test('large downloads arrive intact, side by side, at a slow reader', async () => {
+test("a plain connection to the host's service gets a hint about the grant that opens it", async () => {
   const { run } = await networkRig();
+  const service = await site('127.0.0.1');
+  const { hints } = await run(`: < /dev/tcp/127.0.0.1/${service.port}`, [service.host]);
+  expect(hints).toEqual([{ kind: 'network', text: expect.stringContaining('"localhost:PORT"') }]);
+});
+
+test('large downloads arrive intact, side by side, at a slow reader', async () => {
+  // Nothing listens at the first address.
+  const addresses = ['127.0.0.3', '127.0.0.2'];
+  const { run } = await networkRig({ 'files.test': addresses });
   const bodies = { '/a': randomBytes(12_000_000), '/b': randomBytes(12_000_000) };
   const files = await site('127.0.0.2', (request, response) => response.end(bodies[request.url]));
   const fetch = (path: string) =>
-    `curl -sS ${files.url}${path} ${files.url}${path} | (sleep 0.3; sha256sum)`;
-  const { output } = await run(`${fetch('/a')} & ${fetch('/b')}; wait`, [files.host]);
+    `curl -sS files.test:${files.port}{${path},${path}} | (sleep 0.3; sha256sum)`;
+  const { output } = await run(`${fetch('/a')} & ${fetch('/b')}; wait`, [
+    'files.test',
+    ...addresses,
+  ]);
   for (const body of Object.values(bodies)) {
     expect(output).toContain(createHash('sha256').update(body).update(body).digest('hex'));
   }
@@ -138,9 +150,9 @@ test.each(CURLS)('%s to a granted host that is down or unknown gets the cause', 
   const { run } = await networkRig();
   const gone = await site('127.0.0.2');
   gone.close();
-  const { hints } = await run(`${curl} -f ${gone.url} a.test`, [gone.host, 'a.test']);
+  const { hints } = await run(`${curl} --fail-with-body ${gone.url} a.test`, [gone.host, 'a.test']);
   const causes = `${gone.host} is granted, but .*ECONNREFUSED.* a.test:80 is granted, but .*no address`;
-  expect(hints).toEqual([{ kind: 'network', text: expect.stringMatching(causes) }]);
+  expect(hints).toEqual([{ kind: 'host_unreachable', text: expect.stringMatching(causes) }]);
   expect(hints[0].text).not.toMatch(/additional_permissions|another way/);
 });
 

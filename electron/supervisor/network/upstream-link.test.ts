@@ -77,6 +77,6 @@ test.each([
   await useEnvironment({ all_proxy: `${start}@${UPSTREAM_ADDRESS}:${upstreams[scheme].port}` });
   const result = await run('curl -sS https://far.test', ['far.test']);
   expect(result.output).toContain('502');
-  expect(result.hints).toEqual([{ kind: 'network', text: expect.stringMatching(cause) }]);
+  expect(result.hints).toEqual([{ kind: 'host_unreachable', text: expect.stringMatching(cause) }]);
   expect(JSON.stringify(result)).not.toContain('hunter');
 });

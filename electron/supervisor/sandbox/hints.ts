@@ -38,6 +38,13 @@ const LIMIT_NOTICE = /watchdeck: killed for exceeding limits\.(processes|memory_
 const MAX_LINES = 20;
 const MAX_LINE_CHARS = 1000;
 
+/** The kinds of hint that the proxy puts on a command while it runs. */
+export const PROXY_HINT_KINDS = {
+  refused: 'network',
+  failed: 'host_unreachable',
+  waiting: 'host_card',
+};
+
 export function grantRequest(permissions: object): string {
   return `If it is still needed, check what already took effect, then make a new call with sandbox_permissions="with_additional_permissions", additional_permissions=${JSON.stringify(permissions)} and a justification.`;
 }
@@ -89,15 +96,23 @@ function sshOwnershipHint({ output }: Failure): Hint | undefined {
   };
 }
 
+/** For a command that has hosts, and made a connection of its own. */
+function pastProxyAdvice(output: string): string | undefined {
+  const onlyByProxy = 'The granted hosts are reached only through the proxy in $HTTPS_PROXY';
+  const wholeNetwork = `needs the whole network. ${grantRequest({ network: true })}`;
+  if (NETWORK_ERROR.test(output)) {
+    return `${onlyByProxy}, and no name resolves in this sandbox. Point the program at that proxy. One that cannot use it, such as ssh, ${wholeNetwork}`;
+  }
+  if (!REFUSED_ERROR.test(output)) return undefined;
+  return `${onlyByProxy}, and localhost has only the servers that this session runs, so check first that yours is up. A grant of "localhost:PORT" opens a service of this machine over plain TCP. Any other connection that cannot use the proxy ${wholeNetwork}`;
+}
+
 function networkHint({ output, authority }: Failure): Hint | undefined {
   const { network } = authority.grants;
   if (network === true) return undefined;
   if (network !== false) {
-    if (!NETWORK_ERROR.test(output)) return undefined;
-    return {
-      kind: 'network',
-      text: `The granted hosts are reached only through the proxy in $HTTPS_PROXY, and no name resolves in this sandbox. Point the program at that proxy. One that cannot use it, such as ssh, needs the whole network. ${grantRequest({ network: true })}`,
-    };
+    const text = pastProxyAdvice(output);
+    return text === undefined ? undefined : { kind: 'network', text };
   }
   const ask = `${grantRequest({ network: true })} A list in place of true, such as ["example.com", "localhost:5432"], opens only those hosts and is easier to approve.`;
   if (NETWORK_ERROR.test(output)) {
@@ -222,7 +237,14 @@ export function confinedHints(execution: Execution, output: string, boundary: Bo
   // Each of these explains the whole failure, and a request for more reach would mislead.
   const decisive = limitHint(failure) ?? sshOwnershipHint(failure) ?? socketHint(failure);
   if (decisive) return [decisive];
-  const hints = [networkHint(failure), gitConfig ?? writeHint(failure), readHint(failure)];
+  // What the proxy saw beats a guess from the output.
+  const proxyKinds = Object.values(PROXY_HINT_KINDS);
+  const isExplained = execution.hints.some(({ kind }) => proxyKinds.includes(kind));
+  const hints = [
+    isExplained ? undefined : networkHint(failure),
+    gitConfig ?? writeHint(failure),
+    readHint(failure),
+  ];
   return hints.filter((hint) => hint !== undefined);
 }
 

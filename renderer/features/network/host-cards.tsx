@@ -5,6 +5,7 @@ import { attempt, call } from '../../stores/api';
 import { useSession } from '../../stores/hosts';
 import type { SessionRef } from '../../stores/navigation';
 import { useQuery } from '../../stores/query';
+import { Badge } from '../../ui/badge';
 import { Button } from '../../ui/button';
 import { Callout } from '../../ui/callout';
 import { MenuItem } from '../../ui/menu';
@@ -24,6 +25,12 @@ function useHostCardSwitch({ host, sessionId }: SessionRef): HostCardSwitch | un
   const input = { workspace: session.workspace, enabled: !enabled };
   const confirmation = `Host cards are ${enabled ? 'off' : 'on'} in this workspace`;
   return { enabled, toggle: () => void attempt(call(host, 'hostCards.set', input), confirmation) };
+}
+
+/** What a confined command with no grant gets of the network. */
+export function NetworkBadge(session: SessionRef): ReactElement {
+  const asks = useHostCardSwitch(session)?.enabled;
+  return <Badge>{asks ? 'asks for hosts' : 'network off'}</Badge>;
 }
 
 /** Follows the hint of a command that lacked the network. */

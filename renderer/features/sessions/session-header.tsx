@@ -8,6 +8,7 @@ import { AgentText } from '../../ui/agent-text';
 import { Badge } from '../../ui/badge';
 import { Button } from '../../ui/button';
 import { Menu, MenuChoices } from '../../ui/menu';
+import { NetworkBadge } from '../network/host-cards';
 import { MODE_CHOICES, TIER_CHOICES } from './policy-choices';
 import { SessionAbout } from './session-about';
 import { SessionMenu } from './session-menu';
@@ -89,9 +90,7 @@ export function SessionHeader({ selection, session }: SessionHeaderProps): React
           />
         </Menu>
         <span className={styles.reach}>
-          <Badge tone={direct ? 'danger' : 'neutral'}>
-            {direct ? 'no sandbox' : 'network off'}
-          </Badge>
+          {direct ? <Badge tone="danger">no sandbox</Badge> : <NetworkBadge {...selection} />}
         </span>
         <span className={styles.icons}>
           <SessionAbout host={selection.host} session={session} />

@@ -83,7 +83,8 @@ export async function createWorld(
     const result = run.ended.then((end) => {
       const code = end.kind === 'exited' ? end.code : undefined;
       const facts = { execution_id: 'x1', session_id: session.id, command, cwd, exit_code: code };
-      const hints = confinement.conclude({ ...facts, ending: end.kind } as Execution, run.output());
+      const execution = { ...facts, ending: end.kind, hints: [] } as Execution;
+      const hints = confinement.conclude(execution, run.output());
       return { end, code, hints, output: run.output() };
     });
     return { ...run, wrapper, result };
