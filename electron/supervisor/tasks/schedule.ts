@@ -25,7 +25,8 @@ export function cronSchedule(pattern: string, timeZone?: string): Schedule {
   try {
     // The library would read this as a date.
     if (pattern.includes(':')) throw new Error('it has a colon');
-    cron = new Cron(pattern.trim(), { timezone });
+    // By default, it takes a list of times such as `0 2,14` for an interval.
+    cron = new Cron(pattern.trim(), { timezone, fixedTimeRule: 'no-wildcard' });
   } catch (error) {
     const cause = messageOf(error).replace(/^CronPattern: |\.$/g, '');
     throw new Error(`"${pattern}" is not a cron schedule such as "0 9 * * mon-fri" (${cause})`);

@@ -81,6 +81,17 @@ test.each([
 );
 
 test.each([
+  ['0 2,14 * * *', '2030-03-31', ['03-31T01:00', '03-31T12:00']],
+  ['0 2,14 * * *', '2030-10-26T23:00Z', ['10-27T00:00', '10-27T13:00']],
+  ['0,30 2 * * *', '2030-03-31', ['03-31T01:00']],
+  ['30 2-3 * * *', '2030-10-26T23:00Z', ['10-27T00:30', '10-27T02:30']],
+])('each time of %s is a fixed one on the day after %s', (cron, start, slots) => {
+  const world = new World({ cron, timezone: 'Europe/Berlin' }, start);
+  world.clock.advance(20 * HOUR_MS);
+  expect(world.fired).toEqual(slots);
+});
+
+test.each([
   [{ cron: '0 * * * *' }, '2030-03-10T04:00Z'],
   [{ cron: '0 * * * *' }, '2030-11-03T03:00Z'],
   [{ every: '1h' }, '2030-03-10T04:00Z'],
