@@ -116,7 +116,7 @@ describe('compression', () => {
 test('rows are the same from every place, and add up to the whole output', async () => {
   const line = fc
     .tuple(
-      fc.constantFrom('x', '🐢', 'é\x1b[31m'),
+      fc.constantFrom('x', '🐢', 'é\x1b[31m', '42%\r'),
       fc.oneof(fc.nat(3), fc.nat(3000), fc.constant(70_000)),
     )
     .map(([unit, count]) => unit.repeat(count));
@@ -147,4 +147,13 @@ test('rows are the same from every place, and add up to the whole output', async
     ),
     { seed: 7, numRuns: 30 },
   );
+});
+
+test('a progress bar is cut between its drawings', async () => {
+  const { output, execution } = stored(Buffer.from('Receiving objects: 42%\r'.repeat(200)));
+  const { rows } = await output.withReader(execution, (reader, index) =>
+    readRows(reader, index, { offset: 0 }, 100),
+  );
+  expect(rows).toHaveLength(5);
+  for (const row of rows) expect(row.text).toMatch(/^(Receiving objects: 42%\r)+$/);
 });

@@ -6,18 +6,23 @@ import type { SpoolReader } from './spool-reader';
 import { toTextEnd } from './text-boundaries';
 
 /*
- * A row ends at a newline. A long line is also cut at each multiple of PIECE_BYTES that has no
- * newline in the PIECE_BYTES before it, so where a row begins can be told from the bytes nearby.
+ * A row ends at a newline. A long line is also cut once in each piece of the spool that has no
+ * newline, so where a row begins can be told from the bytes nearby.
  */
 const PIECE_BYTES = KIB;
 export const MAX_ROW_BYTES = 2 * PIECE_BYTES;
+
+/** A row shows only the last drawing of a progress bar, so that one has to be whole. */
+function cutIn(piece: Buffer): number {
+  return piece.lastIndexOf('\r') + 1 || toTextEnd(piece).length;
+}
 
 /** Where rows start in `bytes`, which begin at a multiple of PIECE_BYTES. Index 0 is left out. */
 function* rowStarts(bytes: Buffer): Generator<number> {
   for (let start = 0; start < bytes.length; start += PIECE_BYTES) {
     const piece = bytes.subarray(start, start + PIECE_BYTES);
     let newline = piece.indexOf(NEWLINE);
-    if (newline === -1 && start + PIECE_BYTES < bytes.length) yield start + toTextEnd(piece).length;
+    if (newline === -1 && start + PIECE_BYTES < bytes.length) yield start + cutIn(piece);
     for (; newline !== -1; newline = piece.indexOf(NEWLINE, newline + 1)) yield start + newline + 1;
   }
 }
