@@ -32,6 +32,16 @@ describe('maskSecrets', () => {
     ['curl -H "Authorization: Bearer abc" x', `curl -H "Authorization: Bearer ${MASK}" x`],
     ['curl -s -u me:hunter2 x', `curl -s -u me:${MASK} x`],
     ['GET /a?access_token=abc&page=2', `GET /a?access_token=${MASK}&page=2`],
+    ['STRIPE_KEY=abc DB_PASS=abc run', `STRIPE_KEY=${MASK} DB_PASS=${MASK} run`],
+    ['SECRET_KEY_BASE=abc rails s', `SECRET_KEY_BASE=${MASK} rails s`],
+    ['mysqldump -u me -phunter2 shop', `mysqldump -u me -p${MASK} shop`],
+    ['sshpass -p hunter2 ssh -p 22 x', `sshpass -p ${MASK} ssh -p 22 x`],
+    ['docker login -u me -p hunter2', `docker login -u me -p ${MASK}`],
+    ['aws configure set aws_session_token abc', `aws configure set aws_session_token ${MASK}`],
+    ['curl -H "Cookie: a=b; c=d" x', `curl -H "Cookie: ${MASK}" x`],
+    [`GET /a?sig=${filler(20)}&v=2`, `GET /a?sig=${MASK}&v=2`],
+    [`POST hooks.slack.com/services/T1/B1/${filler(24)}`, `POST hooks.slack.com/services/${MASK}`],
+    [`git clone https://${filler(40)}@example.test/r`, `git clone https://${MASK}@example.test/r`],
     [`-----BEGIN PRIVATE KEY-----\n${filler(60)}`, MASK],
   ])('masks the value in %s', (text, masked) => {
     expect(maskSecrets(text)).toBe(masked);
@@ -43,16 +53,21 @@ describe('maskSecrets', () => {
     'curl -H "Authorization: Bearer $TOKEN" http://localhost:3000/a@b',
     'TOKEN=$(cat token.txt) PASSWORD="$OTHER" run --max-tokens 5',
     'docker login --password-stdin',
+    'mysql -u me -p shop && mkdir -pv out',
+    'git clone https://me@example.test/r; run sort_key=name',
     'SyntaxError: Unexpected token: }',
     'npm_config_fetch_retry_maxtimeout=5 task-runner-with-a-very-long-name',
   ])('leaves %s alone', (text) => {
     expect(maskSecrets(text)).toBe(text);
   });
 
-  it.each(['a', 'eyJ-', '--', '://a:', 'curl '])('gets through a megabyte of %s', (unit) => {
-    const text = unit.repeat(2 ** 20 / unit.length);
-    expect(maskSecrets(text)).toHaveLength(text.length);
-  });
+  it.each(['a', 'eyJ-', '--', '://a:', 'curl ', 'mysql ', 'cookie:'])(
+    'gets through a megabyte of %s',
+    (unit) => {
+      const text = unit.repeat(2 ** 20 / unit.length);
+      expect(maskSecrets(text)).toHaveLength(text.length);
+    },
+  );
 });
 
 it('hides a secret whatever stands on the lines around it', () => {

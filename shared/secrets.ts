@@ -1,7 +1,7 @@
 export const MASK = '[redacted]';
 
 const SECRET_NAME =
-  '(?:password|passwd|passphrase|secret|token|credentials?|(?:api|access|private|secret)[_-]?key)';
+  '(?:password|passwd|passphrase|secret|token|credentials?|(?:api|access|private|secret|account)[_-]?key(?:_base)?)';
 /** A quoted or bare value. One that starts with `$` only names where the secret is kept. */
 const VALUE = String.raw`(?!\[redacted\])(?:"(?!\$)(?:[^"\\\n]|\\.){1,4096}"|'[^'\n]{1,4096}'|["']?[^\s"'$&;|=][^\s"'&;|]*)`;
 
@@ -23,6 +23,15 @@ const CONTEXTS = [
   /(\bauthorization["']?: {0,4}["']?(?:(?:basic|bearer|token) )?)(?!(?:basic|bearer|token) )[^\s"'$]+/gi,
   /(\bBearer )[\w.~+/=-]{16,}/g,
   /(\bcurl\b[^\n|;]{0,500}? (?:-u|--user)[ =]["']?[^\s:"']{1,256}:)[^\s"'$]+/g,
+  /(\bcookie: {0,4})[^\s="'$]{1,64}=[^"'$\n]+/gi,
+  /([?&](?:sig|signature|X-Amz-Signature)=)[\w%+/=-]{16,}/gi,
+  /(\bhooks\.slack\.com\/services\/|\bdiscord\.com\/api\/webhooks\/)[\w/-]{16,}/g,
+  /(\bhttps?:\/\/)[\w-]{20,256}(?=@)/g,
+  // These endings are too common in other words to count in lower case.
+  new RegExp(`([A-Z\\d]_(?:KEY|PASS|PWD)=)${VALUE}`, 'g'),
+  new RegExp(`(\\b(?:mysql|mariadb)[a-z-]{0,10}(?= )[^\\n|;&]{0,200}? -p)${VALUE}`, 'g'),
+  new RegExp(`(\\b(?:sshpass|(?:docker|podman) login[^\\n|;&]{0,200}?) -p ?)${VALUE}`, 'g'),
+  new RegExp(`(\\bconfig(?:ure)? set \\S{0,256}${SECRET_NAME} )${VALUE}`, 'gi'),
   new RegExp(`(${SECRET_NAME}(?:=| = |["']: ?|: (?=\\S{8})))${VALUE}`, 'gi'),
   new RegExp(`(--[a-z-]{0,40}${SECRET_NAME} )(?!-)${VALUE}`, 'gi'),
 ];
