@@ -30,6 +30,13 @@ test('a stuck or crashed page holds no command up, and is replaced', async ({ ap
   const agent = await app.agent();
   const window = await app.electron.browserWindow(app.page);
   const pagePid = await window.evaluate((own) => own.webContents.getOSProcessId());
+  const page = await window.evaluateHandle(({ webContents }) => {
+    const state = { replaced: false };
+    webContents.once('render-process-gone', () =>
+      webContents.once('did-finish-load', () => Object.assign(state, { replaced: true })),
+    );
+    return state;
+  });
 
   process.kill(pagePid, 'SIGSTOP');
   try {
@@ -42,11 +49,10 @@ test('a stuck or crashed page holds no command up, and is replaced', async ({ ap
     exit_code: 0,
   });
 
-  // Playwright does not follow a page through a crash.
+  // Playwright does not follow a page through a crash, and a script sent to a dead one never ends.
+  await expect.poll(() => page.jsonValue()).toEqual({ replaced: true });
   const text = () =>
-    window.evaluate(({ webContents }) =>
-      webContents.isCrashed() ? '' : webContents.executeJavaScript('document.body.innerText'),
-    );
+    window.evaluate(({ webContents }) => webContents.executeJavaScript('document.body.innerText'));
   await expect.poll(text).toContain('echo after the crash');
 });
 
