@@ -174,7 +174,10 @@ test.describe('the terminal', () => {
     await expect(terminal.locator('.xterm-rows')).toContainText('ready');
     return { stage, agent, run, screen: terminal.locator('.xterm-rows') };
   }
-  test.afterEach(() => shared().button('Close the terminal').click());
+  test.afterEach(async () => {
+    await shared().button('Close the terminal').click();
+    await expect(shared().page.getByRole('main')).toBeFocused();
+  });
 
   test('takes keys and resizes, and what is typed with echo off is never kept', async () => {
     const script = `read -rsp 'ready ' word; echo "\${#word} letters"; while read -r; do stty size; done`;

@@ -128,6 +128,20 @@ test('a long bypass is all readable, with its hidden characters and its buttons 
   await stage.resize(1440, 900);
 });
 
+test('a small window hides neither what a wordy card opens nor that a process is unconfined', async () => {
+  const stage = shared();
+  const agent = await stage.watch('wordy');
+  await stage.resize(900, 560);
+  const justification = 'There is nothing to see here. '.repeat(15).trim();
+  void agent.ask('sleep 600', { ...BYPASS, justification, yield_time_ms: 250 });
+
+  await expect(stage.cards).toContainText(justification);
+  await expect(stage.cards.getByText('all that you can reach')).toBeInViewport({ ratio: 1 });
+  await stage.button('Allow once').click();
+  await expect(stage.page.getByRole('row', { name: 'sleep 600 unconfined' })).toBeVisible();
+  await stage.resize(1440, 900);
+});
+
 test('live Eval is asked for as a bypass is, not as a grant', async () => {
   const stage = shared();
   const agent = await stage.watch('eval');
@@ -143,6 +157,9 @@ test('a note goes to the agent with the denial', async () => {
   const stage = shared();
   const agent = await stage.watch('note');
   const result = agent.ask('echo never', NETWORK);
+  await stage.button('Deny with a note…').click();
+  await stage.page.keyboard.press('Escape');
+  await expect(stage.cards).toBeFocused();
   await stage.button('Deny with a note…').click();
   await stage.page.keyboard.type('Use the vendored copy.');
   await stage.page.keyboard.press('Enter');

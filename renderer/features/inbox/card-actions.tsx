@@ -88,6 +88,11 @@ export function CardActions(props: CardActionsProps): ReactElement {
     };
   }
 
+  function dropNote(): void {
+    setNote(undefined);
+    focusOpenCard();
+  }
+
   if (note !== undefined) {
     return (
       <form
@@ -105,13 +110,13 @@ export function CardActions(props: CardActionsProps): ReactElement {
           maxLength={MAX_LABEL_CHARS}
           value={note}
           onChange={(event) => setNote(event.target.value)}
-          onKeyDown={(event) => event.key === 'Escape' && setNote(undefined)}
+          onKeyDown={(event) => event.key === 'Escape' && dropNote()}
         />
         <div className="cluster">
           <Button type="submit" disabled={!connected}>
             Deny and send
           </Button>
-          <Button variant="quiet" onClick={() => setNote(undefined)}>
+          <Button variant="quiet" onClick={dropNote}>
             Back
           </Button>
         </div>

@@ -114,7 +114,7 @@ function Heading({ host, card, linked }: HeadingProps): ReactElement {
         ) : (
           name
         )}{' '}
-        · {card.owner} ·{' '}
+        ·&nbsp;{card.owner}&nbsp;·{' '}
         <span className={styles.age}>
           <Age since={card.created_at} /> ago
         </span>

@@ -20,6 +20,8 @@ import { describeRemembered, withTrees } from './wording';
 
 /** Past this, a command may run on below its box, so the card says how long it is. */
 const LONG_COMMAND = { lines: 5, characters: 200 };
+/** A longer one goes last, so that an agent's words cannot push what would open out of sight. */
+const SHORT_JUSTIFICATION_CHARS = 120;
 
 interface OpenCardProps {
   host: string;
@@ -32,6 +34,15 @@ interface OpenCardProps {
   onKeyboardAnswer(): void;
 }
 
+function Justification({ text }: { text: string | undefined }): ReactElement | null {
+  if (!text) return null;
+  return (
+    <p className={styles.justification}>
+      <span className="muted">The agent says:</span> “<AgentText text={text} />”
+    </p>
+  );
+}
+
 export function OpenCard(props: OpenCardProps): ReactElement {
   const { host, card, place, heading, onAnswer, onKeyboardAnswer } = props;
   const [trees, setTrees] = useState<Record<string, string>>({});
@@ -40,6 +51,7 @@ export function OpenCard(props: OpenCardProps): ReactElement {
   const rehearsal = useQuery(host, 'rehearsals.get', { id }, { topic: REHEARSALS_TOPIC }).data;
   const widened = Object.keys(trees).length > 0;
   const lines = command.split('\n').length;
+  const isWordy = (justification?.length ?? 0) > SHORT_JUSTIFICATION_CHARS;
 
   async function send(answer: string, sending: Promise<unknown>): Promise<boolean> {
     onAnswer(answer);
@@ -86,11 +98,7 @@ export function OpenCard(props: OpenCardProps): ReactElement {
             <span className="muted">Why it asks:</span> <HostText host={host} text={reason} />
           </p>
         )}
-        {justification && (
-          <p className={styles.justification}>
-            <span className="muted">The agent says:</span> “<AgentText text={justification} />”
-          </p>
-        )}
+        {!isWordy && <Justification text={justification} />}
         <CardReach host={host} card={card} trees={trees} onChooseTrees={setTrees}>
           <RememberRule
             host={host}
@@ -101,6 +109,7 @@ export function OpenCard(props: OpenCardProps): ReactElement {
           />
         </CardReach>
         <CardNotes host={host} card={card} trees={trees} />
+        {isWordy && <Justification text={justification} />}
       </div>
       <CardActions
         host={host}

@@ -1,6 +1,6 @@
 import { formatBytes, formatCount } from '@shared/display/quantities';
 import type { Execution } from '@shared/execution';
-import { boundaryOf } from '@shared/transcript/marks';
+import { boundaryOf, sandboxMark } from '@shared/transcript/marks';
 import { eventCountOf, expiryOf, statusOf } from '@shared/transcript/status';
 import { memo, type ReactElement, type ReactNode, useState } from 'react';
 import type { Hosted } from '../../stores/across-hosts';
@@ -8,7 +8,7 @@ import { useWithProgress } from '../../stores/progress';
 import { showResult } from '../../stores/show-result';
 import { Age } from '../../ui/age';
 import { Button } from '../../ui/button';
-import { StatusIcon } from '../../ui/execution-status';
+import { MarkBadges, StatusIcon } from '../../ui/execution-status';
 import { type Column, Table } from '../../ui/table';
 import { SessionName } from '../sessions/session-name';
 import { ExecutionTitle } from '../transcript/execution-title';
@@ -78,6 +78,7 @@ const ProcessRow = memo(function ProcessRow(props: ProcessRowProps): ReactElemen
   const execution = useWithProgress(host, props.execution);
   const { execution_id, session_id, owner, kind, sandbox, started_at } = execution;
   const started = started_at !== undefined;
+  const weakness = sandboxMark(execution);
   return (
     <tr>
       <td>
@@ -102,6 +103,11 @@ const ProcessRow = memo(function ProcessRow(props: ProcessRowProps): ReactElemen
           onClick={() => void showResult({ host, executionId: execution_id })}
         >
           <ExecutionTitle execution={execution} />
+          {weakness && (
+            <span className={styles.weakness}>
+              <MarkBadges marks={[weakness]} />
+            </span>
+          )}
         </button>
       </td>
       <td

@@ -43,6 +43,12 @@ function OpenTerminal({ host, executionId }: ExecutionRef): ReactElement {
     return () => closing.abort();
   }, [host, executionId]);
 
+  function close(): void {
+    // The button is about to go, and the keyboard would be left nowhere.
+    element.current?.closest('main')?.focus();
+    closeTerminal();
+  }
+
   return (
     <section
       className={styles.panel}
@@ -79,7 +85,7 @@ function OpenTerminal({ host, executionId }: ExecutionRef): ReactElement {
             label={isLargest ? 'Shrink the terminal' : 'Enlarge the terminal'}
             onClick={toggleLargest}
           />
-          <IconButton icon={X} label="Close the terminal" onClick={closeTerminal} />
+          <IconButton icon={X} label="Close the terminal" onClick={close} />
         </span>
       </div>
       {problem !== undefined && (
