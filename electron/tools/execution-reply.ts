@@ -4,6 +4,7 @@ import { KIB } from '@shared/limits';
 import type { Observation } from '../supervisor/executions/observer';
 import { describeBoundary, describeState } from '../supervisor/executions/wording';
 import { clipText } from '../supervisor/output/text-boundaries';
+import { REMOVED_NOTE } from './output-caveats';
 import type { ToolContext, ToolReply } from './tool';
 
 /** With the output, this leaves room for the largest notice. */
@@ -42,7 +43,9 @@ export function preambleOf({ execution, omittedBytes }: Observation): string {
     NEXT_STEPS[state],
     (started_at !== undefined || state === 'running') &&
       `Boundary: ${describeBoundary(execution.sandbox)}.`,
+    execution.output_removed && REMOVED_NOTE,
     omittedBytes > 0 &&
+      !execution.output_removed &&
       `${omittedBytes} bytes are not shown. ReadOutput and SearchOutput reach all ${output_bytes} at ${artifact}.`,
     execution.diagnostic,
     ...execution.hints.map((hint) => `Hint: ${hint.text}`),

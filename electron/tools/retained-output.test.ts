@@ -1,4 +1,5 @@
 import { existsSync, readFileSync, rmSync, truncateSync } from 'node:fs';
+import { DAY_MS } from '@shared/display/quantities';
 import { MAX_RESULT_BYTES, POLL_RETENTION_MS } from '@shared/limits';
 import { describe, expect, test } from 'vitest';
 import { ManualClock } from '../supervisor/testing/manual-clock';
@@ -64,6 +65,21 @@ test('find reaches each match, however many come before it', async () => {
   expect(await nearest(first, true)).toBe(last);
   expect(await nearest(last, false, '1000')).toBe(output.indexOf('1000'));
   expect(await nearest(0, true, '1000')).toBe(output.lastIndexOf('1000'));
+});
+
+test('a poll says that a clean-up removed the output, rather than that there was none', async () => {
+  const { rig, clock } = await start();
+  const input = { command: 'echo result', async: true };
+  const { job_id } = await rig.call('shell', { action: 'run', input });
+  await rig.call('Wait', {});
+  await rig.operator('storage.cleanup', { finished_before: clock.now() + DAY_MS, dry_run: false });
+  const { text } = await rig.call('WriteStdin', { execution_id: job_id });
+  expect(text).toContain('A clean-up has removed its output.');
+  expect(text).not.toContain('ReadOutput');
+  expect(await rig.call('shell', { action: 'poll', input: { job_id } })).toMatchObject({
+    exit_code: 0,
+    warning: 'A clean-up has removed its output.',
+  });
 });
 
 describe('ReadOutput', () => {

@@ -1,6 +1,7 @@
 import type { Execution } from '@shared/execution';
 import { maskSecrets } from '@shared/secrets';
 import { describeState } from '../../supervisor/executions/wording';
+import { REMOVED_NOTE } from '../output-caveats';
 
 const STDERR_TAIL_CHARS = 600;
 const BROAD_SCAN =
@@ -16,6 +17,7 @@ export function warningOf(
   const findings = [
     execution.exit_code !== 0 && `The command ${describeState(execution)}.`,
     execution.diagnostic,
+    execution.output_removed && REMOVED_NOTE,
     printed.includes('Traceback (most recent call last)') && 'It printed a Python traceback.',
     missingModule &&
       `No module named ${missingModule}: use the project's own interpreter, such as .venv/bin/python.`,
