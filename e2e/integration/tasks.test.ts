@@ -73,6 +73,8 @@ test('the command line runs a task by hand, and refuses what is wrong', async ()
   expect((await task('update', 't', '--sandbox', 'open')).stderr).toContain('read-only');
   expect((await task('update', 't', '--every', 'often')).stderr).toContain('not a length of time');
   expect((await task('update', 't', '--unset', 'cron')).stdout).toContain('by hand');
+  await deck.call('tasks.update', { name: 't', changes: { network: true } });
+  expect((await task('run', 't')).stdout).toContain('Needs approval. "watchdeck approvals"');
   await task('remove', 't');
   expect(await task('run', 't')).toMatchObject({
     status: 1,

@@ -1,5 +1,4 @@
 import { resolve } from 'node:path';
-import type { OutputOf } from '@shared/api/operator-api';
 import { tierSchema } from '@shared/boundary';
 import {
   describeAction,
@@ -120,10 +119,13 @@ function runTable(runs: TaskRun[]): string {
   );
 }
 
-function describeRun(run: OutputOf<'tasks.run'>): string {
-  const id = run.execution?.execution_id;
-  const pointer = id ? `"watchdeck output ${id}" shows its output.` : '';
-  const sentences = [`${run.task}: ${describeRunStatus(run)}.`, explainRun(run), pointer];
+function nextStep({ execution }: TaskRun): string {
+  if (execution?.state === 'awaiting_approval') return '"watchdeck approvals" shows its card.';
+  return execution ? `"watchdeck output ${execution.execution_id}" shows its output.` : '';
+}
+
+function describeRun(run: TaskRun): string {
+  const sentences = [`${run.task}: ${describeRunStatus(run)}.`, explainRun(run), nextStep(run)];
   return printable(sentences.filter(Boolean).join(' '));
 }
 
