@@ -6,8 +6,7 @@ import { ManualClock } from '../../electron/supervisor/testing/manual-clock';
 import { waitFor } from '../../electron/supervisor/testing/wait-for';
 import { Rig } from '../../electron/tools/testing/rig';
 
-async function start(config?: string) {
-  const clock = new ManualClock();
+async function start(config?: string, clock = new ManualClock()) {
   const rig = await Rig.start({ clock, config });
   const { workspace } = rig.scratch;
   const path = join(rig.places.config, 'tasks.yml');
@@ -43,6 +42,24 @@ test('a run that waits on a card holds back later slots, and runs once approved'
   clock.advance(MINUTE_MS);
   const succeeded = { status: 'succeeded', execution: { sandbox: { network: true } } };
   expect(await settled()).toMatchObject([succeeded, { status: 'skipped' }, succeeded]);
+});
+
+test.each([
+  ['skip', '2030-03-31T00:00Z', '2030-03-31T01:00Z'],
+  ['repeat', '2030-10-27T00:00Z', '2030-10-27T00:30Z'],
+])('a command runs once at a time that the clocks %s', async (_change, from, slot) => {
+  const { rig, clock, workspace, add, settled } = await start(
+    undefined,
+    new ManualClock(Date.parse(from)),
+  );
+  await add({ command: 'echo ran >> runs', cron: '30 2 * * *', timezone: 'Europe/Berlin' });
+  for (let step = 1; step <= 6; step += 1) {
+    clock.advance(30 * MINUTE_MS);
+    await settled();
+    if (step === 2) await rig.restart();
+  }
+  expect(await settled()).toMatchObject([{ status: 'succeeded', slot: Date.parse(slot) }]);
+  expect(readFileSync(join(workspace, 'runs'), 'utf8')).toBe('ran\n');
 });
 
 test('a change of tier alone withdraws a waiting run, and holds for the next', async () => {
