@@ -129,6 +129,24 @@ test('a plain request cannot name another host at the granted address', async ()
   expect(granted.requests[0].headers.host).toBe(granted.host);
 });
 
+test('a body reaches the server as a body, or not at all', async () => {
+  const { run } = await networkRig();
+  const echo = await site('127.0.0.2', (request, response) => request.pipe(response));
+  const send = (options: string) => `curl -s -w '%{http_code} ' -d body ${options} ${echo.url}`;
+  const chunked = (method: string) => send(`-X ${method} -H 'Transfer-Encoding: chunked'`);
+  const sends = [send('-X DELETE'), ...['POST', 'PATCH', 'GET', 'DELETE'].map(chunked)];
+  const { output } = await run(sends.join('; '), [echo.host]);
+  expect(output).toMatch(/^(body200 ){3}(Watchdeck: .*Content-Length.*\n411 ){2}$/);
+  expect(echo.requests.map(({ method }) => method)).toEqual(['DELETE', 'POST', 'PATCH']);
+});
+
+test("a stream's headers arrive before its first event", async () => {
+  const { start } = await networkRig();
+  const quiet = await site('127.0.0.2', (_request, response) => response.flushHeaders());
+  const command = await start(`curl -sv ${quiet.url}`, [quiet.host]);
+  await expect(command.printed('< HTTP/1.1 200')).resolves.toBe(true);
+});
+
 test('a malformed request is refused, and the proxy goes on', async () => {
   const { run } = await networkRig();
   const granted = await site('127.0.0.2');

@@ -17,6 +17,9 @@ Object.defineProperty(RequestError, 'name', { value: 'RequestError' });
 /** Of one session. Each takes two of the supervisor's descriptors. */
 export const MAX_CONNECTIONS = 512;
 
+/** Node sends a body of unknown length bare after these, and in chunks after any other method. */
+const UNCHUNKED_METHODS = ['GET', 'HEAD', 'DELETE', 'OPTIONS', 'TRACE'];
+
 export interface Attempt {
   destination: Destination;
   /** A CONNECT, as opposed to a plain HTTP request. */
@@ -42,6 +45,12 @@ function addressTo(request: IncomingMessage): void {
   request.rawHeaders.unshift('Host', url.host);
 }
 
+/** The far side would read a bare body as a further request, which nobody has judged. */
+function requireFraming({ method = '', headers }: IncomingMessage): void {
+  if (headers['transfer-encoding'] === undefined || !UNCHUNKED_METHODS.includes(method)) return;
+  throw new RequestError(`Watchdeck: the body of a plain ${method} needs a Content-Length.\n`, 411);
+}
+
 /** The library hands a tunnel's client to a server, of which it uses only this event. */
 function joinerTo(far: Socket): HttpServer {
   return new EventEmitter().once('connection', (near) => joinSockets(near, far)) as HttpServer;
@@ -57,6 +66,7 @@ async function prepare(
   }
   const destination = destinationOf(hostname, port);
   if (destination === undefined) throw new RequestError('Watchdeck: that is no host name.\n', 400);
+  requireFraming(request);
 
   const attempt = { destination, isTunnel: !isHttp, socket: request.socket };
   const route = await router.route(attempt);
@@ -84,6 +94,10 @@ export class FilteringProxy {
     server.maxConnections = MAX_CONNECTIONS;
     // An upload takes as long as it takes.
     server.requestTimeout = 0;
+    // Node would hold the headers back until the first byte of a body, which a stream may not have.
+    server.on('request', (_request, response) => {
+      response.once('pipe', () => response.flushHeaders());
+    });
     // A failure to accept, for want of descriptors, costs only that connection.
     server.on('error', () => {});
     server.listen(listener);
