@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
-import { dirname, join, relative, resolve } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import type { Authority } from '@shared/boundary';
 import type { Execution, Hint } from '@shared/execution';
 import { adviceToCreate, isBroadFolder } from './broad-folders';
 import { findRepository } from './git-repository';
 import { accessTo, type Mount } from './mount-plan';
+import { pathsIn } from './named-paths';
 import { grantRefusal, type ProtectedPaths } from './protected-paths';
-import { entryAt, isWithin, pathsBetween, realPathOf } from './real-path';
+import { entryAt, isWithin, pathsBetween } from './real-path';
 
 /** The boundary that a failed command ran under. */
 export interface Boundary {
@@ -34,10 +35,6 @@ const HIDES_STATUS = /2>&1\s*\||\|&|\|\|\s*echo\b|\$\?/;
 /** The words of `native/supervise.c`. */
 const LIMIT_NOTICE = /watchdeck: killed for exceeding limits\.(processes|memory_mb) \((\d+)\)/;
 
-/** Bounds the work on output that is nothing but errors. */
-const MAX_LINES = 20;
-const MAX_LINE_CHARS = 1000;
-
 /** The kinds of hint that the proxy puts on a command while it runs. */
 export const PROXY_HINT_KINDS = {
   refused: 'network',
@@ -54,22 +51,6 @@ const BYPASS_REQUEST =
 
 function pathRequest(access: 'read' | 'write', path: string): string {
   return grantRequest({ file_system: { [access]: [path] } });
-}
-
-/** The real paths that the lines with some error name. */
-function pathsIn({ output, cwd }: Pick<Failure, 'output' | 'cwd'>, error: RegExp): string[] {
-  const lines = output.split('\n').filter((line) => error.test(line));
-  const names = lines.slice(-MAX_LINES).flatMap((fullLine) => {
-    // What comes before the first colon is the program that complains.
-    const line = fullLine.slice(0, MAX_LINE_CHARS).replace(/^\S+: (line \d+: )?(?=.*: )/, '');
-    const leading = /^(\/[^:]+): [^:]*$/.exec(line)?.[1];
-    if (leading) return [leading];
-    const quoted = [...line.matchAll(/(?<!\w)['"‘`]([^'"’`]+)['"’`]/g)].map((match) => match[1]);
-    const absolute = line.replace('unix://', ' ').match(/(?<![\w.:/~-])\/[^\s:'"’`,;)]+/g) ?? [];
-    const beforeCause = /([^\s:'"’]+): [^:]*$/.exec(line)?.[1];
-    return quoted.length + absolute.length > 0 ? [...quoted, ...absolute] : [beforeCause];
-  });
-  return [...new Set(names.flatMap((name) => (name ? realPathOf(resolve(cwd, name)) : [])))];
 }
 
 function nearestExisting(path: string): string {
@@ -92,7 +73,7 @@ function sshOwnershipHint({ output }: Failure): Hint | undefined {
   if (!file) return undefined;
   return {
     kind: 'ssh_ownership',
-    text: `OpenSSH refused the owner of ${file}. In the sandbox's user namespace, root's files seem to belong to the overflow user (often 65534), and no network or path grant changes that. This is a clue and no proof: compare the owner inside and on the host, and check with \`ssh -G HOST\`, which does not connect. Do not turn the check off, use \`ssh -F\` or change permissions. If it is confirmed and still needed, check what already took effect, then make a new call with sandbox_permissions="require_escalated" and a justification that names the mismatch. That approval covers one call.`,
+    text: `OpenSSH refused the owner of ${file}. In the sandbox's user namespace, root's files seem to belong to the overflow user (often 65534), and no network or path grant changes that. The file may also be wrongly owned on the host, so compare its owner there and here. \`ssh -G HOST\` shows the failure with no connection. Leave the file and OpenSSH's check as they are: \`ssh -F\` and chmod only hide the cause. If the sandbox is the cause and you still need ssh, check what already took effect, then ${BYPASS_REQUEST} Give the mismatch as the reason. That approval covers one call.`,
   };
 }
 
