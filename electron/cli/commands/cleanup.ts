@@ -1,7 +1,8 @@
 import { createInterface } from 'node:readline/promises';
 import type { OperatorLink } from '@shared/api/operator-api';
 import type { CleanupReport } from '@shared/api/storage';
-import { formatBytes, formatCount } from '@shared/display/quantities';
+import { describeCleanup } from '@shared/display/cleanup';
+import { formatBytes } from '@shared/display/quantities';
 import type { Command } from 'commander';
 import { asOperator } from '../connections';
 import { parseMoment, type ScopeOptions, withScopeOptions } from '../history-options';
@@ -16,10 +17,6 @@ interface CleanupOptions extends ScopeOptions, JsonOption {
   yes?: boolean;
 }
 
-function amountOf({ executions, bytes }: CleanupReport): string {
-  return `the output of ${formatCount(executions, 'execution')} (${formatBytes(bytes)})`;
-}
-
 function describePlan(plan: CleanupReport, finishedBefore: number): string {
   const moment = timeCell(finishedBefore);
   if (plan.executions === 0) {
@@ -31,7 +28,7 @@ function describePlan(plan: CleanupReport, finishedBefore: number): string {
     EXECUTIONS: (share: Share) => String(share.executions),
     SIZE: (share: Share) => formatBytes(share.bytes),
   };
-  return `Dry run: this would remove ${amountOf(plan)} that finished before ${moment}. Their records stay.\n\n${table(plan.sessions, columns, '')}\n`;
+  return `Dry run: this would remove ${describeCleanup(plan)} that finished before ${moment}. Their records stay.\n\n${table(plan.sessions, columns, '')}\n`;
 }
 
 async function isConfirmed(): Promise<boolean> {
@@ -47,7 +44,7 @@ async function cleanUp(link: OperatorLink, options: CleanupOptions): Promise<voi
   const selection = { session_id, workspace, finished_before: olderThan };
   const run = (dry_run: boolean): Promise<CleanupReport> =>
     link.call('storage.cleanup', { ...selection, dry_run });
-  if (options.json) return report(options, await run(!yes), amountOf);
+  if (options.json) return report(options, await run(!yes), describeCleanup);
 
   const usage = await link.call('storage.usage', {});
   console.log(
@@ -56,7 +53,7 @@ async function cleanUp(link: OperatorLink, options: CleanupOptions): Promise<voi
   const plan = await run(true);
   console.log(describePlan(plan, olderThan));
   if (plan.executions === 0) return;
-  if (yes || (await isConfirmed())) console.log(`Removed ${amountOf(await run(false))}.`);
+  if (yes || (await isConfirmed())) console.log(`Removed ${describeCleanup(await run(false))}.`);
   else console.log('Nothing was removed. Add --yes to remove it.');
 }
 

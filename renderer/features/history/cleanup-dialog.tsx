@@ -1,4 +1,5 @@
 import type { CleanupReport } from '@shared/api/storage';
+import { describeCleanup } from '@shared/display/cleanup';
 import { DAY_MS, formatBytes, formatCount } from '@shared/display/quantities';
 import { type ReactElement, useState } from 'react';
 import { attempt, call } from '../../stores/api';
@@ -19,17 +20,13 @@ const COLUMNS = [
   { name: 'Size', width: 90 },
 ];
 
-function amountOf({ executions, bytes }: CleanupReport): string {
-  return `the output of ${formatCount(executions, 'execution')} (${formatBytes(bytes)})`;
-}
-
 function DryRun({ plan }: { plan: CleanupReport }): ReactElement {
   if (plan.executions === 0)
     return <Callout role="status">Nothing that old has output to remove.</Callout>;
   return (
     <>
       <Callout tone="warning" title="Dry run" role="status">
-        This would remove {amountOf(plan)}, for good. Commands, endings and decisions stay.
+        This would remove {describeCleanup(plan)}, for good. Commands, endings and decisions stay.
       </Callout>
       <Table label="Output to remove" columns={COLUMNS}>
         {plan.sessions.map(({ session_id, name, executions, bytes }) => (
@@ -57,7 +54,7 @@ export function CleanupDialog({ host, onClose }: { host: string; onClose(): void
 
   async function remove(): Promise<void> {
     const removed = await call(host, 'storage.cleanup', { ...selection, dry_run: false });
-    showToast('success', `Removed ${amountOf(removed)}`);
+    showToast('success', `Removed ${describeCleanup(removed)}`);
     onClose();
   }
 
