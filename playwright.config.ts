@@ -3,8 +3,8 @@ import { defineConfig } from '@playwright/test';
 export default defineConfig({
   testDir: 'e2e/window',
   testMatch: '**/*.spec.ts',
-  // Windows on one display share its focus and its clipboard.
-  workers: 1,
+  // Windows on one display share its focus and its clipboard. On Linux each worker has its own.
+  workers: process.platform === 'linux' ? 2 : 1,
   forbidOnly: true,
   timeout: 120_000,
   expect: { timeout: 30_000 },

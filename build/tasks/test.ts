@@ -36,7 +36,7 @@ function vitest(electron: string, filters: string[]): Promise<Tally> {
 function playwright(filters: string[]): Promise<Tally> {
   return runReporting((report) => {
     const args = ['node_modules/@playwright/test/cli.js', 'test', '--reporter=list,json'];
-    return runVisibly(withDisplay([process.execPath, ...args, ...filters]), {
+    return runVisibly([process.execPath, ...args, ...filters], {
       env: { ...process.env, PLAYWRIGHT_JSON_OUTPUT_NAME: report },
     });
   }, tallyPlaywright);

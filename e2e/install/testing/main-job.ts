@@ -1,4 +1,3 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -11,6 +10,7 @@ import { dropRoot, giveToOrdinaryUser } from '../../../build/testing/ordinary-us
 import { createScratch } from '../../../electron/supervisor/testing/scratch';
 import { Agent, asking } from '../../testing/agent';
 import { Deck } from '../../testing/deck';
+import { startDisplay } from '../../testing/display';
 
 export interface Installation {
   /** The installed command. */
@@ -19,21 +19,6 @@ export interface Installation {
   appArguments: string[];
   asOrdinaryUser: boolean;
   env?: Record<string, string>;
-}
-
-async function startDisplay() {
-  const xvfb = spawn('Xvfb', [
-    '-displayfd',
-    '1',
-    '-nolisten',
-    'tcp',
-    '-screen',
-    '0',
-    '1600x1000x24',
-  ]);
-  onTestFinished(() => void xvfb.kill());
-  const [number] = await once(xvfb.stdout, 'data');
-  return `:${Number(number)}`;
 }
 
 async function startServer() {
@@ -50,7 +35,9 @@ async function startServer() {
 export async function runMainJob(installation: Installation) {
   const scratch = createScratch();
   const cwd = scratch.workspace;
-  const env = { ...scratch.env, DISPLAY: await startDisplay(), ...installation.env };
+  const display = await startDisplay();
+  onTestFinished(display.stop);
+  const env = { ...scratch.env, DISPLAY: display.name, ...installation.env };
   const user = ['/usr/bin/env', ...(installation.asOrdinaryUser ? dropRoot() : [])] as const;
   if (installation.asOrdinaryUser) {
     for (const folder of [scratch.root, scratch.home, cwd, scratch.env.WATCHDECK_HOME]) {

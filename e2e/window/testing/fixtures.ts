@@ -1,4 +1,5 @@
 import { test as base, expect } from '@playwright/test';
+import { startDisplay } from '../../testing/display';
 import { DesktopApp } from './desktop-app';
 
 export { expectAccessible, screenshot, THEMES, useTheme } from './inspection';
@@ -11,7 +12,19 @@ interface Fixtures {
   app: DesktopApp;
 }
 
-export const test = base.extend<Fixtures>({
+export const test = base.extend<Fixtures, { ownDisplay: undefined }>({
+  ownDisplay: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from it.
+    async ({}, use) => {
+      const display = process.platform === 'linux' ? await startDisplay() : undefined;
+      if (display) {
+        Object.assign(process.env, { DISPLAY: display.name, WAYLAND_DISPLAY: '' });
+      }
+      await use(undefined);
+      await display?.stop();
+    },
+    { scope: 'worker', auto: true },
+  ],
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from it.
   stoppedApp: async ({}, use, info) => {
     const app = new DesktopApp();

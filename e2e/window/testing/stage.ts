@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from '@playwright/test';
 import { SocketAgent, type SocketAgentOptions } from '../../testing/socket-agent';
 import { DesktopApp } from './desktop-app';
+import { expect, test } from './fixtures';
 
 const FILL_BATCH = 20;
 
