@@ -1,5 +1,5 @@
 import type { Execution } from '@shared/execution';
-import { InvalidArgumentError, Option } from 'commander';
+import { Option } from 'commander';
 
 const MAX_CELL_CHARS = 100;
 
@@ -9,18 +9,6 @@ export interface JsonOption {
 
 export function jsonOption(): Option {
   return new Option('--json', 'print JSON');
-}
-
-export function wholeNumber(text: string): number {
-  if (/^\d+$/.test(text)) return Number(text);
-  throw new InvalidArgumentError('It must be a whole number.');
-}
-
-export function wholeNumberFrom(least: number): (text: string) => number {
-  return (text) => {
-    if (wholeNumber(text) >= least) return Number(text);
-    throw new InvalidArgumentError(`It must be at least ${least}.`);
-  };
 }
 
 /** Shows what would move the cursor, recolour the terminal or reorder the line. */

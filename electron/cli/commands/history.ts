@@ -5,6 +5,7 @@ import type { Execution } from '@shared/execution';
 import type { Command } from 'commander';
 import { asOperator } from '../connections';
 import { type FilterOptions, filterOf, withFilterOptions } from '../history-options';
+import { wholeNumberFrom } from '../number-options';
 import {
   boundaryCell,
   type JsonOption,
@@ -14,7 +15,6 @@ import {
   stateCell,
   table,
   timeCell,
-  wholeNumberFrom,
 } from '../report';
 
 const DEFAULT_LIMIT = 50;

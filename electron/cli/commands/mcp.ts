@@ -2,7 +2,7 @@ import { YIELD_MS } from '@shared/limits';
 import { type Command, Option } from 'commander';
 import type { BridgeOptions } from '../bridge/conversations';
 import { sessionOption } from '../connections';
-import { wholeNumberFrom } from '../report';
+import { wholeNumberFrom } from '../number-options';
 
 export function registerMcp(program: Command): void {
   program

@@ -1,7 +1,8 @@
 import type { SessionPort } from '@shared/api/network';
 import type { Command } from 'commander';
 import { asOperator, type SessionOption } from '../connections';
-import { type JsonOption, jsonOption, report, table, wholeNumber } from '../report';
+import { wholeNumber } from '../number-options';
+import { type JsonOption, jsonOption, report, table } from '../report';
 
 function urlOf(hostPort: number): string {
   return `http://localhost:${hostPort}`;

@@ -19,15 +19,8 @@ import {
 } from '@shared/task';
 import { type Command, Option } from 'commander';
 import { asOperator } from '../connections';
-import {
-  type JsonOption,
-  jsonOption,
-  printable,
-  report,
-  table,
-  timeCell,
-  wholeNumber,
-} from '../report';
+import { wholeNumber } from '../number-options';
+import { type JsonOption, jsonOption, printable, report, table, timeCell } from '../report';
 
 type FieldOptions = Partial<Omit<TaskFields, 'args'>> &
   JsonOption & { tier?: TaskFields['sandbox']; arg?: string[] };

@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import type { AgentClient } from '../../gateway/agent-client';
 import { asAgent, type SessionOption, sessionOption } from '../connections';
-import { type JsonOption, jsonOption, wholeNumber } from '../report';
+import { wholeNumber } from '../number-options';
+import { type JsonOption, jsonOption } from '../report';
 import { printResult } from './call';
 
 interface WaitOptions extends SessionOption, JsonOption {
