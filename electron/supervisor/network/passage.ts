@@ -25,7 +25,7 @@ export interface PassageParts {
 const ENDED: Refusal = { reason: 'The command has ended.', needs: [] };
 
 function refusalBy({ by, reason, note }: DecisionDraft, { text }: Destination): Refusal {
-  const why = note ? `${reason} The operator's note: ${note}` : reason;
+  const why = note ? `${reason} The operator's note: "${note}"` : reason;
   return {
     reason: `${text} was refused. ${why}`,
     needs: by === 'operator' || by === 'reviewer' ? [] : [text],
