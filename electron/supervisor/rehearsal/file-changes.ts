@@ -81,6 +81,12 @@ async function describe(
   return { kind, path: entry.isFolder ? `${name}/` : name, diff, note: notes || undefined };
 }
 
+/** Git's own files would sort first, and push the user's out of sight or off the list. */
+function withGitDataLast(differences: Difference[]): Difference[] {
+  const rank = ({ path }: Difference): number => Number(path.includes('/.git/'));
+  return differences.toSorted((first, second) => rank(first) - rank(second));
+}
+
 /** Each kind has an equal claim on the list, so that a flood of one hides none of the others. */
 function choose(groups: Difference[][]): Difference[] {
   let room = MAX_LISTED_CHANGES;
@@ -100,7 +106,7 @@ export async function fileChanges(
 ): Promise<Pick<Rehearsal, 'changes' | 'counts' | 'limits'>> {
   const comparison = new Comparison();
   for (const layer of layers) await comparison.add(layer);
-  const { differences, gap } = comparison;
+  const differences = withGitDataLast(comparison.differences);
   const groups = CHANGE_KINDS.map((kind) => differences.filter((each) => each.kind === kind));
 
   const changes: FileChange[] = [];
@@ -113,7 +119,7 @@ export async function fileChanges(
   const [deleted = 0, changed = 0, created = 0] = groups.map((group) => group.length);
   const isCut = changes.length < differences.length;
   const limits = [
-    gap ?? [],
+    comparison.gap ?? [],
     isCut ? `Only ${changes.length} of the changes are listed.` : [],
   ].flat();
   return { changes, counts: { deleted, changed, created }, limits };

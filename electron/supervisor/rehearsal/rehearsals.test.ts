@@ -139,12 +139,19 @@ test.each([
   const before = fingerprint();
   const { changes, exit_code } = await rehearse('git reset -q --hard', permissions);
   expect(exit_code).toBe(0);
-  expect(changes).toContainEqual({
+  expect(changes[0]).toEqual({
     kind: 'changed',
     path: 'file',
     diff: '@@ -1,2 +1,1 @@\n 1\n-work',
   });
   expect(fingerprint()).toBe(before);
+});
+
+test('it owns up to a failure that only its overlay causes', async () => {
+  const { rehearse } = await setUp('git init -q; mkdir src; touch src/a; git add src');
+  const { changes, limits } = await rehearse('git mv src lib');
+  expect(changes).toEqual([]);
+  expect(limits).toContainEqual(expect.stringContaining('cannot rename an existing folder'));
 });
 
 test('it names the hosts that were tried, and reaches and resolves none', async () => {

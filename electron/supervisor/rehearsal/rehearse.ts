@@ -20,6 +20,11 @@ import { perform } from './performance';
 /** Its proxy opens nothing, so these guard nothing. */
 const CREDENTIALS = { username: 'rehearsal', password: 'none' };
 
+/** An unprivileged overlay gives this error, and leaves no other trace of the attempt. */
+const FOLDER_RENAME_ERROR = /EXDEV|cross-device link/i;
+const FOLDER_RENAME_LIMIT =
+  'A rehearsal cannot rename an existing folder, which probably caused its "cross-device link" error. The real run can, and may do more.';
+
 export interface RehearsalParts {
   services: Services;
   sessions: Sessions;
@@ -67,6 +72,7 @@ export async function rehearse(
       limits.push(`It was stopped after ${timeout_seconds} s, so the real run may do more.`);
     }
     if (stage.isFull()) limits.push(`It filled its ${space_mb} MiB, so the real run may do more.`);
+    if (FOLDER_RENAME_ERROR.test(performance.output)) limits.push(FOLDER_RENAME_LIMIT);
     const files = await fileChanges(stage.layers, workspace);
     const hosts = [...deadEnd.hosts];
     return { ...performance, ...files, hosts, limits: [...limits, ...files.limits] };
