@@ -1,4 +1,4 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -34,7 +34,7 @@ async function setUp(mode: 'live' | 'batch', options: RigOptions = {}) {
   const rig = await Rig.start({ config, ...options });
   const run = (expression: string, input = {}) =>
     rig.call('Eval', { expression, mode, language: 'elisp', ...input });
-  return { rig, run, server };
+  return { rig, run };
 }
 
 describe.each(['batch', 'live'] as const)('Emacs Lisp in %s mode', (mode) => {
@@ -97,22 +97,39 @@ describe('live Emacs Lisp', () => {
     expect((await run('(length (window-list))')).value).toBe('2');
   });
 
-  it('says that Emacs may still be busy, and never runs what it gave up on', async () => {
+  it.for([
+    '(while t)',
+    '(sleep-for 600)',
+    '(call-process "sleep" nil nil nil "600")',
+    '(while t (condition-case nil (while t) (quit)))',
+  ])('frees Emacs from %s at the deadline', async (endless) => {
     const clock = new ManualClock();
-    const { rig, run, server } = await setUp('live', { clock });
-    const [begun, go] = ['begun', 'go'].map((name) => join(rig.scratch.root, name));
-    const busy = run(
-      `(progn (write-region "" nil "${begun}") (while (not (file-exists-p "${go}"))))`,
-    );
+    const { rig, run } = await setUp('live', { clock });
+    const [begun, unwound] = ['begun', 'unwound'].map((name) => join(rig.scratch.root, name));
+    const busy = run(`(unwind-protect
+      (progn (split-window) (write-region "" nil "${begun}") ${endless})
+      (write-region "" nil "${unwound}"))`);
+    await waitFor(() => existsSync(begun));
+    clock.advance(30_000);
+    expect(await busy).toMatchObject({ ending: 'timed_out', hints: [{ kind: 'eval_state' }] });
+    await waitFor(() => existsSync(unwound));
+    const state = '(list (length (window-list)) debug-on-quit (recursion-depth))';
+    expect((await run(state)).value).toBe('(1 nil 0)');
+  });
+
+  it('never runs a form that was stopped while Emacs was busy', async () => {
+    const { rig, run } = await setUp('live');
+    const begun = join(rig.scratch.root, 'begun');
+    const busy = run(`(progn (write-region "" nil "${begun}") (while t))`);
     await waitFor(() => existsSync(begun));
     const behind = run('(setq late t)');
     await waitFor(() => rig.supervisor.executions.allLive()[1]?.record.started_at);
-    clock.advance(30_000);
-    expect(await busy).toMatchObject({ ending: 'timed_out', hints: [{ kind: 'eval_state' }] });
-    expect(await behind).toMatchObject({ ending: 'timed_out', hints: [] });
-    writeFileSync(go, '');
-    const late = execFileSync('emacsclient', ['-s', server, '--eval', "(boundp 'late)"]);
-    expect(late.toString()).toBe('nil\n');
+    for (const { record } of rig.supervisor.executions.allLive().toReversed()) {
+      await rig.call('StopExecution', { execution_id: record.execution_id });
+    }
+    expect(await behind).toMatchObject({ ending: 'stopped', hints: [] });
+    expect(await busy).toMatchObject({ ending: 'stopped', hints: [{ kind: 'eval_state' }] });
+    expect((await run("(boundp 'late)")).value).toBe('nil');
   });
 
   it('says how to start a server where none answers', async () => {

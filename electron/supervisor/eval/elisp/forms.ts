@@ -17,7 +17,10 @@ function lexically(form: string): string {
   return `(eval '${form} t)`;
 }
 
-/** Reads and evaluates one form, and gives a line that `decodeResult` reads. */
+/**
+ * Reads and evaluates one form, and gives a line that `decodeResult` reads. A quit may call the
+ * debugger at once, or SIGUSR2 would call it later, in the middle of the form's own cleanup.
+ */
 function resultLine(expression: string): string {
   return `(let* ((result
         (condition-case failure
@@ -28,6 +31,7 @@ function resultLine(expression: string): string {
               (let ((value (eval (car parsed) t))
                     (print-circle t) (print-length nil) (print-level nil))
                 (cons "value:" (prin1-to-string value))))
+          ((debug quit) (cons "error:" "quit: Quit"))
           (t (cons "error:" (format "%s: %s" (car failure) (error-message-string failure))))))
        (text (if (> (length (cdr result)) ${MAX_VALUE_CHARS})
                  (concat (substring (cdr result) 0 ${MAX_VALUE_CHARS}) "... #<cut>")
@@ -39,6 +43,31 @@ export function batchForm(expression: string, marker: string): string {
   return lexically(`(let ((line ${resultLine(expression)}))
   (princ (concat "${marker}" line "\\n") t)
   (kill-emacs (if (string-prefix-p "value:" line) 0 1)))`);
+}
+
+/**
+ * Abandons `form` once the file that the variable `report` names is gone. Timers do not run in a
+ * busy Emacs, but SIGUSR2 calls its debugger, which stands in here as the way out. The signal comes
+ * from a child of Emacs that lives only as long as the form, so it can reach nothing else.
+ */
+function untilReportIsGone(form: string): string {
+  const script = `while [ -e "$0" ]; do sleep 0.2; done; kill -USR2 $PPID`;
+  return `(catch 'watchdeck-abandoned
+    (let* ((usual-debugger debugger)
+           (debugger (lambda (&rest arguments)
+                       (if (file-exists-p report)
+                           (apply usual-debugger arguments)
+                         (setq quit-flag nil)
+                         (throw 'watchdeck-abandoned "error:"))))
+           (debug-on-event 'sigusr2)
+           (debug-on-quit debug-on-quit)
+           (debug-on-next-call nil)
+           (watcher (ignore-errors
+                      (let ((default-directory "/"))
+                        (make-process :name "watchdeck-eval" :noquery t :connection-type 'pty
+                                      :command (list "/bin/sh" "-c" ${literal(script)} report))))))
+      (unwind-protect ${form}
+        (when watcher (delete-process watcher)))))`;
 }
 
 export interface LiveFormOptions {
@@ -53,9 +82,10 @@ export interface LiveFormOptions {
  * Watchdeck has given up, so a busy Emacs that reads the request only then evaluates nothing.
  */
 export function liveForm(expression: string, options: LiveFormOptions): string {
-  // A little after Watchdeck's own deadline, this frees an Emacs that is waiting for something.
+  // Where there are no signals, this at least frees an Emacs that is waiting for something.
   const seconds = options.timeoutMs / 1000 + 1;
-  const evaluation = `(with-timeout (${seconds} "error:") ${resultLine(expression)})`;
+  const timed = `(with-timeout (${seconds} "error:") ${resultLine(expression)})`;
+  const evaluation = untilReportIsGone(timed);
   return lexically(`(let* ((report ${literal(options.reportPath)})
        (save (lambda (text)
                (let ((coding-system-for-write 'utf-8-unix))

@@ -8,8 +8,8 @@ import { type EvaluationListener, type Evaluator, endFor } from '../evaluator';
 import { decodeResult } from '../result-line';
 import { liveForm } from './forms';
 
-const MAY_STILL_RUN =
-  'Emacs gave no result, and may still be evaluating. The operator can end that with C-g.';
+const ABANDONED =
+  'Emacs was told to abandon the form, whose effects so far remain. If it is still busy, the operator can type C-g.';
 
 export interface LiveEmacsOptions {
   client: string;
@@ -39,7 +39,7 @@ function conclude(
   }
   const hasBegun = report !== undefined;
   if (end.kind !== 'exited') {
-    if (hasBegun) listener.hint(MAY_STILL_RUN);
+    if (hasBegun) listener.hint(ABANDONED);
     listener.ended(end);
   } else if (hasBegun) {
     listener.ended({ kind: 'lost', cause: `Emacs gave no result. ${client.output}`.trim() });
