@@ -23,3 +23,6 @@ export const noticeSchema = z.object({
   omitted_bytes: z.number().optional(),
 });
 export type Notice = z.infer<typeof noticeSchema>;
+
+/** How every wake-up begins, by which a client's hook tells one from a person's prompt. */
+export const WAKE_UP_OPENING = 'Watchdeck has notices for you: ';

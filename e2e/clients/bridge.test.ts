@@ -1,8 +1,9 @@
 import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { RESULT_META_KEY } from '@shared/api/agent-api';
+import { WAKE_UP_OPENING } from '@shared/notice';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { waitFor } from '../../electron/supervisor/testing/wait-for';
 import { Deck, WATCHDECK } from '../testing/deck';
@@ -10,6 +11,9 @@ import { Deck, WATCHDECK } from '../testing/deck';
 let deck: Deck;
 beforeAll(async () => {
   deck = await Deck.start();
+  // A wake-up must not go to a Codex that is installed on this machine.
+  writeFileSync(join(deck.scratch.root, 'codex'), '#!/bin/sh\n', { mode: 0o755 });
+  deck.env.PATH = `${deck.scratch.root}${delimiter}${deck.env.PATH}`;
 });
 afterAll(() => deck.dispose());
 
@@ -104,6 +108,37 @@ test('the completion of a sub-agent whose bridge has ended goes to its parent', 
   expect((await waiting).notices).toMatchObject([
     { execution_id, forwarded_from: expect.any(String) },
   ]);
+});
+
+test("Codex's hooks stop a needless wake-up and tell of a sub-agent's end, and no model can", async () => {
+  const { client, call } = await connect('codex-mcp-client');
+  const root = { sessionId: 'hooked', threadId: 'hooked', 'x-codex-turn-metadata': {} };
+  const hook = async (threadId: string, event: object) => {
+    const input = { session_id: 'hooked', ...event };
+    const answer = await client.callTool({
+      name: 'codex_hook',
+      arguments: input,
+      _meta: { threadId },
+    });
+    return JSON.parse(answer.content[0].text);
+  };
+  const submit = (prompt: string) =>
+    hook('hooked', { hook_event_name: 'UserPromptSubmit', prompt });
+  const wakeUp = `${WAKE_UP_OPENING}1 (completion).`;
+  const input = { command: 'until [ -e go ]; do sleep 0.05; done', yield_time_ms: 250 };
+  const { execution_id } = await call('Bash', input, { ...root, threadId: 'child' });
+  await hook('child', { hook_event_name: 'SubagentStop' });
+  writeFileSync(join(deck.workspace, 'go'), '');
+  expect((await call('Wait', {}, root)).notices).toMatchObject([{ execution_id }]);
+
+  expect(await submit('A prompt of the user')).toEqual({});
+  expect(await submit(wakeUp)).toMatchObject({ decision: 'block' });
+  await deck.call('sessions.send', {
+    session_id: (await recordOf({ execution_id })).session_id,
+    text: 'Look',
+  });
+  expect(await submit(wakeUp)).toEqual({});
+  expect((await call('codex_hook', {}, root)).error.code).toBe('unknown_tool');
 });
 
 test('a call that never reaches a session is refused in the form of its tool', async () => {

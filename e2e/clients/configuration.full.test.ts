@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { describe, test } from 'vitest';
@@ -103,6 +104,27 @@ describe.concurrent("a launch and the user's own configuration", () => {
     context.expect(tools).toContain(codex.toolName('Bash'));
     context.expect(tools.filter((tool) => codex.ownShell.test(tool))).toEqual([]);
   });
+
+  test(
+    'Codex runs the hooks that they trust, and no others of theirs',
+    options,
+    async (context) => {
+      const stage = await Stage.start(codex, context);
+      const hook = (command: string) => ({ async: false, command, timeout: 60, type: 'command' });
+      const [trusted, unreviewed] = [hook('touch ran-trusted'), hook('touch ran-unreviewed')];
+      const hooks = { UserPromptSubmit: [{ hooks: [trusted, unreviewed] }] };
+      addTo(stage, '.codex/hooks.json', JSON.stringify({ hooks }));
+      const identity = JSON.stringify({ event_name: 'user_prompt_submit', hooks: [trusted] });
+      const key = `${stage.deck.scratch.home}/.codex/hooks.json:user_prompt_submit:0:0`;
+      const state = `[hooks.state."${key}"]\ntrusted_hash = "sha256:${hash('sha256', identity)}"\n`;
+      addTo(stage, '.codex/config.toml', state);
+      stage.run(stage.launchLine([], ['--prompt', 'Begin.']));
+      const turn = await stage.call(await stage.model.next(), 'Bash', {
+        command: 'echo ran-* end',
+      });
+      context.expect(turn.news).toContain('ran-trusted end');
+    },
+  );
 
   test('Gemini CLI has Watchdeck beside the servers that they name', options, async (context) => {
     const stage = await Stage.start(gemini, context);

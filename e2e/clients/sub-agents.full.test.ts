@@ -12,6 +12,7 @@ const CHILD_PROMPT = 'Words for the child';
 const CASES = [
   {
     client: claude,
+    readResource: 'ReadMcpResourceTool',
     spawn: {
       tool: 'Agent',
       input: { description: 'Help', prompt: CHILD_PROMPT, subagent_type: 'general-purpose' },
@@ -19,6 +20,7 @@ const CASES = [
   },
   {
     client: codex,
+    readResource: 'read_mcp_resource',
     spawn: {
       tool: 'collaboration.spawn_agent',
       input: { task_name: 'help', message: CHILD_PROMPT, fork_turns: 'none' },
@@ -64,28 +66,33 @@ test.concurrent.for(CASES)(
   },
 );
 
-test.concurrent("a sub-agent of claude cannot read its parent's artifact, and leaves it its late completion", {
-  timeout: CLIENT_TEST_TIMEOUT_MS,
-}, async (context) => {
-  const { expect } = context;
-  const stage = await Stage.start(claude, context);
-  const { deck, model } = stage;
-  stage.runOnTerminal(stage.launchLine([PARENT_PROMPT]));
-  let parent = await stage.call(await model.next(), 'Bash', { command: 'echo n=$((6 * 7))' });
-  const [{ artifact }] = await deck.json('history');
-  const read = { tool: 'ReadMcpResourceTool', input: { server: 'watchdeck', uri: artifact } };
-  parent.answer(read);
-  parent = await model.next();
-  expect(parent.news).toContain('n=42');
-  parent.answer(CASES[0].spawn);
+test.concurrent.for(CASES)(
+  "a sub-agent of $client.command cannot read its parent's artifact, and leaves it its late completion",
+  {
+    timeout: CLIENT_TEST_TIMEOUT_MS,
+  },
+  async ({ client, spawn, readResource }, context) => {
+    const { expect } = context;
+    const stage = await Stage.start(client, context);
+    const { deck, model } = stage;
+    stage.runOnTerminal(stage.launchLine([PARENT_PROMPT]));
+    let parent = await stage.call(await model.next(), 'Bash', { command: 'echo n=$((6 * 7))' });
+    const [{ artifact }] = await deck.json('history');
+    const read = { tool: readResource, input: { server: 'watchdeck', uri: artifact } };
+    parent.answer(read);
+    parent = await model.next();
+    expect(parent.news).toContain('n=42');
+    parent.answer(spawn);
 
-  (await model.next(isChild)).answer(read);
-  let child = await model.next(isChild);
-  expect(child.news).not.toContain('n=42');
-  const command = 'until [ -e gate ]; do sleep 0.2; done';
-  child = await stage.call(child, 'Bash', { command, yield_time_ms: 250 }, isChild);
-  child.answer({ say: 'Done.' });
-  writeFileSync(join(deck.workspace, 'gate'), '');
-  parent = await stage.call(await model.next(), 'Wait', {});
-  expect(parent.news).toContain('From your sub-agent /root/general-purpose-');
-});
+    (await model.next(isChild)).answer(read);
+    let child = await model.next(isChild);
+    expect(child.news).not.toContain('n=42');
+    const command = 'until [ -e gate ]; do sleep 0.2; done';
+    child = await stage.call(child, 'Bash', { command, yield_time_ms: 250 }, isChild);
+    child.answer({ say: 'Done.' });
+    writeFileSync(join(deck.workspace, 'gate'), '');
+    parent = await stage.call(await model.next(), 'Wait', {});
+    expect(parent.news).toMatch(/From your sub-agent \/root\/(general-purpose|agent)-/);
+    expect(stage.shown()).not.toMatch(/hook (failed|error)/i);
+  },
+);

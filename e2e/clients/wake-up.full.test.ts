@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, test } from 'vitest';
@@ -68,20 +68,53 @@ describe.concurrent.for([claude, codex])('the terminal UI of $command', (client)
   );
 });
 
-test('Claude Code is woken again after its user has interrupted a woken turn', {
+test.concurrent.for([claude, codex])(
+  '$command is woken again after its user has interrupted a woken turn',
+  {
+    timeout: CLIENT_TEST_TIMEOUT_MS,
+  },
+  async (client, context) => {
+    const stage = await Stage.start(client, context);
+    const { deck, model } = stage;
+    const press = stage.runOnTerminal(stage.launchLine(['Begin.']));
+    (await stage.call(await model.next(), 'ListExecutions', {})).answer({ say: 'I will wait.' });
+    const [{ id }] = await deck.call('sessions.list', {});
+    const send = () => deck.call('sessions.send', { session_id: id, text: 'Look' });
+    await waitFor(() => stage.shown().includes('I will wait.'));
+    await send();
+    await stage.call(await model.next(), 'Wait', { timeout_ms: 0 });
+    press(ESCAPE);
+    await waitFor(() => /interrupted/i.test(stage.shown()));
+    await send();
+    context.expect((await model.next()).news).toContain('notices for you: 2 (message)');
+  },
+);
+
+/** Its terminal UI does not show what waits for the end of a turn. */
+function codexHasQueued({ deck }: Stage, text: string): boolean {
+  const folder = join(deck.scratch.home, '.codex');
+  const databases = readdirSync(folder).filter((name) => /\.sqlite(-wal)?$/.test(name));
+  return databases.some((name) => readFileSync(join(folder, name)).includes(text));
+}
+
+test('Codex is woken before its first call, and spends no turn on notices that it has read', {
   timeout: CLIENT_TEST_TIMEOUT_MS,
 }, async (context) => {
-  const stage = await Stage.start(claude, context);
+  const { expect } = context;
+  const stage = await Stage.start(codex, context);
   const { deck, model } = stage;
-  const press = stage.runOnTerminal(stage.launchLine(['Begin.']));
-  (await stage.call(await model.next(), 'ListExecutions', {})).answer({ say: 'I will wait.' });
+  stage.runOnTerminal(stage.launchLine(['Begin.']));
+  const thinking = await model.next();
   const [{ id }] = await deck.call('sessions.list', {});
   const send = () => deck.call('sessions.send', { session_id: id, text: 'Look' });
-  await waitFor(() => stage.shown().includes('I will wait.'));
   await send();
-  await stage.call(await model.next(), 'Wait', { timeout_ms: 0 });
-  press(ESCAPE);
-  await waitFor(() => stage.shown().includes('Interrupted'));
+  await waitFor(() => codexHasQueued(stage, 'notices for you: 1'));
+  (await stage.call(thinking, 'Wait', { timeout_ms: 0 })).answer({ say: 'Seen.' });
+  await waitFor(() => stage.shown().includes('Watchdeck dropped a wake-up'));
+  expect(model.waiting).toEqual([]);
+
   await send();
-  context.expect((await model.next()).news).toContain('notices for you: 2 (message)');
+  expect((await model.next()).news.match(WAKE_UP)).toEqual([
+    'Watchdeck has notices for you: 2 (message).',
+  ]);
 });

@@ -131,6 +131,7 @@ export function serveAgent(channel: Channel, supervisor: Supervisor): void {
         readArtifact(page, connection.context(owner, signal)),
       'agent.depart': ({ owner }) => connection.depart(owner),
       'agent.nextWakeUp': ({ listener }, signal) => connection.nextWakeUp(listener, signal),
+      'agent.hasWakingMail': () => supervisor.mailbox.hasWakingMail(connection.caller(ROOT_OWNER)),
       'agent.run': ({ command, workdir }, signal) =>
         run.start(connection.caller(ROOT_OWNER), command, signal, workdir),
       'agent.interruptRun': () => run.interrupt(),

@@ -74,6 +74,8 @@ export const agentApi = {
   'agent.depart': method({ owner: ownerSchema }, nothing),
   /** What to wake the idle root agent with, once there is cause; null once another listens instead. */
   'agent.nextWakeUp': method({ listener: id }, z.string().nullable()),
+  /** Whether a wake-up that reaches the root agent now still has a cause. */
+  'agent.hasWakingMail': method({}, z.boolean()),
   /** Runs one command to its end, with `run.output` and `run.state` notifications on the way. */
   'agent.run': method({ command: commandField, workdir: pathField.optional() }, executionSchema),
   'agent.interruptRun': method({}, nothing),

@@ -63,8 +63,10 @@ function createServer(bridge: Bridge): Server {
   server.setRequestHandler('tools/call', async (call, context): Promise<CallToolResult> => {
     const { mcpReq } = context;
     const { name: tool, arguments: input, _meta: meta = {} } = call.params;
-    if (conversations(context).takeHook(tool, input, meta)) {
-      return { content: [{ type: 'text', text: '{}' }] };
+    const hook = conversations(context).readHook(tool, input, meta);
+    if (hook !== undefined) {
+      const text = JSON.stringify(await conversations(context).answerHook(hook));
+      return { content: [{ type: 'text', text }] };
     }
     const { link, owner } = conversations(context).route(meta);
     const answer = await link.call({ tool, input, owner }, mcpReq.signal);

@@ -1,4 +1,5 @@
 import { messageOf } from '@shared/errors';
+import { WAKE_UP_OPENING } from '@shared/notice';
 import { ROOT_OWNER } from '@shared/session';
 import type { Places } from '../../supervisor/runtime/places';
 import {
@@ -6,6 +7,7 @@ import {
   type ClientAdapter,
   conversationKey,
   describeClient,
+  type HookCall,
   type Identity,
 } from '../clients/adapter';
 import { ADAPTERS } from '../clients/registry';
@@ -47,11 +49,7 @@ export class Conversations {
 
   route(meta: Meta): Route {
     const identity = this.reader?.identify(meta) ?? ANONYMOUS_ROOT;
-    const { conversation, owner } = identity;
-    const link = this.linkOf(identity);
-    if (owner !== ROOT_OWNER) this.subAgents.set(owner, link);
-    else if (conversation && this.canWake(identity)) this.keepWaking(conversation, link);
-    return { link, owner };
+    return { link: this.meet(identity), owner: identity.owner };
   }
 
   /** For a resource, or the list of them. Undefined where the client does not say who reads. */
@@ -60,11 +58,21 @@ export class Conversations {
     return identity && { link: this.linkOf(identity), owner: identity.owner };
   }
 
-  /** Whether the call was a hook's, which is then dealt with. */
-  takeHook(tool: string, input: unknown, meta: Meta): boolean {
-    const hook = this.reader?.readHook?.(tool, input, meta);
-    if (hook?.departed !== undefined) void this.depart(hook.departed);
-    return hook !== undefined;
+  /** Undefined where the call is no hook's. */
+  readHook(tool: string, input: unknown, meta: Meta): HookCall | undefined {
+    return this.reader?.readHook?.(tool, input, meta);
+  }
+
+  /** A failure of Watchdeck's never holds a prompt up. The next call tells of it. */
+  async answerHook({ departed, prompt }: HookCall): Promise<object> {
+    if (departed !== undefined) void this.depart(departed);
+    if (prompt === undefined) return {};
+    const link = this.meet(prompt.identity);
+    link.connect().catch(() => {});
+    if (!prompt.text.startsWith(WAKE_UP_OPENING)) return {};
+    // It waited for the end of a turn, in which the agent may have read its notices.
+    const hasCause = await link.hasWakingMail().catch(() => true);
+    return hasCause ? {} : prompt.refusal;
   }
 
   /** The bridge is ending, so the sub-agents that it served have left. */
@@ -75,6 +83,15 @@ export class Conversations {
   linkOf(identity = ANONYMOUS_ROOT): SupervisorLink {
     const link = this.links.get(identity.conversation) ?? this.createLink(identity);
     this.links.set(identity.conversation, link);
+    return link;
+  }
+
+  /** From now on a root agent is woken, and a sub-agent's leaving is reported. */
+  private meet(identity: Identity): SupervisorLink {
+    const { conversation, owner } = identity;
+    const link = this.linkOf(identity);
+    if (owner !== ROOT_OWNER) this.subAgents.set(owner, link);
+    else if (conversation && this.canWake(identity)) this.keepWaking(conversation, link);
     return link;
   }
 

@@ -68,6 +68,10 @@ export class SupervisorLink {
     await this.client?.request('agent.depart', { owner }).catch(() => {});
   }
 
+  async hasWakingMail(): Promise<boolean> {
+    return (await this.connect()).request('agent.hasWakingMail', {});
+  }
+
   /** Waits through restarts of the supervisor. Undefined once another listens instead. */
   async nextWakeUp(listener: string): Promise<string | undefined> {
     for (;;) {

@@ -45,6 +45,8 @@ export interface Identity {
 export interface HookCall {
   /** The sub-agent that has left. */
   departed?: string;
+  /** A turn is about to begin with this text. Answering with `refusal` prevents it. */
+  prompt?: { identity: Identity; text: string; refusal: object };
 }
 
 /** Follows one client's calls for as long as its bridge runs. */

@@ -1,10 +1,23 @@
 import { ROOT_OWNER } from '@shared/session';
-import type { CallReader, Identity } from './adapter';
+import { z } from 'zod';
+import type { CallReader, HookCall, Identity } from './adapter';
+import { HOOK_TOOL } from './codex-hooks';
 import { subAgentOwner } from './owners';
 
+/** Codex puts this on every call that a model makes, and on none of a hook's. */
 const TURN_KEY = 'x-codex-turn-metadata';
+const NEEDLESS_WAKE_UP = {
+  decision: 'block',
+  reason: 'Watchdeck dropped a wake-up whose notices have been read.',
+};
 
-/** Codex names the thread of each call. Each thread normally starts a bridge of its own. */
+const hookInputSchema = z.object({
+  hook_event_name: z.string(),
+  session_id: z.string().min(1).max(200),
+  prompt: z.string().default(''),
+});
+
+/** Codex names the thread of each call. Threads may share a bridge, or each start one. */
 export class CodexCalls implements CallReader {
   private readonly threads = new Map<string, Identity>();
 
@@ -18,6 +31,15 @@ export class CodexCalls implements CallReader {
     const identity = { conversation, owner, isHeadless: turn?.turn_trigger === 'exec' };
     this.threads.set(threadId, identity);
     return identity;
+  }
+
+  readHook(tool: string, input: unknown, meta: Record<string, unknown>): HookCall | undefined {
+    if (tool !== HOOK_TOOL || TURN_KEY in meta) return undefined;
+    const event = hookInputSchema.parse(input);
+    const identity = this.identify({ ...meta, sessionId: event.session_id });
+    if (event.hook_event_name === 'SubagentStop') return { departed: identity.owner };
+    if (event.hook_event_name !== 'UserPromptSubmit') return {};
+    return { prompt: { identity, text: event.prompt, refusal: NEEDLESS_WAKE_UP } };
   }
 
   /** A read names no thread, so it is known only where a single thread has used this bridge. */

@@ -9,8 +9,9 @@ import {
   type LaunchRequest,
   SERVER_NAME,
 } from './adapter';
-import { valuesOf } from './arguments';
+import { optionsIn, valuesOf } from './arguments';
 import { CodexCalls } from './codex-calls';
+import { hookSettings } from './codex-hooks';
 
 const QUEUE_TIMEOUT_MS = 60_000;
 const QUEUE_RETRY_PAUSES_MS = [500, 5000, 30_000];
@@ -26,12 +27,15 @@ const FORWARDED_VARIABLES = [
   'DBUS_SESSION_BUS_ADDRESS',
 ];
 
-/** JSON's strings, numbers, booleans and their lists are TOML too. */
+/** These subcommands have no terminal UI, and exit when their turn ends. */
+const HEADLESS_COMMANDS = ['exec', 'e', 'review'];
+
+/** JSON's strings, numbers and booleans are TOML too. */
 function toml(value: unknown): string {
-  if (typeof value !== 'object' || value === null || Array.isArray(value)) {
-    return JSON.stringify(value);
-  }
-  const pairs = Object.entries(value).map(([key, entry]) => `${key}=${toml(entry)}`);
+  if (Array.isArray(value)) return `[${value.map(toml).join(',')}]`;
+  if (typeof value !== 'object' || value === null) return JSON.stringify(value);
+  const keyOf = (name: string): string => (/^\w+$/.test(name) ? name : JSON.stringify(name));
+  const pairs = Object.entries(value).map(([name, entry]) => `${keyOf(name)}=${toml(entry)}`);
   return `{${pairs.join(',')}}`;
 }
 
@@ -47,7 +51,7 @@ function refuseOwnShell(args: string[]): void {
   throw new WatchdeckError('invalid_input', message);
 }
 
-function plan({ args, bridge, bridgeEnv }: LaunchRequest): LaunchPlan {
+function plan({ args, isTerminal, bridge, bridgeEnv }: LaunchRequest): LaunchPlan {
   refuseOwnShell(args);
   const [command, ...bridgeArgs] = bridge;
   const server = toml({
@@ -63,8 +67,14 @@ function plan({ args, bridge, bridgeEnv }: LaunchRequest): LaunchPlan {
     // Otherwise the tools hide behind a search or a JavaScript tool.
     omit_tools_from: ['deferred', 'code_mode'],
   });
-  // Not `--disable`, which the same option after a subcommand displaces. Every `-c` counts.
-  const ours = ['-c', 'features.shell_tool=false', '-c', `mcp_servers.${SERVER_NAME}=${server}`];
+  const canBeWoken = isTerminal && !optionsIn(args).some((arg) => HEADLESS_COMMANDS.includes(arg));
+  const settings = [
+    // Not `--disable`, which the same option after a subcommand displaces. Every `-c` counts.
+    'features.shell_tool=false',
+    `mcp_servers.${SERVER_NAME}=${server}`,
+    `hooks=${toml(hookSettings({ canBeWoken }))}`,
+  ];
+  const ours = settings.flatMap((setting) => ['-c', setting]);
   // Its shared server cannot take these settings, and it warns at every start unless told so.
   if (!args.includes('--no-daemon')) ours.push('--no-daemon');
   return { args: [...ours, ...args], env: {}, files: {} };

@@ -72,11 +72,15 @@ export class Mailbox {
     return this.store.unread(to).filter((notice) => !this.leased.has(notice.id));
   }
 
+  hasWakingMail(to: Caller): boolean {
+    return this.unread(to).some((notice) => notice.wakes);
+  }
+
   /** True as soon as there is an unread notice that wakes. It delivers none. */
   async waitForWaking(to: Caller, bounds: WaitBounds): Promise<boolean> {
     const ownChanges = new Emitter();
     const stopListening = this.changed.on((other) => isSameCaller(to, other) && ownChanges.emit());
-    const hasMail = (): boolean => this.unread(to).some((notice) => notice.wakes);
+    const hasMail = (): boolean => this.hasWakingMail(to);
     const isOver = (): boolean =>
       bounds.signal?.aborted === true || bounds.clock.now() >= bounds.deadline;
     do {
