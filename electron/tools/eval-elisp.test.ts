@@ -132,6 +132,23 @@ describe('live Emacs Lisp', () => {
     expect((await run("(boundp 'late)")).value).toBe('nil');
   });
 
+  it('frees Emacs from a form inside whose wait another has begun', async () => {
+    const { rig, run } = await setUp('live');
+    const mark = (name: string) => `(write-region "" nil "${join(rig.scratch.root, name)}")`;
+    const marked = (name: string) => waitFor(() => existsSync(join(rig.scratch.root, name)));
+    const outer = run(
+      `(unwind-protect (progn ${mark('outer')} (sleep-for 600)) ${mark('unwound')})`,
+    );
+    await marked('outer');
+    const inner = run(`(progn ${mark('inner')} (while t))`);
+    await marked('inner');
+    const [{ record }] = rig.supervisor.executions.allLive();
+    await rig.call('StopExecution', { execution_id: record.execution_id });
+    expect((await outer).ending).toBe('stopped');
+    expect((await inner).thrown).toContain('another evaluation');
+    await marked('unwound');
+  });
+
   it('says how to start a server where none answers', async () => {
     const config = '{mode: full-access, eval: {emacs: {server: ~/no-server}}}';
     const result = await (await setUp('live', { config })).run('1');

@@ -1,6 +1,11 @@
-import { MAX_VALUE_CHARS } from '../result-line';
+import { encodeResult, MAX_VALUE_CHARS } from '../result-line';
 
 const ONLY_COMMENTS = "\\`\\(?:[ \t\r\n]\\|;.*$\\)*\\'";
+/** Nobody reads the result of a form that was given up on, so only a bystander gets this. */
+const ABANDONED = encodeResult({
+  kind: 'error',
+  text: 'quit: Emacs ran this form while another evaluation waited, and abandoned both to end that one.',
+});
 
 /** A Lisp expression for `text`. In base64, no text can break out of its string. */
 function literal(text: string): string {
@@ -48,20 +53,23 @@ export function batchForm(expression: string, marker: string): string {
 /**
  * Abandons `form` once the file that the variable `report` names is gone. Timers do not run in a
  * busy Emacs, but SIGUSR2 calls its debugger, which stands in here as the way out. The signal comes
- * from a child of Emacs that lives only as long as the form, so it can reach nothing else.
+ * from a child of Emacs that lives only as long as the form, so it can reach nothing else. It is
+ * repeated, because a form that has begun during a wait of this one takes the first. Emacs lets
+ * a quit call the debugger once a keystroke, so that count is set aside.
  */
 function untilReportIsGone(form: string): string {
-  const script = `while [ -e "$0" ]; do sleep 0.2; done; kill -USR2 $PPID`;
+  const script = `while [ -e "$0" ]; do sleep 0.2; done; while kill -USR2 $PPID; do sleep 3; done`;
   return `(catch 'watchdeck-abandoned
     (let* ((usual-debugger debugger)
            (debugger (lambda (&rest arguments)
                        (if (file-exists-p report)
                            (apply usual-debugger arguments)
                          (setq quit-flag nil)
-                         (throw 'watchdeck-abandoned "error:"))))
+                         (throw 'watchdeck-abandoned "${ABANDONED}"))))
            (debug-on-event 'sigusr2)
            (debug-on-quit debug-on-quit)
            (debug-on-next-call nil)
+           (internal-when-entered-debugger -1)
            (watcher (ignore-errors
                       (let ((default-directory "/"))
                         (make-process :name "watchdeck-eval" :noquery t :connection-type 'pty
