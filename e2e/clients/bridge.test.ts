@@ -3,7 +3,7 @@ import { delimiter, join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { RESULT_META_KEY } from '@shared/api/agent-api';
-import { WAKE_UP_OPENING } from '@shared/notice';
+import { wakeUpNaming } from '@shared/notice';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { waitFor } from '../../electron/supervisor/testing/wait-for';
 import { Deck, WATCHDECK } from '../testing/deck';
@@ -124,7 +124,7 @@ test("Codex's hooks stop a needless wake-up and tell of a sub-agent's end, and n
   };
   const submit = (prompt: string) =>
     hook('hooked', { hook_event_name: 'UserPromptSubmit', prompt });
-  const wakeUp = `${WAKE_UP_OPENING}1 (completion).`;
+  const wakeUp = wakeUpNaming(['1 (completion)']);
   const input = { command: 'until [ -e go ]; do sleep 0.05; done', yield_time_ms: 250 };
   const { execution_id } = await call('Bash', input, { ...root, threadId: 'child' });
   await hook('child', { hook_event_name: 'SubagentStop' });
@@ -132,6 +132,7 @@ test("Codex's hooks stop a needless wake-up and tell of a sub-agent's end, and n
   expect((await call('Wait', {}, root)).notices).toMatchObject([{ execution_id }]);
 
   expect(await submit('A prompt of the user')).toEqual({});
+  expect(await submit(`${wakeUp} What does that mean?`)).toEqual({});
   expect(await submit(wakeUp)).toMatchObject({ decision: 'block' });
   await deck.call('sessions.send', {
     session_id: (await recordOf({ execution_id })).session_id,

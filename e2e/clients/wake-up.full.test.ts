@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, test } from 'vitest';
 import { waitFor } from '../../electron/supervisor/testing/wait-for';
+import { submit } from './testing/keyboard';
 import type { Turn } from './testing/model-server';
 import { claude, codex } from './testing/real-clients';
 import { CLIENT_TEST_TIMEOUT_MS } from './testing/round-trip';
@@ -69,7 +70,7 @@ describe.concurrent.for([claude, codex])('the terminal UI of $command', (client)
 });
 
 test.concurrent.for([claude, codex])(
-  '$command is woken again after its user has interrupted a woken turn',
+  '$command loses no wake-up after its user has interrupted a woken turn',
   {
     timeout: CLIENT_TEST_TIMEOUT_MS,
   },
@@ -86,6 +87,12 @@ test.concurrent.for([claude, codex])(
     press(ESCAPE);
     await waitFor(() => /interrupted/i.test(stage.shown()));
     await send();
+    if (client === codex) {
+      // An interrupt makes Codex hold its whole queue until its user speaks again.
+      await waitFor(() => codexHasQueued(stage, 'notices for you: 2'));
+      await submit(stage, press, 'Go on.');
+      (await model.next()).answer({ say: 'I went on.' });
+    }
     context.expect((await model.next()).news).toContain('notices for you: 2 (message)');
   },
 );

@@ -1,5 +1,5 @@
 import { messageOf } from '@shared/errors';
-import { WAKE_UP_OPENING } from '@shared/notice';
+import { isWakeUp } from '@shared/notice';
 import { ROOT_OWNER } from '@shared/session';
 import type { Places } from '../../supervisor/runtime/places';
 import {
@@ -69,7 +69,7 @@ export class Conversations {
     if (prompt === undefined) return {};
     const link = this.meet(prompt.identity);
     link.connect().catch(() => {});
-    if (!prompt.text.startsWith(WAKE_UP_OPENING)) return {};
+    if (!isWakeUp(prompt.text)) return {};
     // It waited for the end of a turn, in which the agent may have read its notices.
     const hasCause = await link.hasWakingMail().catch(() => true);
     return hasCause ? {} : prompt.refusal;

@@ -1,4 +1,4 @@
-import { WAKE_UP_OPENING } from '@shared/notice';
+import { wakeUpNaming } from '@shared/notice';
 import { ROOT_OWNER } from '@shared/session';
 import { NoticeStore, type StoredNotice } from '../history/notice-store';
 import { Emitter } from '../runtime/emitter';
@@ -29,7 +29,7 @@ function wakeUpText(notices: StoredNotice[]): string {
     .slice(0, MAX_NAMED_NOTICES)
     .map(({ id, kind, execution_id }) => `${id} (${[kind, execution_id].join(' ').trim()})`);
   if (notices.length > names.length) names.push(`${notices.length - names.length} more`);
-  return `${WAKE_UP_OPENING}${names.join(', ')}. Unless you have read them already, call Watchdeck's Wait with timeout_ms 0.`;
+  return wakeUpNaming(names);
 }
 
 /** Says when an idle root agent should be woken: once for each notice, and without delivering it. */

@@ -1,0 +1,27 @@
+import { waitFor } from '../../../electron/supervisor/testing/wait-for';
+import type { Stage } from './stage';
+
+const PASTE_START = '\u001b[200~';
+const PASTE_END = '\u001b[201~';
+const ENTER_PATIENCE_MS = 10_000;
+
+type Press = (keys: string) => void;
+
+/** A terminal UI can take an Enter that closely follows other keys for part of a paste. */
+export async function confirm(press: Press, isTaken: () => boolean): Promise<void> {
+  press('\r');
+  await waitFor(isTaken, ENTER_PATIENCE_MS).catch(() => press('\r'));
+  await waitFor(isTaken);
+}
+
+/** Enters a line, which is a prompt for the model unless `isTaken` says otherwise. */
+export async function submit(
+  stage: Stage,
+  press: Press,
+  text: string,
+  isTaken = (): boolean => stage.model.waiting.length > 0,
+): Promise<void> {
+  press(`${PASTE_START}${text}${PASTE_END}`);
+  await waitFor(() => stage.shown().includes(text));
+  await confirm(press, isTaken);
+}
