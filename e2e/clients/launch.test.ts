@@ -59,6 +59,17 @@ test('a signal reaches the client, and the launch leaves no file behind', async 
   expect(readdirSync(join(deck.scratch.home, '.gemini'))).toEqual(['tmp']);
 });
 
+test('a login that Gemini CLI saved under a launch that was killed is there at the next', async () => {
+  const login = '"$GEMINI_CLI_HOME/.gemini/login"';
+  const first = `echo kept > ${login}; kill -KILL $PPID`;
+  const deck = deckWith({
+    gemini: `${CURRENT}\n[ -e ${login} ] || { ${first}; exit; }; read -r line < ${login}; echo $line`,
+  });
+  expect((await once(deck.spawn(['launch', 'gemini']), 'exit'))[1]).toBe('SIGKILL');
+  expect((await deck.cli(['launch', 'gemini'])).stdout).toBe('kept\n');
+  expect(readdirSync(join(deck.scratch.home, '.gemini'))).toEqual(['login', 'tmp']);
+});
+
 test("--session uses that session, whose direct commands keep the terminal's SSH agent", async () => {
   const deck = deckWith({ codex: `${CURRENT}\necho started` });
   await deck.serve();

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'vitest';
 import type { Turn } from './testing/model-server';
-import { claude, codex } from './testing/real-clients';
+import { claude, codex, opencode } from './testing/real-clients';
 import { CLIENT_TEST_TIMEOUT_MS } from './testing/round-trip';
 import { Stage } from './testing/stage';
 
@@ -96,3 +96,17 @@ test.concurrent.for(CASES)(
     expect(stage.shown()).not.toMatch(/hook (failed|error)/i);
   },
 );
+
+test.concurrent("a sub-agent of opencode stays in its parent's session", {
+  timeout: CLIENT_TEST_TIMEOUT_MS,
+}, async (context) => {
+  const stage = await Stage.start(opencode, context);
+  const { deck, model } = stage;
+  stage.run(stage.launchLine([], ['--prompt', PARENT_PROMPT]));
+  const parent = await stage.call(await model.next(), 'Bash', { command: 'true' });
+  const input = { description: 'Help', prompt: CHILD_PROMPT, subagent_type: 'general' };
+  parent.answer({ tool: 'task', input });
+  await stage.call(await model.next(isChild), 'Bash', { command: 'true' }, isChild);
+  const [{ session_id }, earlier] = await deck.json('history');
+  context.expect(earlier).toMatchObject({ session_id });
+});

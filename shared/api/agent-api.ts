@@ -46,7 +46,7 @@ export const agentApi = {
       resume_key: z.string().max(5000).optional(),
       /** The `watchdeck launch` that this comes from. With no resume key, it gets that one's session. */
       launch: id.optional(),
-      /** The client's conversations cannot be told apart on a call, and share its launch's session. */
+      /** This conversation's calls cannot be told from another's, so it shares the launch's session. */
       shares_session: z.boolean().optional(),
       /** Replaces the session's environment; that of a session named by id only for a launch. */
       environment: z.record(z.string(), z.string()).optional(),

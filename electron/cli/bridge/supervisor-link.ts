@@ -27,6 +27,9 @@ function failed(tool: string, cause: unknown): Answer {
 
 /** A client's hold on its session. It reconnects by itself, and never sends a call twice. */
 export class SupervisorLink {
+  /** It has followed its launch to another session. Gives the id of the one that it left. */
+  readonly moved = new Emitter<string>();
+  private sessionId: string | undefined;
   private client: AgentClient | undefined;
   private attaching: Promise<AgentClient> | undefined;
   private isClosed = false;
@@ -120,8 +123,15 @@ export class SupervisorLink {
       this.reattachQuietly();
     });
     if (this.isClosed) client.channel.close();
-    else this.attached.emit(client);
+    else this.announce(client);
     return client;
+  }
+
+  private announce(client: AgentClient): void {
+    const left = this.sessionId;
+    this.sessionId = client.session.id;
+    this.attached.emit(client);
+    if (left !== undefined && left !== this.sessionId) this.moved.emit(left);
   }
 
   /** Returns to a restarted supervisor while the agent is idle, but starts none. */

@@ -29,8 +29,8 @@ export interface LaunchPlan {
   env: NodeJS.ProcessEnv;
   /** Texts to write first, by their path in the launch's folder. */
   files: Record<string, string>;
-  /** Runs once the files are there, and gives what to run after the client. */
-  prepare?(): () => void;
+  /** Runs once the files are there. */
+  prepare?(): void;
 }
 
 /** Who makes a call. It comes from the client or its hooks, never from a tool's input. */

@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { commandLine } from '../command-line';
 import {
   CLIENT_TIMEOUT_MS,
@@ -9,11 +9,13 @@ import {
   type LaunchRequest,
   SERVER_NAME,
 } from './adapter';
-import { valuesOf } from './arguments';
+import { optionsIn, valuesOf } from './arguments';
 import { overlay } from './overlay';
 
 const EXTENSION = `.gemini/extensions/${SERVER_NAME}`;
 const POLICY_FILE = `.gemini/policies/${SERVER_NAME}.toml`;
+/** With these it serves an editor several conversations at once, which must share a session. */
+const EDITOR_OPTIONS = ['--acp', '--experimental-acp'];
 
 /** An extension may not allow its own tools. Plan mode keeps its own rules. */
 const POLICY = `[[rule]]
@@ -54,17 +56,20 @@ function plan({ args, env, bridge, bridgeEnv, hook, folder }: LaunchRequest): La
     mcpServers: { [SERVER_NAME]: server },
     excludeTools: ['run_shell_command'],
   };
-  const hooks = { SessionStart: [{ hooks: [{ type: 'command', command: commandLine(hook) }] }] };
+  const announce = [{ hooks: [{ type: 'command', command: commandLine(hook) }] }];
+  // `/resume` fires no hook of its own, so each prompt says which conversation it belongs to.
+  const isEditorServer = optionsIn(args).some((arg) => EDITOR_OPTIONS.includes(arg));
+  const hooks = isEditorServer ? {} : { SessionStart: announce, BeforeAgent: announce };
   const files = {
     [`${EXTENSION}/gemini-extension.json`]: JSON.stringify(manifest),
     [`${EXTENSION}/hooks/hooks.json`]: JSON.stringify({ hooks }),
     [POLICY_FILE]: POLICY,
   };
-  const prepare = (): (() => void) => {
+  const prepare = (): void => {
     const home = env.GEMINI_CLI_HOME || homedir();
     // Conversations then go straight to their place, even on a first run that is killed.
     mkdirSync(join(home, '.gemini', 'tmp'), { recursive: true });
-    return overlay(folder, home);
+    overlay(folder, resolve(home));
   };
   const ours = additionsTo(args, folder);
   return { args: [...ours, ...args], env: { GEMINI_CLI_HOME: folder }, files, prepare };

@@ -8,6 +8,7 @@ import { handOver } from '../hand-over';
 import { ensureSupervisor } from '../supervisor-starter';
 import { type Argv, type ClientAdapter, describeClient, type LaunchPlan } from './adapter';
 import { launchFolder, sweepLaunchFolders } from './launch-folders';
+import { carryOver } from './overlay';
 
 /** How long a call may wait on a card. Claude Code drops a call that is silent for half an hour. */
 const LAUNCH_BUDGET_MS = 25 * 60_000;
@@ -70,22 +71,35 @@ function writeFiles({ folder, files }: Launch): void {
 export async function runLaunch(launch: Launch, program: string, places: Places): Promise<void> {
   await ensureSupervisor(places);
   sweepLaunchFolders(places);
+  const presence = {
+    workspace: process.cwd(),
+    client: describeClient(launch.adapter, { isLaunched: true, canBeWoken: false }),
+  };
   const link = new SupervisorLink(places, {
+    ...presence,
     session_id: launch.sessionId,
     launch: launch.id,
-    workspace: process.cwd(),
     environment: process.env as Record<string, string>,
-    client: describeClient(launch.adapter, { isLaunched: true, canBeWoken: false }),
   });
+  const earlier = new Map<string, SupervisorLink>();
+  // A bridge that cannot tell conversations apart moves on with the launch, and holds no other.
+  if (launch.adapter.createCallReader === undefined) {
+    link.moved.on((session_id) => {
+      if (earlier.has(session_id)) return;
+      const hold = new SupervisorLink(places, { ...presence, session_id });
+      earlier.set(session_id, hold);
+      // A session in which nothing happened is gone by now.
+      hold.connect().catch(() => {});
+    });
+  }
   await link.connect();
-  let conclude: (() => void) | undefined;
   try {
     writeFiles(launch);
-    conclude = launch.prepare?.();
+    launch.prepare?.();
     await handOver(program, launch.args, { env: { ...process.env, ...launch.env } });
   } finally {
-    link.close();
-    conclude?.();
+    for (const held of [link, ...earlier.values()]) held.close();
+    carryOver(launch.folder);
     rmSync(launch.folder, { recursive: true, force: true });
   }
 }

@@ -14,7 +14,10 @@ const WAKE_STATUS = 2;
 const CHECK_MS = 1000;
 const RESTART_PATIENCE_MS = 60_000;
 
-const eventSchema = z.object({ session_id: z.string().min(1).max(200) });
+const eventSchema = z.object({
+  session_id: z.string().min(1).max(200),
+  shares_session: z.boolean().optional(),
+});
 
 interface HookOptions {
   launch?: string;
@@ -51,7 +54,7 @@ async function runHook(name: string, options: HookOptions): Promise<void> {
     session_id: options.session,
     launch: options.launch,
     resume_key: conversationKey(adapter, event.session_id),
-    shares_session: adapter.createCallReader === undefined,
+    shares_session: event.shares_session,
     workspace: (canBeWoken && process.env.CLAUDE_PROJECT_DIR) || process.cwd(),
     client: describeClient(adapter, { isLaunched, canBeWoken }),
   });

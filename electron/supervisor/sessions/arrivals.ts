@@ -15,7 +15,7 @@ export interface Arrival {
   resumeKey?: string;
   /** Names the `watchdeck launch` that the connection comes from. */
   launchKey?: string;
-  /** Its client cannot tell its conversations apart on a call, so they share one session. */
+  /** Another conversation is at work, and calls do not say whose they are, so the two share. */
   sharesSession?: boolean;
   environment?: Environment;
   isClient: boolean;
