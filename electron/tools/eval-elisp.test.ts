@@ -40,8 +40,8 @@ async function setUp(mode: 'live' | 'batch', options: RigOptions = {}) {
 describe.each(['batch', 'live'] as const)('Emacs Lisp in %s mode', (mode) => {
   it('gives values, output and messages apart, and reads one form', async () => {
     const { run } = await setUp(mode);
-    const manual = await run("(and (require 'cl-lib) (cl-every #'numberp '(1 2 3)))");
-    expect(manual).toMatchObject({ value: 't', exit_code: 0, output: '' });
+    const loaded = await run("(progn (require 'ring) (ring-empty-p (make-ring 2)))");
+    expect(loaded).toMatchObject({ value: 't', exit_code: 0, output: '' });
 
     const spoken = await run(`(let ((word "a \\"b\\" é🐢"))
       (princ word) (prin1 'c) (message "aside") (list word (current-buffer))) ; done`);

@@ -12,7 +12,7 @@ import { type Caller, isSameCaller } from '../sessions/caller';
 import type { Transcript } from '../sessions/transcript';
 
 /** Leaves room for the result of a `Wait`, so that no notice can block the mail behind it. */
-export const MAX_NOTICE_BYTES = MAX_RESULT_BYTES - 1000;
+const MAX_NOTICE_BYTES = MAX_RESULT_BYTES - 1000;
 
 /** Notices on their way to an agent. No other result carries them until this one is settled. */
 export interface Lease {
