@@ -91,10 +91,7 @@ class Trial {
 
   /** Checks what a new supervisor says against what was told and what really happened. */
   async verify({ id: sessionId, workspace }: Session): Promise<void> {
-    const { executions } = await this.deck.call('history.list', {
-      session_id: sessionId,
-      limit: 1000,
-    });
+    const executions = await this.deck.history(sessionId);
     const byId = new Map(executions.map((execution) => [execution.execution_id, execution]));
     for (const [id, { ending, output_bytes }] of this.told) {
       const execution = byId.get(id);

@@ -88,10 +88,7 @@ export class BusyAgent {
 
     const ran = readFileSync(join(this.workspace, 'ran'), 'utf8').trim().split('\n');
     assert.deepEqual(ran.sort(), this.tokens.toSorted());
-    const { executions } = await this.deck.call('history.list', {
-      session_id: this.session,
-      limit: 10_000,
-    });
+    const executions = await this.deck.history(this.session);
     assert.equal(executions.filter(({ exit_code }) => exit_code === 0).length, this.tokens.length);
     assert.equal(executions.length, this.tokens.length + this.held.length);
     await this.agent.close();

@@ -61,7 +61,10 @@ export async function soak({ sessions, rounds, commandsPerRound }: SoakSize) {
         }),
       );
       await app.closeWindow();
-      memory.push(await memoryInUse(app));
+      const { heap, resident } = await memoryInUse(app);
+      memory.push({ heap, resident });
+      const inUse = `heap ${heap.toFixed(1)} MB, resident ${resident.toFixed(0)} MB`;
+      console.log(`${sessions} sessions, round ${round + 1} of ${rounds}: ${inUse}`);
     }
     await Promise.all(agents.map((agent) => agent.finish()));
     const seconds = (performance.now() - started.at) / 1000;

@@ -4,6 +4,7 @@ import { cpSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync
 import { join } from 'node:path';
 import { buffer, text } from 'node:stream/consumers';
 import type { InputOf, MethodName, OperatorLink } from '@shared/api/operator-api';
+import type { Execution } from '@shared/execution';
 import { connectOperator } from '../../electron/gateway/operator-client';
 import { configPath } from '../../electron/supervisor/config/config-path';
 import { installationRoot } from '../../electron/supervisor/runtime/installation';
@@ -132,6 +133,18 @@ export class Deck {
     const agent = await Agent.attach(argv, { cwd: this.workspace, env: this.env });
     this.agents.push(agent);
     return agent;
+  }
+
+  /** Every execution of a session, newest first, from however many pages. */
+  async history(session_id: string): Promise<Execution[]> {
+    const executions: Execution[] = [];
+    let before: number | undefined;
+    do {
+      const page = await this.call('history.list', { session_id, before, limit: 1000 });
+      executions.push(...page.executions);
+      before = page.next;
+    } while (before !== undefined);
+    return executions;
   }
 
   /** The oldest open card, once there is one. */
