@@ -57,12 +57,16 @@ class World {
     this.countFinishes();
   }
 
+  /** Takes results in the order of their arrival, which waiting for an acknowledgement would mix. */
   async call(tool: string, input: object) {
-    const result = await this.rig.call(tool, input);
+    const { client } = this.rig;
+    const { facts, receipt } = await client.request('agent.call', { tool, input });
+    const result: Record<string, any> = facts;
     expect(result.error).toBeUndefined();
     this.notices.push(...result.notices);
     const subject = this.tracked.find(({ puppet }) => puppet.id === result.execution_id);
     if (subject) subject.polled += result.output;
+    await client.acknowledge(receipt, true);
     return result;
   }
 
