@@ -6,7 +6,8 @@ import type { Deck } from '../testing/deck';
 
 export const LIVE_PER_SESSION = 10;
 
-const TICKING = 'while sleep 5; do echo tick; done';
+/** It forks no `sleep`: ten times the sessions for ten times as long is a hundredfold of those. */
+const TICKING = 'exec 3<> <(:); until read -t 5 -u 3; do echo tick; done';
 
 /** One session's agent. It notes all that it asks and hears, and checks that against the record. */
 export class BusyAgent {

@@ -64,7 +64,10 @@ export function footprint(app: DesktopApp, pid: number) {
 export function memoryInUse(app: DesktopApp): Promise<{ heap: number; resident: number }> {
   return app.electron.evaluate(() => {
     process.getBuiltinModule('v8').setFlagsFromString('--expose-gc');
-    process.getBuiltinModule('vm').runInNewContext('gc')();
+    const collect = process.getBuiltinModule('vm').runInNewContext('gc');
+    collect();
+    // Buffers are freed in the background, and only the next collection waits for that.
+    collect();
     const { heapUsed, external, rss } = process.memoryUsage();
     return { heap: (heapUsed + external) / 1e6, resident: rss / 1e6 };
   });
