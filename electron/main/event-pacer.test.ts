@@ -56,9 +56,10 @@ describe('EventPacer', () => {
     expect(sent).toEqual(['local 1-1', 'local 2-2']);
   });
 
-  it('keeps its pace while an open row follows its output', () => {
+  it('keeps its pace while the page follows output and looks for ports', () => {
     const { sent, pacer, push } = paced();
     pacer.attend('output.preview');
+    pacer.attend('ports.list');
     push(1);
     expect(sent).toEqual([]);
   });

@@ -10,8 +10,8 @@ export const REST_MS = 500;
 export const ATTENTION_MS = 1000;
 
 const URGENT: ReadonlySet<OperatorEvent['type']> = new Set(['card', 'card_closed', 'view']);
-/** The page repeats these by itself as output grows, so they say nothing of the operator. */
-const FOLLOWING_OUTPUT: ReadonlySet<MethodName> = new Set(['output.preview', 'output.read']);
+/** The page repeats these by itself, so they say nothing of the operator. */
+const AUTOMATIC: ReadonlySet<MethodName> = new Set(['output.preview', 'output.read', 'ports.list']);
 
 /** Gathers routine events into few batches. Cards, and what the operator awaits, pass at once. */
 export class EventPacer {
@@ -38,7 +38,7 @@ export class EventPacer {
   }
 
   attend(request: MethodName): void {
-    if (FOLLOWING_OUTPUT.has(request)) return;
+    if (AUTOMATIC.has(request)) return;
     this.attentiveUntil = this.clock.now() + ATTENTION_MS;
     this.flush();
   }

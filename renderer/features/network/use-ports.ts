@@ -2,12 +2,31 @@ import { LOCAL_HOST } from '@shared/api/desktop-bridge';
 import { PORTS_TOPIC, type SessionPort } from '@shared/api/network';
 import { useEffect } from 'react';
 import { attempt, call, desktop } from '../../stores/api';
+import { onOperatorEvents } from '../../stores/events';
 import { useHosts } from '../../stores/hosts';
 import { useQuery } from '../../stores/query';
 import { showToast } from '../../stores/toasts';
 
 /** The kernel tells nobody of a new listener, so the window looks again while one can appear. */
 const LOOK_AGAIN_MS = 1500;
+/** After this many looks with no event from the host, only one in as many is taken. */
+const QUIET_TURNS = 8;
+
+function keepLooking(host: string, look: () => void): () => void {
+  let turns = 0;
+  const stopListening = onOperatorEvents((from) => {
+    if (from === host) turns = 0;
+  });
+  const timer = setInterval(() => {
+    turns += 1;
+    const isDue = turns < QUIET_TURNS || turns % QUIET_TURNS === 0;
+    if (isDue && !document.hidden) look();
+  }, LOOK_AGAIN_MS);
+  return () => {
+    stopListening();
+    clearInterval(timer);
+  };
+}
 
 /** The ports of one session, or of all on a host. */
 export function usePorts(host: string, sessionId?: string): SessionPort[] {
@@ -19,11 +38,7 @@ export function usePorts(host: string, sessionId?: string): SessionPort[] {
   );
   const options = { topic: PORTS_TOPIC, version: String(mayChange) };
   const { data, refetch } = useQuery(host, 'ports.list', { session_id: sessionId }, options);
-  useEffect(() => {
-    if (!mayChange) return undefined;
-    const timer = setInterval(() => document.hidden || refetch(), LOOK_AGAIN_MS);
-    return () => clearInterval(timer);
-  }, [mayChange, refetch]);
+  useEffect(() => (mayChange ? keepLooking(host, refetch) : undefined), [host, mayChange, refetch]);
   return data ?? [];
 }
 
