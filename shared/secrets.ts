@@ -31,6 +31,10 @@ const CONTEXTS = [
   new RegExp(`([A-Z\\d]_(?:KEY|PASS|PWD)=)${VALUE}`, 'g'),
   new RegExp(`(\\b(?:mysql|mariadb)[a-z-]{0,10}(?= )[^\\n|;&]{0,200}? -p)${VALUE}`, 'g'),
   new RegExp(`(\\b(?:sshpass|(?:docker|podman) login[^\\n|;&]{0,200}?) -p ?)${VALUE}`, 'g'),
+  new RegExp(`(\\bredis-cli(?= )[^\\n|;&]{0,200}? (?:-a|--pass) )${VALUE}`, 'g'),
+  new RegExp(`( -pass(?:in|out|word)? pass:)${VALUE}`, 'g'),
+  // In a connection string. Elsewhere, PWD is the working folder.
+  new RegExp(`(;pwd=)${VALUE}`, 'gi'),
   new RegExp(`(\\bconfig(?:ure)? set \\S{0,256}${SECRET_NAME} )${VALUE}`, 'gi'),
   new RegExp(`(${SECRET_NAME}(?:=| = |["']: ?|: (?=\\S{8})))${VALUE}`, 'gi'),
   new RegExp(`(--[a-z-]{0,40}${SECRET_NAME} )(?!-)${VALUE}`, 'gi'),
