@@ -1,6 +1,6 @@
 import { test } from 'vitest';
 import { waitFor } from '../../electron/supervisor/testing/wait-for';
-import { confirm, submit } from './testing/keyboard';
+import { confirm, runSlashCommand, submit } from './testing/keyboard';
 import { claude, codex, gemini, opencode } from './testing/real-clients';
 import { CLIENT_TEST_TIMEOUT_MS } from './testing/round-trip';
 import { Stage } from './testing/stage';
@@ -62,14 +62,19 @@ test.concurrent.for(SWITCHES)(
     };
     const first = await sessionOfNextTurn('sleep 601');
 
-    await submit(stage, press, further, () => !stage.shown().includes('Started sleep 601.'));
+    await runSlashCommand(
+      stage,
+      press,
+      further,
+      () => !stage.shown().includes('Started sleep 601.'),
+    );
     await submit(stage, press, 'Another matter.');
     expect(await sessionOfNextTurn('sleep 602')).not.toBe(first);
     await expect
       .poll(() => deck.call('sessions.list', {}))
       .toMatchObject([{ connected: true }, { connected: true }]);
 
-    await submit(stage, press, list, () => /Search/.test(stage.shown()));
+    await runSlashCommand(stage, press, list, () => /Search/.test(stage.shown()));
     press(DOWN);
     await confirm(press, () => stage.shown().includes('Started sleep 601.'));
     await submit(stage, press, 'Back again.');

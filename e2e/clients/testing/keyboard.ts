@@ -14,14 +14,22 @@ export async function confirm(press: Press, isTaken: () => boolean): Promise<voi
   await waitFor(isTaken);
 }
 
-/** Enters a line, which is a prompt for the model unless `isTaken` says otherwise. */
-export async function submit(
-  stage: Stage,
-  press: Press,
-  text: string,
-  isTaken = (): boolean => stage.model.waiting.length > 0,
-): Promise<void> {
+/** Enters a prompt for the model. */
+export async function submit(stage: Stage, press: Press, text: string): Promise<void> {
   press(`${PASTE_START}${text}${PASTE_END}`);
   await waitFor(() => stage.shown().includes(text));
+  await confirm(press, () => stage.model.waiting.length > 0);
+}
+
+/** Runs a slash command. Until the menu offers it, Enter can take the menu's previous choice. */
+export async function runSlashCommand(
+  stage: Stage,
+  press: Press,
+  command: string,
+  isTaken: () => boolean,
+): Promise<void> {
+  const withDescription = new RegExp(`\\b${command.slice(1)} {2,}\\w`);
+  press(`${PASTE_START}${command}${PASTE_END}`);
+  await waitFor(() => withDescription.test(stage.shown()));
   await confirm(press, isTaken);
 }

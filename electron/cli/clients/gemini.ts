@@ -56,7 +56,9 @@ function plan({ args, env, bridge, bridgeEnv, hook, folder }: LaunchRequest): La
     mcpServers: { [SERVER_NAME]: server },
     excludeTools: ['run_shell_command'],
   };
-  const announce = [{ hooks: [{ type: 'command', command: commandLine(hook) }] }];
+  const announce = [
+    { hooks: [{ type: 'command', name: 'Watchdeck', command: commandLine(hook) }] },
+  ];
   // `/resume` fires no hook of its own, so each prompt says which conversation it belongs to.
   const isEditorServer = optionsIn(args).some((arg) => EDITOR_OPTIONS.includes(arg));
   const hooks = isEditorServer ? {} : { SessionStart: announce, BeforeAgent: announce };
