@@ -115,6 +115,24 @@ test.each([false, true])(
   },
 );
 
+test('a job whose socket was swept away is found again, and can be cancelled', async () => {
+  const sleep = uniqueSleep();
+  const { job_id, keeper } = await startJob(sleep);
+  await deck.stopSupervisor();
+  rmSync(deck.places.runtime, { recursive: true });
+  // Held, so that the next supervisor is sure to find no socket at first.
+  process.kill(keeper, 'SIGSTOP');
+  try {
+    await deck.serve();
+    agent = await deck.agent({ session, budgetMs: 250 });
+    expect(await shell('cancel', { job_id })).toMatchObject({ status: 'running' });
+  } finally {
+    process.kill(keeper, 'SIGCONT');
+  }
+  await expect.poll(() => shell('poll', { job_id })).toMatchObject({ ending: 'stopped' });
+  expect(processesRunning(sleep)).toEqual([]);
+});
+
 test('a job outlives the installation that started it, as in an upgrade', async () => {
   const older = join(deck.scratch.root, 'older');
   await deck.stopSupervisor();

@@ -4,12 +4,15 @@ import type { CaptureListener } from '../executions/capture';
 import type { Conclusion, StopReason } from '../executions/endings';
 import { OutputTotals } from '../output/line-count';
 import { catchUp } from '../output/spool';
-import { type KeeperCommand, readStatus } from './keeper-protocol';
+import { isStatusOwed, type KeeperCommand, readStatus, SOCKET_CHECK_MS } from './keeper-protocol';
 
 const NO_STATUS: Conclusion = {
   ending: 'lost',
   diagnostic: 'Its keeper ended without recording how the job did. It is not run again.',
 };
+
+/** How many of its checks a keeper is given to put a deleted socket back. */
+const MAX_RETRIES = 20;
 
 export interface JobFiles {
   socketPath: string;
@@ -24,7 +27,10 @@ export class KeeperLink {
   private socket: Socket | undefined;
   private readonly totals = new OutputTotals();
   private unsent = '';
+  private isConnected = false;
   private hasStarted = false;
+  private retries = 0;
+  private retry: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly files: JobFiles,
@@ -32,15 +38,25 @@ export class KeeperLink {
   ) {}
 
   connect(onConnected?: () => void): void {
-    const socket = connect(this.files.socketPath, onConnected);
+    const socket = connect(this.files.socketPath, () => {
+      this.isConnected = true;
+      socket.write(this.unsent);
+      onConnected?.();
+    });
     this.socket = socket;
-    socket.write(this.unsent);
     socket.on('data', () => {
       if (!this.hasStarted) this.listener.started();
       this.hasStarted = true;
       this.countOutput();
     });
-    socket.on('error', () => {}).on('close', () => this.conclude());
+    let isMissing = false;
+    socket.on('error', (error: NodeJS.ErrnoException) => {
+      isMissing = error.code === 'ENOENT';
+    });
+    socket.on('close', () => {
+      if (isMissing && this.mayReappear()) this.connectLater(onConnected);
+      else this.conclude();
+    });
   }
 
   /** For a keeper that is gone, or that has written its status and is going. */
@@ -60,13 +76,25 @@ export class KeeperLink {
 
   /** Leaves the job to go on alone. */
   detach(): void {
+    clearTimeout(this.retry);
     this.socket?.removeAllListeners('close').removeAllListeners('data').destroy();
+  }
+
+  /** A killed keeper leaves its socket's file behind, so a missing one proves no death. */
+  private mayReappear(): boolean {
+    if (process.platform === 'win32') return false;
+    return this.retries < MAX_RETRIES && isStatusOwed(this.files.spoolPath);
+  }
+
+  private connectLater(onConnected?: () => void): void {
+    this.retries += 1;
+    this.retry = setTimeout(() => this.connect(onConnected), SOCKET_CHECK_MS);
   }
 
   private send(command: KeeperCommand): void {
     const line = `${JSON.stringify(command)}\n`;
-    if (this.socket === undefined) this.unsent += line;
-    else this.socket.write(line);
+    if (this.isConnected) this.socket?.write(line);
+    else this.unsent += line;
   }
 
   private countOutput(): void {

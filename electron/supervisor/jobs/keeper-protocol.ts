@@ -1,4 +1,4 @@
-import { readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import type { Conclusion, StopReason } from '../executions/endings';
 import type { Room } from '../output/spool';
 import type { LaunchSpec } from '../process/launch-spec';
@@ -20,18 +20,30 @@ export type KeeperCommand = { do: 'stop'; reason: StopReason } | { do: 'interrup
 /** The one thing that a keeper says: the job has started, and its spool may have grown. */
 export const RUNNING = '.';
 
+/** How often a keeper looks whether its socket's file is still there. */
+export const SOCKET_CHECK_MS = 500;
+
 function statusPath(spoolPath: string): string {
   return `${spoolPath}.status`;
 }
 
+function draftPath(spoolPath: string): string {
+  return `${statusPath(spoolPath)}.new`;
+}
+
 /** Reserves the status file's room, so that the job's own output cannot fill the disk before it. */
 export function reserveStatus(spoolPath: string): void {
-  writeFileSync(`${statusPath(spoolPath)}.new`, ' '.repeat(4096), { mode: 0o600 });
+  writeFileSync(draftPath(spoolPath), ' '.repeat(4096), { mode: 0o600 });
+}
+
+/** Whether a keeper took the job on, and has yet to say how it ended. */
+export function isStatusOwed(spoolPath: string): boolean {
+  return existsSync(draftPath(spoolPath));
 }
 
 /** Appears whole or not at all. */
 export function writeStatus(spoolPath: string, conclusion: Conclusion): void {
-  const draft = `${statusPath(spoolPath)}.new`;
+  const draft = draftPath(spoolPath);
   writeFileSync(draft, JSON.stringify(conclusion), { flag: 'r+', flush: true });
   renameSync(draft, statusPath(spoolPath));
 }

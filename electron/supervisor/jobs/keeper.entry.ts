@@ -1,6 +1,5 @@
-import { once } from 'node:events';
 import { mkdirSync } from 'node:fs';
-import { createServer, type Socket } from 'node:net';
+import type { Socket } from 'node:net';
 import { dirname } from 'node:path';
 import { createInterface } from 'node:readline';
 import { json } from 'node:stream/consumers';
@@ -15,6 +14,7 @@ import {
   reserveStatus,
   writeStatus,
 } from './keeper-protocol';
+import { KeeperSocket } from './keeper-socket';
 import { StreamSamples } from './stream-samples';
 
 const REPORT_INTERVAL_MS = 100;
@@ -75,9 +75,9 @@ async function keep(socketPath: string): Promise<void> {
   const keeper = new Keeper();
   const reason = { ending: 'stopped', diagnostic: 'The system told its keeper to end.' } as const;
   process.on('SIGTERM', () => keeper.obey({ do: 'stop', reason }));
-  const server = createServer((socket) => keeper.admit(socket)).listen(socketPath);
+  const server = new KeeperSocket(socketPath, (socket) => keeper.admit(socket));
   try {
-    await once(server, 'listening');
+    await server.open();
     // The order is sent only now, so no job runs under a keeper that a supervisor cannot find.
     process.stdout.write(RUNNING);
     const order = (await json(process.stdin)) as KeeperOrder;
