@@ -32,11 +32,13 @@ function verdictOf({ ending, exit_code }: Execution): Record<string, unknown> {
 
 function commonFacts(execution: Execution, now: number): Record<string, unknown> {
   const { sandbox, execution_id } = execution;
+  // What never started crossed no boundary, and the bypass that it asked for may be unapproved.
+  const hasStarted = execution.started_at !== undefined || execution.state === 'running';
   const isLong = JSON.stringify(sandbox).length > MAX_GRANTS_BYTES;
   return {
     job_id: execution_id,
     ...executionFacts(execution, now),
-    boundary: describeBoundary(sandbox),
+    boundary: hasStarted ? describeBoundary(sandbox) : undefined,
     sandbox: isLong
       ? { ...sandbox, grants: undefined, network: sandbox.network !== false }
       : sandbox,

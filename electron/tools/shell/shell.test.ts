@@ -137,11 +137,16 @@ describe('run', () => {
     const attachment = { workspace: '', session_id: rig.sessionId, budget_ms: 250 };
     rig.client = await AgentClient.attach(rig.places, attachment);
     const bypass = { sandbox_permissions: 'require_escalated', justification: 'test' };
-    const { job_id, state } = await run('echo allowed', bypass);
+    const { job_id, state, boundary } = await run('echo allowed', bypass);
     expect(state).toBe('awaiting_approval');
+    expect(boundary).toBeUndefined();
     await rig.operator('approvals.approve', { id: (await rig.nextCard()).id });
     await rig.finished(job_id);
-    expect(await shell('poll', { job_id })).toMatchObject({ status: 'done', stdout: 'allowed\n' });
+    expect(await shell('poll', { job_id })).toMatchObject({
+      status: 'done',
+      stdout: 'allowed\n',
+      boundary: 'UNCONFINED, by an approved bypass',
+    });
   });
 });
 
