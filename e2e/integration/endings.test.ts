@@ -89,5 +89,6 @@ test.each(['sleep 600 & echo done', 'exec > >(tee log); echo done'])(
 test('a missing folder is a launch failure that names it', async () => {
   const result = await agent.bash('true', { workdir: 'no/such/folder' });
   expect(result).toMatchObject({ ending: 'launch_failed', isError: true, output: '' });
+  expect(result.error.message.split('\n').at(-1)).toBe('Mend the cause and call again.');
   expect(result.error.message).toContain('no/such/folder');
 });

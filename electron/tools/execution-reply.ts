@@ -77,19 +77,18 @@ export function executionReply(executionId: string, context: ToolContext): ToolR
   };
 }
 
+const ADVICE = {
+  denied: 'Do not work around it: do something else, or ask the operator.',
+  launch_failed: 'Mend the cause and call again.',
+  cancelled: 'Call again if you still need it.',
+};
+
 /** Why a requested execution was not carried out. A command's own status is never such a failure. */
-export function startFailure({ ending, diagnostic = '' }: Execution): Failure | undefined {
-  if (ending === 'denied') {
-    const advice = 'Do not work around it: do something else, or ask the operator.';
-    return { code: 'denied', message: `${diagnostic} ${advice}` };
-  }
-  if (ending === 'launch_failed') {
-    return { code: 'launch_failed', message: `${diagnostic} Mend the cause and call again.` };
-  }
-  if (ending === 'cancelled') {
-    return { code: 'cancelled', message: `${diagnostic} Call again if you still need it.`.trim() };
-  }
-  return undefined;
+export function startFailure({ ending, diagnostic }: Execution): Failure | undefined {
+  if (ending !== 'denied' && ending !== 'launch_failed' && ending !== 'cancelled') return undefined;
+  // An operator's note, or the system's own words, may have no full stop to end on.
+  const lines = diagnostic ? [diagnostic, ADVICE[ending]] : [ADVICE[ending]];
+  return { code: ending, message: lines.join('\n') };
 }
 
 /** The reply to the call that requested an execution. */
