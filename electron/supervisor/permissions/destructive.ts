@@ -27,7 +27,9 @@ function gitDiscards(step: Step, home: string): boolean {
         return path === undefined ? word.text.includes('*') : entryAt(path) !== undefined;
       });
       const hasPaths = rest.slice(0, -1).some((word) => word.text === '--');
-      return hasOption(found, '-f --force') || hasPaths || namesFile;
+      // For a new branch the operand is where it starts, even if a file has that name too.
+      const createsBranch = hasOption(found, '-b -B --orphan');
+      return hasOption(found, '-f --force') || hasPaths || (namesFile && !createsBranch);
     }
     case 'rm':
       return hasOption(found, '-f --force') && !hasOption(found, '--cached');

@@ -23,6 +23,7 @@ describe('edits', () => {
     'git checkout -- .',
     'git checkout notes.txt',
     'git checkout -f main',
+    'git checkout -f -b topic',
     'git restore src',
     'git switch --discard-changes main',
     'git stash drop',
@@ -43,12 +44,15 @@ describe('edits', () => {
     'git clean -n',
     'git checkout main',
     'git checkout -b topic',
+    'git checkout -b topic docs',
     'git restore --staged a',
     'rm -rf node_modules dist/*',
     'cd dist && rm -rf *',
     "echo 'git reset --hard'",
   ])('does not take %s for destructive', async (command) => {
-    expect((await World.create()).action(command)).toBe('allow');
+    const world = await World.create();
+    world.file('work/docs/notes.txt');
+    expect(world.action(command)).toBe('allow');
   });
 
   test('only a rule that spells out the destructive form allows it', async () => {
