@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import type { Authority } from '@shared/boundary';
 import type { Execution, Hint } from '@shared/execution';
 import { adviceToCreate, isBroadFolder } from './broad-folders';
@@ -116,10 +116,17 @@ function gitHint(path: string, { cwd, authority }: Failure): Hint | undefined {
     (grant) => grant.access === 'write' && grant.path === commonDir,
   );
   const isControl = /^(hooks\b|config\b|worktrees\/[^/]+$)/.test(relative(commonDir, path));
-  const text =
-    isGranted || isControl
-      ? `Git's hooks, its configuration and its worktrees' pointers stay read-only, also under a grant for ${commonDir}. To change them, ${BYPASS_REQUEST}`
-      : `The repository's git data is read-only in this sandbox. One grant covers add, commit, switch, branch, stash, merge and rebase. ${pathRequest('write', commonDir)}`;
+  if (isGranted || isControl) {
+    const text = `Git's hooks, its configuration and its worktrees' pointers stay read-only, also under a grant for ${commonDir}. To change them, ${BYPASS_REQUEST}`;
+    return { kind: 'git', text };
+  }
+  // A fetch fails here before it dials, and asking for each in turn would take two cards.
+  if (basename(path) === 'FETCH_HEAD' && authority.grants.network === false) {
+    const both = grantRequest({ network: true, file_system: { write: [commonDir] } });
+    const text = `Fetching needs the repository's git data, which is read-only in this sandbox, and the network, which is off. ${both} Leave out the network if the remote is a folder on this machine.`;
+    return { kind: 'git', text };
+  }
+  const text = `The repository's git data is read-only in this sandbox. One grant covers add, commit, switch, branch, stash, merge and rebase. ${pathRequest('write', commonDir)}`;
   return { kind: 'git', text };
 }
 

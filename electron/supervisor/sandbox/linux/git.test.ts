@@ -30,6 +30,17 @@ function openAmong(paths: string[]): string {
 }
 
 describe('the git grant', () => {
+  test('is asked for together with the network after a failed fetch', async () => {
+    const world = await createRepository();
+    world.host('git init -q --bare ../remote; git remote add origin ../remote');
+    const both = { network: true, file_system: { write: [join(world.workspace, '.git')] } };
+    for (const command of ['git fetch', 'git pull']) {
+      expect((await world.run(command)).hints, command).toEqual([
+        { kind: 'git', text: expect.stringContaining(JSON.stringify(both)) },
+      ]);
+    }
+  });
+
   test('is what the hint of a failed commit asks for', async () => {
     const world = await createRepository();
     const { hints } = await world.run('touch b; git add b');
