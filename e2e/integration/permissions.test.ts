@@ -181,32 +181,48 @@ test.each(ON_AND_OFF)(
   },
 );
 
-test('where bubblewrap fails, each mode does as it says', async () => {
-  const broken = new Deck();
-  onTestFinished(() => broken.dispose());
-  const failing =
-    "#!/bin/sh\necho 'bwrap: loopback: Failed RTM_NEWADDR: Operation not permitted' >&2\nexit 1\n";
-  writeFileSync(join(broken.scratch.home, 'bwrap'), failing, { mode: 0o755 });
-  broken.env.PATH = `${broken.scratch.home}:${broken.env.PATH}`;
-  await broken.serve();
-  const session = await broken.session();
-  const agent = await broken.agent({ session });
-  expect(await agent.bash('echo a')).toMatchObject({
-    ending: 'denied',
-    text: expect.stringContaining('Confinement is unavailable'),
-  });
+test.each(ON_AND_OFF)(
+  'where bubblewrap fails, each mode does as it says, and doctor says why (landlock: %s)',
+  async (landlock) => {
+    const broken = new Deck();
+    broken.configure(`landlock: ${landlock}`);
+    onTestFinished(() => broken.dispose());
+    const failing =
+      "#!/bin/sh\necho 'bwrap: loopback: Failed RTM_NEWADDR: Operation not permitted' >&2\nexit 1\n";
+    writeFileSync(join(broken.scratch.home, 'bwrap'), failing, { mode: 0o755 });
+    broken.env.PATH = `${broken.scratch.home}:${broken.env.PATH}`;
+    await broken.serve();
+    const session = await broken.session();
+    const agent = await broken.agent({ session });
+    expect(await agent.bash('echo a')).toMatchObject({
+      ending: 'denied',
+      text: expect.stringContaining('Confinement is unavailable'),
+    });
 
-  await broken.call('sessions.update', { session_id: session, mode: 'ask' });
-  const scanned = await agent.bash('echo a | tee ../outside');
-  expect(scanned.text).toContain('⛔ [sandbox:workspace-write]');
-  expect(existsSync(join(broken.scratch.root, 'outside'))).toBe(false);
-  const asked = agent.bash("echo 'a > b'");
-  await broken.call('approvals.approve', { id: (await broken.nextCard()).id });
-  expect(await asked).toMatchObject({ output: 'a > b\n', sandbox: { enforcement: 'partial' } });
+    await broken.call('sessions.update', { session_id: session, mode: 'ask' });
+    const scanned = await agent.bash('echo a | tee ../outside');
+    expect(scanned.text).toContain('⛔ [sandbox:workspace-write]');
+    expect(existsSync(join(broken.scratch.root, 'outside'))).toBe(false);
+    const asked = agent.bash("echo 'a > b'");
+    await broken.call('approvals.approve', { id: (await broken.nextCard()).id });
+    expect(await asked).toMatchObject({ output: 'a > b\n', sandbox: { enforcement: 'partial' } });
 
-  await broken.call('sessions.update', { session_id: session, mode: 'full-access' });
-  expect(await agent.bash('echo a')).toMatchObject({
-    exit_code: 0,
-    sandbox: { enforcement: 'none' },
-  });
-});
+    await broken.call('sessions.update', { session_id: session, mode: 'full-access' });
+    expect(await agent.bash('echo a')).toMatchObject({
+      exit_code: 0,
+      sandbox: { enforcement: 'none' },
+    });
+
+    expect((await broken.json('doctor')).checks).toEqual(
+      expect.arrayContaining([
+        expect.objectContaining({
+          status: 'error',
+          detail: expect.stringContaining('RTM_NEWADDR'),
+          fix: expect.stringContaining('apparmor'),
+        }),
+        expect.objectContaining({ name: 'process limit', status: 'warning' }),
+        expect.objectContaining({ name: 'memory limit', status: 'warning' }),
+      ]),
+    );
+  },
+);

@@ -34,16 +34,22 @@ const GAPS: Record<keyof SandboxHealth['features'], Omit<Check, 'status'>> = {
   },
 };
 
+function warningsFor(missing: (keyof typeof GAPS)[]): Check[] {
+  return missing.map((feature) => ({ ...GAPS[feature], status: 'warning' }));
+}
+
 export function confinementChecks(health: SandboxHealth): Check[] {
   const name = 'confinement';
   if (!health.available) {
     const { cause = 'It is unavailable.', fix } = health.problem ?? {};
-    return [{ name, status: 'error', detail: cause, fix }];
+    // Commands may still run direct, and the configured limits do not hold for those.
+    const limits = warningsFor(['process_limit', 'memory_limit']);
+    return [{ name, status: 'error', detail: cause, fix }, ...limits];
   }
   const features = Object.keys(GAPS) as (keyof typeof GAPS)[];
   const missing = features.filter((feature) => !health.features[feature]);
   return [
     { name, status: 'ok', detail: `${health.backend} ${health.version ?? ''}`.trim() },
-    ...missing.map((feature): Check => ({ ...GAPS[feature], status: 'warning' })),
+    ...warningsFor(missing),
   ];
 }
