@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { setOperatorQuit } from '../../electron/gateway/quit-marker';
+import { ON_AND_OFF } from '../../electron/supervisor/sandbox/testing/world';
 import { asking } from '../testing/agent';
 import { Deck } from '../testing/deck';
 import { processesRunning, uniqueSleep } from '../testing/processes';
@@ -122,19 +123,24 @@ test("after the operator's Quit an agent starts nothing, and is told why", async
   expect(await agent.bash('true')).toMatchObject({ exit_code: 0 });
 });
 
-test('a command finds what the shell profile adds, and no secret or Electron variable', async () => {
-  const { home } = deck.scratch;
-  writeFileSync(join(home, 'own-tool'), '#!/bin/sh\necho found\n', { mode: 0o755 });
-  writeFileSync(
-    join(home, '.bash_profile'),
-    'echo Welcome; export PATH=$PATH:$HOME OTHER_TOKEN=made-up\n',
-  );
-  deck.env.MADE_UP_API_KEY = 'made-up';
-  await deck.serve();
-  const { output } = await (await deck.agent()).bash('own-tool; env');
-  expect(output).toMatch(/^found\n/);
-  expect(output).not.toMatch(/ELECTRON_|made-up/);
-  expect(await deck.json('session', 'list')).toMatchObject([
-    { withheld: ['MADE_UP_API_KEY', 'OTHER_TOKEN'] },
-  ]);
-});
+test.each(ON_AND_OFF)(
+  'a command finds what the shell profile adds, and no secret or Electron variable (landlock: %s)',
+  async (landlock) => {
+    deck.configure(`landlock: ${landlock}`);
+    const { home } = deck.scratch;
+    writeFileSync(join(home, 'own-tool'), '#!/bin/sh\necho found\n', { mode: 0o755 });
+    writeFileSync(
+      join(home, '.bash_profile'),
+      'echo Welcome; export PATH=$PATH:$HOME OTHER_TOKEN=made-up\n',
+    );
+    deck.env.MADE_UP_API_KEY = 'made-up';
+    await deck.serve();
+    const { output, sandbox } = await (await deck.agent()).bash('own-tool; env');
+    expect(sandbox.enforcement).toBe('full');
+    expect(output).toMatch(/^found\n/);
+    expect(output).not.toMatch(/ELECTRON_|made-up/);
+    expect(await deck.json('session', 'list')).toMatchObject([
+      { withheld: ['MADE_UP_API_KEY', 'OTHER_TOKEN'] },
+    ]);
+  },
+);

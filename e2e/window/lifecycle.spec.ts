@@ -109,29 +109,32 @@ test('five connected agents carry on across a restart, and nothing runs twice', 
   ]);
 });
 
-test("started with a bare PATH, commands find the profile's tools and no secret", async ({
-  stoppedApp: app,
-}) => {
-  const { home } = app.scratch;
-  mkdirSync(join(home, 'tools'));
-  writeFileSync(join(home, 'tools', 'greet'), '#!/bin/sh\necho greetings\n', { mode: 0o755 });
-  writeFileSync(
-    join(home, '.bash_profile'),
-    'export PATH="$HOME/tools:$PATH" OPENAI_API_KEY=made-up-in-profile\n',
-  );
-  await app.launch({
-    env: {
-      PATH: '/usr/bin:/bin',
-      ANTHROPIC_API_KEY: 'made-up-in-app',
-      ELECTRON_NO_ATTACH_CONSOLE: '1',
-    },
-  });
-  const agent = await app.agent({ session: await app.session() });
+for (const landlock of [true, false]) {
+  test(`started with a bare PATH, commands find the profile's tools and no secret (landlock: ${landlock})`, async ({
+    stoppedApp: app,
+  }) => {
+    const { home } = app.scratch;
+    mkdirSync(join(home, 'tools'));
+    writeFileSync(join(home, 'tools', 'greet'), '#!/bin/sh\necho greetings\n', { mode: 0o755 });
+    writeFileSync(
+      join(home, '.bash_profile'),
+      'export PATH="$HOME/tools:$PATH" OPENAI_API_KEY=made-up-in-profile\n',
+    );
+    app.configure(`landlock: ${landlock}`);
+    await app.launch({
+      env: {
+        PATH: '/usr/bin:/bin',
+        ANTHROPIC_API_KEY: 'made-up-in-app',
+        ELECTRON_NO_ATTACH_CONSOLE: '1',
+      },
+    });
+    const agent = await app.agent({ session: await app.session() });
 
-  const { output } = await agent.call('Bash', { command: 'greet && env' });
-  expect(output).toMatch(/^greetings\n/);
-  expect(output).not.toMatch(/ELECTRON_|made-up/);
-});
+    const { output } = await agent.call('Bash', { command: 'greet && env' });
+    expect(output).toMatch(/^greetings\n/);
+    expect(output).not.toMatch(/ELECTRON_|made-up/);
+  });
+}
 
 test('the window attaches to a running supervisor, and takes over when that ends', async ({
   stoppedApp: app,

@@ -209,9 +209,9 @@ describe('protected paths', () => {
   );
 });
 
-describe('a workspace', () => {
+describe.each(ON_AND_OFF)('a workspace (landlock: %s)', (landlock) => {
   test('can be a link', async () => {
-    const world = await createWorld();
+    const world = await createWorld({ landlock });
     world.host('mkdir .claude');
     symlinkSync(world.workspace, world.outside('link'));
     await world.run('touch made .claude/made', { workspace: world.outside('link') });
@@ -220,7 +220,7 @@ describe('a workspace', () => {
   });
 
   test('that is gone is named, and works again once it is back', async () => {
-    const world = await createWorld();
+    const world = await createWorld({ landlock });
     rmSync(world.workspace, { recursive: true });
     await expect(world.run('true')).rejects.toThrow(world.workspace);
     mkdirSync(world.workspace);
@@ -228,21 +228,24 @@ describe('a workspace', () => {
   });
 
   test('that is swapped for a link just before the launch is refused', async () => {
-    const world = await createWorld();
+    const world = await createWorld({ landlock });
     const spec = await world.specOf('touch made');
     world.host('mv work old; ln -s home work', world.root);
     expect(await launchCollecting(spec).ended).toMatchObject({ kind: 'launch_failed' });
     expect(readdirSync(world.home)).toEqual([]);
   });
 
-  test.each(ON_AND_OFF)(
-    'can lie under /tmp, with all of Watchdeck (landlock: %s)',
-    async (landlock) => {
-      const world = await createWorld({ landlock }, createScratch('/tmp'));
-      const command =
-        'echo a >f && echo b >/tmp/g && cat f "$TMPDIR/g" && ! touch ../h 2>/dev/null';
-      expect(await world.run(command)).toMatchObject({ code: 0, output: 'a\nb\n' });
-      expect(readdirSync(tempFolderOf(world.services.places, 'one'))).toEqual(['g']);
-    },
-  );
+  test('that is a dangling link is named', async () => {
+    const world = await createWorld({ landlock });
+    const workspace = world.outside('link');
+    symlinkSync(world.outside('gone'), workspace);
+    await expect(world.run('true', { workspace })).rejects.toThrow(workspace);
+  });
+
+  test('can lie under /tmp, with all of Watchdeck', async () => {
+    const world = await createWorld({ landlock }, createScratch('/tmp'));
+    const command = 'echo a >f && echo b >/tmp/g && cat f "$TMPDIR/g" && ! touch ../h 2>/dev/null';
+    expect(await world.run(command)).toMatchObject({ code: 0, output: 'a\nb\n' });
+    expect(readdirSync(tempFolderOf(world.services.places, 'one'))).toEqual(['g']);
+  });
 });
