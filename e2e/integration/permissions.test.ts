@@ -202,6 +202,7 @@ test.each(ON_AND_OFF)(
     await broken.call('sessions.update', { session_id: session, mode: 'ask' });
     const scanned = await agent.bash('echo a | tee ../outside');
     expect(scanned.text).toContain('⛔ [sandbox:workspace-write]');
+    expect(scanned.sandbox.enforcement).toBe('partial');
     expect(existsSync(join(broken.scratch.root, 'outside'))).toBe(false);
     const asked = agent.bash("echo 'a > b'");
     await broken.call('approvals.approve', { id: (await broken.nextCard()).id });

@@ -6,9 +6,10 @@ import type { Sandbox } from '../sandbox/sandbox';
 import type { ExecutionRequest } from './request';
 
 /** What is denied gets no authority, so its record shows the session's plain boundary. */
-function plainAuthority({ session }: Subject, sandbox: Sandbox): Authority {
+function plainAuthority({ session }: Subject, { decision }: Verdict, sandbox: Sandbox): Authority {
   const isConfined = sandbox.health.available && session.tier !== 'danger-full-access';
-  const confinement = isConfined ? 'kernel' : 'none';
+  const fallback = decision.by === 'scan' ? 'scan' : 'none';
+  const confinement = isConfined ? 'kernel' : fallback;
   return { tier: session.tier, confinement, grants: NO_GRANTS, bypass: false };
 }
 
@@ -21,7 +22,7 @@ export function firstRecord(
 ): Execution {
   const { executionId, session, owner, kind, command, cwd, tty, requested } = subject;
   const authority =
-    verdict.action === 'deny' ? plainAuthority(subject, sandbox) : verdict.authority;
+    verdict.action === 'deny' ? plainAuthority(subject, verdict, sandbox) : verdict.authority;
   return {
     execution_id: executionId,
     session_id: session.id,
