@@ -36,13 +36,12 @@ function describeDuration(ms: number): string {
 }
 
 export function preambleOf({ execution, omittedBytes }: Observation): string {
-  const { execution_id, state, started_at, wall_ms, artifact, output_bytes } = execution;
+  const { execution_id, state, wall_ms, artifact, output_bytes } = execution;
   const duration = wall_ms === undefined ? '' : ` after ${describeDuration(wall_ms)}`;
   const lines = [
     `Execution ${execution_id} ${describeState(execution)}${duration}.`,
     NEXT_STEPS[state],
-    (started_at !== undefined || state === 'running') &&
-      `Boundary: ${describeBoundary(execution.sandbox)}.`,
+    hasStarted(execution) && `Boundary: ${describeBoundary(execution.sandbox)}.`,
     execution.output_removed && REMOVED_NOTE,
     omittedBytes > 0 &&
       !execution.output_removed &&
@@ -89,6 +88,11 @@ export function startFailure({ ending, diagnostic }: Execution): Failure | undef
   // An operator's note, or the system's own words, may have no full stop to end on.
   const lines = diagnostic ? [diagnostic, ADVICE[ending]] : [ADVICE[ending]];
   return { code: ending, message: lines.join('\n') };
+}
+
+/** What never started crossed no boundary, and the bypass that it asked for may be unapproved. */
+export function hasStarted({ started_at, state }: Execution): boolean {
+  return started_at !== undefined || state === 'running';
 }
 
 /** The reply to the call that requested an execution. */

@@ -1,7 +1,7 @@
 import type { Execution } from '@shared/execution';
 import { KIB } from '@shared/limits';
 import { describeBoundary, describeState } from '../../supervisor/executions/wording';
-import { executionFacts, startFailure } from '../execution-reply';
+import { executionFacts, hasStarted, startFailure } from '../execution-reply';
 import type { ToolContext, ToolReply } from '../tool';
 import { jsonReply } from './json-reply';
 import { streamsOf } from './streams';
@@ -32,13 +32,11 @@ function verdictOf({ ending, exit_code }: Execution): Record<string, unknown> {
 
 function commonFacts(execution: Execution, now: number): Record<string, unknown> {
   const { sandbox, execution_id } = execution;
-  // What never started crossed no boundary, and the bypass that it asked for may be unapproved.
-  const hasStarted = execution.started_at !== undefined || execution.state === 'running';
   const isLong = JSON.stringify(sandbox).length > MAX_GRANTS_BYTES;
   return {
     job_id: execution_id,
     ...executionFacts(execution, now),
-    boundary: hasStarted ? describeBoundary(sandbox) : undefined,
+    boundary: hasStarted(execution) ? describeBoundary(sandbox) : undefined,
     sandbox: isLong
       ? { ...sandbox, grants: undefined, network: sandbox.network !== false }
       : sandbox,
