@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { installationRoot } from '../electron/supervisor/runtime/installation';
+import { installationRoot } from '../electron/supervisor/base/runtime/installation';
 import { createScratch } from '../electron/supervisor/testing/scratch';
 
 const importing = (from: string, name = 'thing') =>
@@ -22,10 +22,10 @@ const refused: [file: string, source: string, rule: string][] = [
     'lint/nursery/useExplicitReturnType',
   ],
   ['shared/f.ts', 'export const loose: any = 1;\n', 'lint/suspicious/noExplicitAny'],
-  ['electron/supervisor/sessions/a.ts', importing('electron'), IMPORTS],
-  ['electron/supervisor/sessions/b.ts', importing('../../tools/bash'), IMPORTS],
-  ['electron/supervisor/sessions/c.ts', importing('better-sqlite3'), IMPORTS],
-  ['electron/supervisor/history/a.ts', importing('../../gateway/server'), IMPORTS],
+  ['electron/supervisor/engine/sessions/a.ts', importing('electron'), IMPORTS],
+  ['electron/supervisor/engine/sessions/b.ts', importing('../../tools/bash'), IMPORTS],
+  ['electron/supervisor/engine/sessions/c.ts', importing('better-sqlite3'), IMPORTS],
+  ['electron/supervisor/base/history/a.ts', importing('../../gateway/server'), IMPORTS],
   ['electron/tools/a.ts', importing('../gateway/server'), IMPORTS],
   ['electron/gateway/a.ts', importing('../cli/program'), IMPORTS],
   ['electron/cli/a.ts', importing('../main/tray'), IMPORTS],
@@ -41,8 +41,8 @@ const refused: [file: string, source: string, rule: string][] = [
 ];
 
 const allowed: [file: string, source: string][] = [
-  ['electron/supervisor/sessions/ok.ts', importing('@shared/tools/bash')],
-  ['electron/supervisor/history/ok.ts', importing('better-sqlite3')],
+  ['electron/supervisor/engine/sessions/ok.ts', importing('@shared/tools/bash')],
+  ['electron/supervisor/base/history/ok.ts', importing('better-sqlite3')],
   ['electron/gateway/ok.ts', importing('../tools/bash')],
   ['electron/main/ok.ts', importing('electron', 'app')],
   ['electron/main/ipc.ts', importing('electron', 'ipcMain')],

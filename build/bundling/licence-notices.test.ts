@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { builtFile } from '../../electron/supervisor/runtime/installation';
+import { builtFile } from '../../electron/supervisor/base/runtime/installation';
 import { createScratch } from '../../electron/supervisor/testing/scratch';
 import { licenceNotices, NOTICES_FILE } from './licence-notices';
 

@@ -1,7 +1,7 @@
 import { copyFileSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
-import { builtFile, installationRoot } from '../../electron/supervisor/runtime/installation';
+import { builtFile, installationRoot } from '../../electron/supervisor/base/runtime/installation';
 import { readManifest } from '../packaging/manifest';
 import { licenceNotices, NOTICES_FILE } from './licence-notices';
 

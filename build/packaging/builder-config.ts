@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Configuration, FileSet } from 'electron-builder';
-import { installationRoot } from '../../electron/supervisor/runtime/installation';
+import { installationRoot } from '../../electron/supervisor/base/runtime/installation';
 import { SYSTEM_PACKAGES } from '../setup/system-package-list';
 import { aptAlternatives } from '../setup/system-packages';
 

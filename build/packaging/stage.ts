@@ -2,7 +2,7 @@ import { cpSync, existsSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, join, relative } from 'node:path';
 import { ELECTRON_RECORD } from '../../electron/cli/electron-runtime';
-import { builtFile, installationRoot } from '../../electron/supervisor/runtime/installation';
+import { builtFile, installationRoot } from '../../electron/supervisor/base/runtime/installation';
 import { readManifest } from './manifest';
 
 /** A package carries its own Electron, so it has no set-up to finish. */

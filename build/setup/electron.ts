@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { messageOf } from '@shared/errors';
 import { ELECTRON_RECORD, overriddenElectron } from '../../electron/cli/electron-runtime';
-import { builtFile } from '../../electron/supervisor/runtime/installation';
+import { builtFile } from '../../electron/supervisor/base/runtime/installation';
 import { cached, cachePath } from './cache';
 import { findCondaFile, installFromConda } from './conda';
 import { runQuietly, say } from './programs';

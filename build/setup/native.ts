@@ -9,7 +9,7 @@ import {
 } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { builtFile, installationRoot } from '../../electron/supervisor/runtime/installation';
+import { builtFile, installationRoot } from '../../electron/supervisor/base/runtime/installation';
 import { npm, runQuietly, say } from './programs';
 
 const INIT_SOURCES = join(installationRoot, 'electron', 'native');

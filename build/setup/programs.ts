@@ -1,6 +1,6 @@
 import { type SpawnOptions, spawn } from 'node:child_process';
 import { messageOf } from '@shared/errors';
-import { findInFolders, searchPath } from '../../electron/supervisor/runtime/find-program';
+import { findInFolders, searchPath } from '../../electron/supervisor/base/runtime/find-program';
 
 export type Command = readonly [program: string, ...args: string[]];
 type Options = Pick<SpawnOptions, 'cwd' | 'env' | 'timeout'>;

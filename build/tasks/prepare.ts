@@ -1,6 +1,6 @@
 import { lstatSync, mkdirSync, realpathSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { installationRoot } from '../../electron/supervisor/runtime/installation';
+import { installationRoot } from '../../electron/supervisor/base/runtime/installation';
 import { bundleScripts } from '../bundling/scripts';
 import { npm, runQuietly } from '../setup/programs';
 

@@ -9,7 +9,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { findElectron } from '../../electron/cli/electron-runtime';
-import { installationRoot } from '../../electron/supervisor/runtime/installation';
+import { installationRoot } from '../../electron/supervisor/base/runtime/installation';
 import { type Command, isRoot, runQuietly } from '../setup/programs';
 import { type Tally, tallyVitest } from '../tasks/tally';
 

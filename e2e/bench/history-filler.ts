@@ -2,12 +2,15 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Execution } from '@shared/execution';
 import { MIB } from '@shared/limits';
-import { ArchiveStore } from '../../electron/supervisor/history/archive-store';
-import { Database } from '../../electron/supervisor/history/database';
-import { ExecutionStore } from '../../electron/supervisor/history/execution-store';
-import { SessionStore } from '../../electron/supervisor/history/session-store';
-import { DATABASE_FILE } from '../../electron/supervisor/history/state-database';
-import { executionRecord, sessionRecord } from '../../electron/supervisor/history/testing/records';
+import { ArchiveStore } from '../../electron/supervisor/base/history/archive-store';
+import { Database } from '../../electron/supervisor/base/history/database';
+import { ExecutionStore } from '../../electron/supervisor/base/history/execution-store';
+import { SessionStore } from '../../electron/supervisor/base/history/session-store';
+import { DATABASE_FILE } from '../../electron/supervisor/base/history/state-database';
+import {
+  executionRecord,
+  sessionRecord,
+} from '../../electron/supervisor/base/history/testing/records';
 
 const SPACING_MS = 30_000;
 export const FIRST_AT = Date.UTC(2020, 0, 1);

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from '@playwright/test';
-import { BATCH_WINDOW_MS } from '../../electron/supervisor/monitors/limits';
+import { BATCH_WINDOW_MS } from '../../electron/supervisor/features/monitors/limits';
 import { Deck } from '../testing/deck';
 import { Stage } from '../window/testing/stage';
 import type { Figure } from './figure';

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 
 import { delimiter, dirname, join } from 'node:path';
 import { describe, test } from 'vitest';
 import { adapterNamed } from '../../electron/cli/clients/registry';
-import { installationRoot } from '../../electron/supervisor/runtime/installation';
+import { installationRoot } from '../../electron/supervisor/base/runtime/installation';
 import { WATCHDECK } from '../testing/deck';
 import { claude, codex, gemini, opencode, THEIR_SERVER } from './testing/real-clients';
 import { CLIENT_TEST_TIMEOUT_MS } from './testing/round-trip';

@@ -3,7 +3,7 @@ import { appendFileSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { DEFAULT_OUTPUT_LIMIT_BYTES, MIB } from '@shared/limits';
 import { expect, onTestFinished, test } from 'vitest';
-import { faultsOf } from '../../electron/supervisor/history/testing/inspection';
+import { faultsOf } from '../../electron/supervisor/base/history/testing/inspection';
 import { asking, type Result } from '../testing/agent';
 import { Deck, WATCHDECK } from '../testing/deck';
 import { processesRunning, uniqueSleep } from '../testing/processes';

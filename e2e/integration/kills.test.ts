@@ -8,7 +8,7 @@ import type { Execution } from '@shared/execution';
 import { POLL_RETENTION_MS } from '@shared/limits';
 import type { Session } from '@shared/session';
 import { expect, onTestFinished, test } from 'vitest';
-import { faultsOf } from '../../electron/supervisor/history/testing/inspection';
+import { faultsOf } from '../../electron/supervisor/base/history/testing/inspection';
 import { isAlive } from '../testing/deck';
 import { ShiftedDeck } from '../testing/shifted-deck';
 import { SocketAgent } from '../testing/socket-agent';

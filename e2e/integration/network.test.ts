@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { rerunAsOrdinaryUser } from '../../build/testing/ordinary-user';
-import { site } from '../../electron/supervisor/network/testing/network-rig';
-import { sessionSite } from '../../electron/supervisor/network/testing/sites';
+import { site } from '../../electron/supervisor/engine/network/testing/network-rig';
+import { sessionSite } from '../../electron/supervisor/engine/network/testing/sites';
 import { createScratch } from '../../electron/supervisor/testing/scratch';
 import { Deck } from '../testing/deck';
 
@@ -83,7 +83,7 @@ test('rehearse prints the changes as text, also for a workspace under /tmp', asy
 test('the proxy, ports and rehearsals work for an ordinary user', {
   timeout: 300_000,
 }, async () => {
-  const files = ['network/ports.test.ts', 'rehearsal/rehearsals.test.ts'];
+  const files = ['engine/network/ports.test.ts', 'features/rehearsal/rehearsals.test.ts'];
   const tally = await rerunAsOrdinaryUser(files.map((file) => `electron/supervisor/${file}`));
   expect(tally.failed).toBe(0);
   expect(tally.passed).toBeGreaterThan(files.length);

@@ -2,13 +2,16 @@ import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { rerunAsOrdinaryUser } from '../../build/testing/ordinary-user';
 
-const SANDBOX_TESTS = 'electron/supervisor/sandbox/linux';
+const SANDBOX_TESTS = 'electron/supervisor/engine/sandbox/linux';
 
 test('launching and confinement work for an ordinary user', { timeout: 300_000 }, async () => {
   const files = readdirSync(SANDBOX_TESTS)
     .filter((name) => name.endsWith('.test.ts'))
     .map((name) => `${SANDBOX_TESTS}/${name}`);
-  const tally = await rerunAsOrdinaryUser(['electron/supervisor/process/launch.test.ts', ...files]);
+  const tally = await rerunAsOrdinaryUser([
+    'electron/supervisor/base/process/launch.test.ts',
+    ...files,
+  ]);
   expect(tally.failed).toBe(0);
   expect(tally.passed).toBeGreaterThan(files.length);
 });

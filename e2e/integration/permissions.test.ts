@@ -6,7 +6,7 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { warningsOf } from '@shared/display/card-warnings';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { ON_AND_OFF } from '../../electron/supervisor/sandbox/testing/world';
+import { ON_AND_OFF } from '../../electron/supervisor/engine/sandbox/testing/world';
 import { asking } from '../testing/agent';
 import { Deck } from '../testing/deck';
 

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { dialRemote } from '../../electron/gateway/remote/carrier';
 import { HostConnection } from '../../electron/gateway/remote/host-connection';
-import { systemClock as clock } from '../../electron/supervisor/runtime/clock';
+import { systemClock as clock } from '../../electron/supervisor/base/runtime/clock';
 import { Deck } from '../testing/deck';
 import { SSH_ALIAS, startSshServer } from '../testing/ssh-server';
 

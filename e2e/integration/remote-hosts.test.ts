@@ -9,7 +9,7 @@ import {
   MAX_SILENT_BEATS,
   RETRY_MS,
 } from '../../electron/gateway/remote/host-connection';
-import { systemClock } from '../../electron/supervisor/runtime/clock';
+import { systemClock } from '../../electron/supervisor/base/runtime/clock';
 import { ManualClock } from '../../electron/supervisor/testing/manual-clock';
 import { Deck } from '../testing/deck';
 import { SSH_ALIAS, startSshServer } from '../testing/ssh-server';

@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { setOperatorQuit } from '../../electron/gateway/quit-marker';
-import { ON_AND_OFF } from '../../electron/supervisor/sandbox/testing/world';
+import { ON_AND_OFF } from '../../electron/supervisor/engine/sandbox/testing/world';
 import { asking } from '../testing/agent';
 import { Deck } from '../testing/deck';
 import { processesRunning, uniqueSleep } from '../testing/processes';

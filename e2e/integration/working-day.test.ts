@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { ON_AND_OFF, writeFile } from '../../electron/supervisor/sandbox/testing/world';
+import { ON_AND_OFF, writeFile } from '../../electron/supervisor/engine/sandbox/testing/world';
 import { Deck } from '../testing/deck';
 
 const PROJECT = {

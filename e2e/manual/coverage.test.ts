@@ -2,9 +2,9 @@ import { toolCatalog } from '@shared/tools/catalog';
 import type { Command } from 'commander';
 import { expect, test } from 'vitest';
 import { createProgram } from '../../electron/cli/program';
-import { configSchema } from '../../electron/supervisor/config/schema';
-import { parseYaml } from '../../electron/supervisor/config/yaml-file';
-import { tasksFileSchema } from '../../electron/supervisor/tasks/settings';
+import { configSchema } from '../../electron/supervisor/base/config/schema';
+import { parseYaml } from '../../electron/supervisor/base/config/yaml-file';
+import { tasksFileSchema } from '../../electron/supervisor/features/tasks/settings';
 import { PAGES, readPage } from './pages';
 
 /** The names that do not begin a span of code on the page. */

@@ -1,5 +1,5 @@
 import { type ChildProcess, spawn } from 'node:child_process';
-import { builtFile } from '../../electron/supervisor/runtime/installation';
+import { builtFile } from '../../electron/supervisor/base/runtime/installation';
 import { Deck } from './deck';
 
 /** A `Deck` whose supervisor can start with its clock set ahead, so that nobody waits out a minute. */

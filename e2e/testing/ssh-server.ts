@@ -6,7 +6,7 @@ import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { findElectron } from '../../electron/cli/electron-runtime';
-import { builtFile } from '../../electron/supervisor/runtime/installation';
+import { builtFile } from '../../electron/supervisor/base/runtime/installation';
 import type { Scratch } from '../../electron/supervisor/testing/scratch';
 
 /** The name under which the test's ssh configuration knows the server. */

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
-import { startNpmRegistry } from '../../electron/supervisor/network/testing/npm-registry';
-import { sessionSite } from '../../electron/supervisor/network/testing/sites';
+import { startNpmRegistry } from '../../electron/supervisor/engine/network/testing/npm-registry';
+import { sessionSite } from '../../electron/supervisor/engine/network/testing/sites';
 import { asking } from '../testing/agent';
 import { SocketAgent } from '../testing/socket-agent';
 import { expect, expectAccessible, screenshot, test } from './testing/fixtures';

@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
-import { builtFile } from '../../electron/supervisor/runtime/installation';
+import { builtFile } from '../../electron/supervisor/base/runtime/installation';
 import { expect, test } from './testing/fixtures';
 
 test('the page has the bridge and nothing more', async ({ app }) => {

@@ -4,7 +4,7 @@ import { Option } from 'commander';
 import { AgentClient, type Attachment } from '../gateway/agent-client';
 import { connectOperator } from '../gateway/operator-client';
 import { isNotRunning } from '../gateway/rpc/sockets';
-import { type Places, resolvePlaces } from '../supervisor/runtime/places';
+import { type Places, resolvePlaces } from '../supervisor/base/runtime/places';
 import { ensureSupervisor, ensureSupervisorForAgent } from './supervisor-starter';
 
 export interface SessionOption {

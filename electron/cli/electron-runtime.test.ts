@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { installationRoot } from '../supervisor/runtime/installation';
+import { installationRoot } from '../supervisor/base/runtime/installation';
 import { appArguments, overriddenElectron } from './electron-runtime';
 
 afterEach(() => {

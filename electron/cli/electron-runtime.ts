@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { builtFile, installationRoot } from '../supervisor/runtime/installation';
+import { builtFile, installationRoot } from '../supervisor/base/runtime/installation';
 
 /** The built file in which set-up leaves the path of the Electron that it chose. */
 export const ELECTRON_RECORD = 'electron-path';

@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { productVersion } from '../supervisor/runtime/installation';
+import { productVersion } from '../supervisor/base/runtime/installation';
 import { registerApprovals } from './commands/approvals';
 import { registerCall } from './commands/call';
 import { registerCleanup } from './commands/cleanup';

@@ -5,9 +5,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { WatchdeckError } from '@shared/errors';
 import { hasOperatorQuit } from '../gateway/quit-marker';
 import { connectSocket, isNotRunning } from '../gateway/rpc/sockets';
-import { builtFile } from '../supervisor/runtime/installation';
-import type { Places } from '../supervisor/runtime/places';
-import { preparePlaces } from '../supervisor/runtime/private-folders';
+import { builtFile } from '../supervisor/base/runtime/installation';
+import type { Places } from '../supervisor/base/runtime/places';
+import { preparePlaces } from '../supervisor/base/runtime/private-folders';
 import { appArguments, findElectron, hasDisplay } from './electron-runtime';
 
 const START_TIMEOUT_MS = 40_000;

@@ -2,7 +2,7 @@ import type { agentApi } from '@shared/api/agent-api';
 import { PROTOCOL_VERSION } from '@shared/api/system';
 import type { Session } from '@shared/session';
 import type { z } from 'zod';
-import type { Places } from '../supervisor/runtime/places';
+import type { Places } from '../supervisor/base/runtime/places';
 import { Channel } from './rpc/channel';
 import { MAX_ANSWER_BYTES } from './rpc/protocol';
 import { connectSocket } from './rpc/sockets';

@@ -3,7 +3,7 @@ import { WatchdeckError } from '@shared/errors';
 import { DEFAULT_CALL_BUDGET_MS, RESULT_OUTPUT_BYTES } from '@shared/limits';
 import { ROOT_OWNER, type Session } from '@shared/session';
 import type { z } from 'zod';
-import type { Caller } from '../supervisor/sessions/caller';
+import type { Caller } from '../supervisor/base/runtime/caller';
 import type { Supervisor } from '../supervisor/supervisor';
 import { callTool } from '../tools/call-tool';
 import { type Delivery, deliver } from '../tools/delivery';

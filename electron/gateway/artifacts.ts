@@ -2,7 +2,7 @@ import type { ArtifactEntry, ArtifactPage } from '@shared/api/agent-api';
 import { failureSchema, WatchdeckError } from '@shared/errors';
 import type { ToolInput } from '@shared/tools/catalog';
 import { z } from 'zod';
-import { type Caller, isSameCaller, ownerOf } from '../supervisor/sessions/caller';
+import { type Caller, isSameCaller, ownerOf } from '../supervisor/base/runtime/caller';
 import type { Supervisor } from '../supervisor/supervisor';
 import { callTool } from '../tools/call-tool';
 import type { ToolContext } from '../tools/tool';

@@ -1,5 +1,5 @@
 import type { EventBatch } from '@shared/api/events';
-import type { EventBus } from '../supervisor/runtime/event-bus';
+import type { EventBus } from '../supervisor/base/runtime/event-bus';
 
 /** One frame of a display. */
 const BATCH_MS = 16;

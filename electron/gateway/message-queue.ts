@@ -12,9 +12,9 @@ import {
 import { join } from 'node:path';
 import type { InputOf } from '@shared/api/operator-api';
 import { messageOf, WatchdeckError } from '@shared/errors';
-import type { Alerts } from '../supervisor/runtime/alerts';
-import type { Places } from '../supervisor/runtime/places';
-import { preparePlaces } from '../supervisor/runtime/private-folders';
+import type { Alerts } from '../supervisor/base/runtime/alerts';
+import type { Places } from '../supervisor/base/runtime/places';
+import { preparePlaces } from '../supervisor/base/runtime/private-folders';
 
 const MAX_QUEUED_MESSAGES = 1000;
 

@@ -8,8 +8,8 @@ import {
 } from '@shared/api/operator-api';
 import { WatchdeckError } from '@shared/errors';
 import { describeIssue } from '@shared/validation';
-import { Emitter } from '../supervisor/runtime/emitter';
-import type { Places } from '../supervisor/runtime/places';
+import { Emitter } from '../supervisor/base/runtime/emitter';
+import type { Places } from '../supervisor/base/runtime/places';
 import { Channel } from './rpc/channel';
 import { checkProtocol, MAX_ANSWER_BYTES, NOTIFICATIONS } from './rpc/protocol';
 import { connectSocket } from './rpc/sockets';

@@ -1,7 +1,7 @@
 import type { MethodName, OperatorLink, OutputOf } from '@shared/api/operator-api';
 import { MIB } from '@shared/limits';
-import { Emitter } from '../supervisor/runtime/emitter';
-import type { EventBus } from '../supervisor/runtime/event-bus';
+import { Emitter } from '../supervisor/base/runtime/emitter';
+import type { EventBus } from '../supervisor/base/runtime/event-bus';
 import { feedEvents } from './event-feed';
 import type { Dispatch } from './rpc/api';
 import { type Channel, disconnected } from './rpc/channel';

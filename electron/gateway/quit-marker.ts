@@ -1,6 +1,6 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Places } from '../supervisor/runtime/places';
+import type { Places } from '../supervisor/base/runtime/places';
 
 function markerPath(places: Places): string {
   return join(places.state, 'quit');

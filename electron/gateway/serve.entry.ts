@@ -1,5 +1,5 @@
 import { messageOf } from '@shared/errors';
-import { resolvePlaces } from '../supervisor/runtime/places';
+import { resolvePlaces } from '../supervisor/base/runtime/places';
 import { startService } from './service';
 
 /** The supervisor with no window, on Electron's Node. */

@@ -1,10 +1,10 @@
 import type { Execution } from '@shared/execution';
 import { KIB } from '@shared/limits';
-import { bashProgram } from '../supervisor/executions/bash-program';
-import { interrupt } from '../supervisor/executions/controls';
-import type { LiveExecution } from '../supervisor/executions/live-execution';
-import type { ExecutionHooks } from '../supervisor/executions/request';
-import type { Caller } from '../supervisor/sessions/caller';
+import type { Caller } from '../supervisor/base/runtime/caller';
+import { bashProgram } from '../supervisor/engine/executions/bash-program';
+import { interrupt } from '../supervisor/engine/executions/controls';
+import type { LiveExecution } from '../supervisor/engine/executions/live-execution';
+import type { ExecutionHooks } from '../supervisor/engine/executions/request';
 import type { Supervisor } from '../supervisor/supervisor';
 import type { Channel } from './rpc/channel';
 import { NOTIFICATIONS } from './rpc/protocol';

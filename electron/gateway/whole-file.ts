@@ -2,8 +2,8 @@ import { createWriteStream, readlinkSync, statSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import { messageOf, WatchdeckError } from '@shared/errors';
-import { randomId } from '../supervisor/runtime/ids';
-import { entryAt } from '../supervisor/sandbox/real-path';
+import { randomId } from '../supervisor/base/runtime/ids';
+import { entryAt } from '../supervisor/engine/sandbox/real-path';
 
 type Contents = AsyncIterable<Buffer | string>;
 

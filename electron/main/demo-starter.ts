@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { text } from 'node:stream/consumers';
 import { WatchdeckError } from '@shared/errors';
-import { builtFile } from '../supervisor/runtime/installation';
+import { builtFile } from '../supervisor/base/runtime/installation';
 
 /** Runs the demo's agents as a process of their own, one demo at a time. */
 export class DemoStarter {

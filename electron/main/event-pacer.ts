@@ -1,6 +1,6 @@
 import type { EventBatch, OperatorEvent } from '@shared/api/events';
 import type { MethodName } from '@shared/api/operator-api';
-import type { Clock, Timer } from '../supervisor/runtime/clock';
+import type { Clock, Timer } from '../supervisor/base/runtime/clock';
 
 /** A command that is over within this time is drawn once, as finished. */
 export const SETTLE_MS = 100;

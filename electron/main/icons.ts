@@ -1,5 +1,5 @@
 import { type NativeImage, nativeImage } from 'electron';
-import { builtFile } from '../supervisor/runtime/installation';
+import { builtFile } from '../supervisor/base/runtime/installation';
 import { drawCountBadge } from './count-badge';
 
 const SIDE = 48;

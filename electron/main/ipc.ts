@@ -6,7 +6,7 @@ import { toFailure, WatchdeckError } from '@shared/errors';
 import { validate } from '@shared/validation';
 import { ipcMain } from 'electron';
 import type { HostHub } from '../gateway/remote/host-hub';
-import { systemClock } from '../supervisor/runtime/clock';
+import { systemClock } from '../supervisor/base/runtime/clock';
 import type { DesktopHandlers } from './desktop-methods';
 import { EventPacer } from './event-pacer';
 import type { MainWindow } from './main-window';

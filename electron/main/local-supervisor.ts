@@ -2,7 +2,7 @@ import type { OperatorLink } from '@shared/api/operator-api';
 import { WatchdeckError } from '@shared/errors';
 import { connectOperator } from '../gateway/operator-client';
 import { type Service, startService } from '../gateway/service';
-import type { Places } from '../supervisor/runtime/places';
+import type { Places } from '../supervisor/base/runtime/places';
 
 export type StopReason = Parameters<Service['stop']>[0];
 

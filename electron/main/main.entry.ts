@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '@shared/errors';
 import { app, dialog } from 'electron';
-import { resolvePlaces } from '../supervisor/runtime/places';
+import { resolvePlaces } from '../supervisor/base/runtime/places';
 import { startDesktopApp } from './desktop-app';
 import { declarePageScheme } from './page-server';
 

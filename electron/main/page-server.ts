@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { extname, join } from 'node:path';
 import { protocol } from 'electron';
-import { builtFile } from '../supervisor/runtime/installation';
+import { builtFile } from '../supervisor/base/runtime/installation';
 
 const SCHEME = 'watchdeck';
 export const PAGE_ORIGIN = `${SCHEME}://app`;

@@ -1,8 +1,8 @@
 import { YIELD_MS } from '@shared/limits';
 import { clampYield } from '@shared/tools/fields';
 import { permissionRequestOf } from '@shared/tools/permission-fields';
-import { bashProgram } from '../supervisor/executions/bash-program';
-import type { ExecutionRequest } from '../supervisor/executions/request';
+import { bashProgram } from '../supervisor/engine/executions/bash-program';
+import type { ExecutionRequest } from '../supervisor/engine/executions/request';
 import { startReply } from './execution-reply';
 import { runInForeground } from './run-in-foreground';
 import type { Tool } from './tool';

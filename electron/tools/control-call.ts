@@ -1,7 +1,7 @@
 import { type Failure, toFailure } from '@shared/errors';
 import type { Execution } from '@shared/execution';
 import type { TranscriptDetail } from '@shared/transcript-event';
-import { waitUntil } from '../supervisor/runtime/wait-until';
+import { waitUntil } from '../supervisor/base/runtime/wait-until';
 import { errorReply } from './error-reply';
 import { executionReply } from './execution-reply';
 import type { ToolContext, ToolReply } from './tool';

@@ -2,8 +2,8 @@ import type { ToolResult } from '@shared/api/agent-api';
 import { formatCount } from '@shared/display/quantities';
 import { MAX_ERROR_RESULT_BYTES, MAX_RESULT_BYTES } from '@shared/limits';
 import type { Notice } from '@shared/notice';
-import { tellsOfEnding } from '../supervisor/executions/ending-notice';
-import { clipText } from '../supervisor/output/text-boundaries';
+import { clipText } from '../supervisor/base/output/text-boundaries';
+import { tellsOfEnding } from '../supervisor/engine/executions/ending-notice';
 import type { ToolContext, ToolReply } from './tool';
 
 /** A result on its way to an agent. */

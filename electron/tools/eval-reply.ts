@@ -1,5 +1,5 @@
 import type { EvalSections, Execution } from '@shared/execution';
-import { type Excerpt, excerpt } from '../supervisor/output/excerpt';
+import { type Excerpt, excerpt } from '../supervisor/base/output/excerpt';
 import { preambleOf, startReply } from './execution-reply';
 import type { ToolContext, ToolReply } from './tool';
 

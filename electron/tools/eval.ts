@@ -1,8 +1,8 @@
 import { WatchdeckError } from '@shared/errors';
 import type { PermissionRequest } from '@shared/execution';
 import { type PermissionFields, permissionRequestOf } from '@shared/tools/permission-fields';
-import { evaluationHooks } from '../supervisor/eval/evaluation';
-import type { ExecutionRequest } from '../supervisor/executions/request';
+import type { ExecutionRequest } from '../supervisor/engine/executions/request';
+import { evaluationHooks } from '../supervisor/features/eval/evaluation';
 import { evalReply } from './eval-reply';
 import { runInForeground } from './run-in-foreground';
 import type { Tool } from './tool';

@@ -1,9 +1,9 @@
 import type { Failure } from '@shared/errors';
 import type { Execution, ExecutionState } from '@shared/execution';
 import { KIB } from '@shared/limits';
-import type { Observation } from '../supervisor/executions/observer';
-import { describeBoundary, describeState } from '../supervisor/executions/wording';
-import { clipText } from '../supervisor/output/text-boundaries';
+import { clipText } from '../supervisor/base/output/text-boundaries';
+import type { Observation } from '../supervisor/engine/executions/observer';
+import { describeBoundary, describeState } from '../supervisor/engine/executions/wording';
 import { REMOVED_NOTE } from './output-caveats';
 import type { ToolContext, ToolReply } from './tool';
 

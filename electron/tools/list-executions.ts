@@ -1,6 +1,6 @@
 import { formatCount } from '@shared/display/quantities';
-import { describeState, labelOf } from '../supervisor/executions/wording';
-import { clipText } from '../supervisor/output/text-boundaries';
+import { clipText } from '../supervisor/base/output/text-boundaries';
+import { describeState, labelOf } from '../supervisor/engine/executions/wording';
 import { executionFacts } from './execution-reply';
 import type { Tool } from './tool';
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { TRUNCATION_MARKER } from '../supervisor/monitors/event-lines';
-import { AWAKE_LINGER_MS } from '../supervisor/status';
+import { TRUNCATION_MARKER } from '../supervisor/features/monitors/event-lines';
+import { AWAKE_LINGER_MS } from '../supervisor/features/status/status-board';
 import { ManualClock } from '../supervisor/testing/manual-clock';
 import { waitFor } from '../supervisor/testing/wait-for';
 import { eventsIn, Puppet } from './testing/puppet';

@@ -1,7 +1,7 @@
 import { WatchdeckError } from '@shared/errors';
 import { type Execution, executionIdOfArtifact } from '@shared/execution';
 import type { ToolInput } from '@shared/tools/catalog';
-import { readLinePage } from '../supervisor/output/line-page';
+import { readLinePage } from '../supervisor/base/output/line-page';
 import { outputCaveats } from './output-caveats';
 import type { Tool, ToolContext } from './tool';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { MAX_REMINDERS } from '../supervisor/reminders/reminders';
+import { MAX_REMINDERS } from '../supervisor/features/reminders/reminders';
 import { ManualClock } from '../supervisor/testing/manual-clock';
 import { Rig } from './testing/rig';
 

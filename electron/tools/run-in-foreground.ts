@@ -1,5 +1,5 @@
-import { attend } from '../supervisor/executions/foreground';
-import type { ExecutionRequest } from '../supervisor/executions/request';
+import { attend } from '../supervisor/engine/executions/foreground';
+import type { ExecutionRequest } from '../supervisor/engine/executions/request';
 import type { ToolContext } from './tool';
 
 /** Requests an execution, and gives its id once it has finished or yielded. */

@@ -3,10 +3,10 @@ import { formatCount } from '@shared/display/quantities';
 import { type Execution, executionIdOfArtifact } from '@shared/execution';
 import type { ToolInput } from '@shared/tools/catalog';
 import picomatch from 'picomatch';
-import { labelOf } from '../supervisor/executions/wording';
-import { outputMissing } from '../supervisor/output/output-store';
-import { executionsWithOutput, searchOutput } from '../supervisor/output/search/output-search';
-import { preparePattern } from '../supervisor/output/search/patterns';
+import { outputMissing } from '../supervisor/base/output/output-store';
+import { executionsWithOutput, searchOutput } from '../supervisor/base/output/search/output-search';
+import { preparePattern } from '../supervisor/base/output/search/patterns';
+import { labelOf } from '../supervisor/engine/executions/wording';
 import { outputCaveats } from './output-caveats';
 import type { Tool, ToolContext } from './tool';
 

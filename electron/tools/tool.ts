@@ -1,6 +1,6 @@
 import type { ToolInput, ToolName } from '@shared/tools/catalog';
-import type { WaitBounds } from '../supervisor/runtime/wait-until';
-import type { Caller } from '../supervisor/sessions/caller';
+import type { Caller } from '../supervisor/base/runtime/caller';
+import type { WaitBounds } from '../supervisor/base/runtime/wait-until';
 import type { Supervisor } from '../supervisor/supervisor';
 
 export interface ToolContext {

@@ -2,7 +2,7 @@ import { WatchdeckError } from '@shared/errors';
 import type { Execution } from '@shared/execution';
 import { YIELD_MS } from '@shared/limits';
 import { clampYield } from '@shared/tools/fields';
-import { CTRL_C, interrupt, type } from '../supervisor/executions/controls';
+import { CTRL_C, interrupt, type } from '../supervisor/engine/executions/controls';
 import { controlCall, waitForEnding } from './control-call';
 import type { Tool } from './tool';
 

@@ -2,7 +2,7 @@ import { cpSync, existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { type Command, runQuietly } from '../../../build/setup/programs';
 import { findElectron } from '../../../electron/cli/electron-runtime';
-import { installationRoot } from '../../../electron/supervisor/runtime/installation';
+import { installationRoot } from '../../../electron/supervisor/base/runtime/installation';
 
 /** Spares each installation a download of its own. */
 export const SAME_ELECTRON = { ELECTRON_OVERRIDE_DIST_PATH: dirname(findElectron()) };

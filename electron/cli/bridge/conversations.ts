@@ -1,7 +1,7 @@
 import { messageOf } from '@shared/errors';
 import { isWakeUp } from '@shared/notice';
 import { ROOT_OWNER } from '@shared/session';
-import type { Places } from '../../supervisor/runtime/places';
+import type { Places } from '../../supervisor/base/runtime/places';
 import {
   type CallReader,
   type ClientAdapter,

@@ -5,7 +5,7 @@ import {
 } from '@modelcontextprotocol/server';
 import { MAX_FRAME_BYTES } from '@shared/limits';
 import { INVALID_REQUEST, readFrames } from '../../gateway/rpc/line-reader';
-import { Emitter } from '../../supervisor/runtime/emitter';
+import { Emitter } from '../../supervisor/base/runtime/emitter';
 
 function write(message: object): Promise<void> {
   return new Promise((resolve, reject) => {

@@ -1,8 +1,8 @@
 import type { ToolResult } from '@shared/api/agent-api';
 import { toFailure, WatchdeckError } from '@shared/errors';
 import { AgentClient, type Attachment } from '../../gateway/agent-client';
-import { Emitter } from '../../supervisor/runtime/emitter';
-import type { Places } from '../../supervisor/runtime/places';
+import { Emitter } from '../../supervisor/base/runtime/emitter';
+import type { Places } from '../../supervisor/base/runtime/places';
 import { errorReply } from '../../tools/error-reply';
 import { shellErrorReply } from '../../tools/shell/json-reply';
 import { attachAgent } from '../connections';

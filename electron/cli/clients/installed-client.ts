@@ -3,7 +3,7 @@ import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { messageOf, WatchdeckError } from '@shared/errors';
-import { findOnPath } from '../../supervisor/runtime/find-program';
+import { findOnPath } from '../../supervisor/base/runtime/find-program';
 import type { ClientAdapter } from './adapter';
 
 const PROBE_TIMEOUT_MS = 60_000;

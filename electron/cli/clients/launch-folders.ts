@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '@shared/errors';
-import type { Places } from '../../supervisor/runtime/places';
+import type { Places } from '../../supervisor/base/runtime/places';
 import { carryOver } from './overlay';
 
 /** A client can outlive a launch that was killed, and still need its files. */

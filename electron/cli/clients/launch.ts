@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { builtFile } from '../../supervisor/runtime/installation';
-import type { Places } from '../../supervisor/runtime/places';
+import { builtFile } from '../../supervisor/base/runtime/installation';
+import type { Places } from '../../supervisor/base/runtime/places';
 import { SupervisorLink } from '../bridge/supervisor-link';
 import { handOver } from '../hand-over';
 import { ensureSupervisor } from '../supervisor-starter';

@@ -1,6 +1,6 @@
 import { pathToFileURL } from 'node:url';
 import { z } from 'zod';
-import { builtFile } from '../../supervisor/runtime/installation';
+import { builtFile } from '../../supervisor/base/runtime/installation';
 import {
   CLIENT_TIMEOUT_MS,
   type ClientAdapter,

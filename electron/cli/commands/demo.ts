@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { builtFile } from '../../supervisor/runtime/installation';
-import { resolvePlaces } from '../../supervisor/runtime/places';
+import { builtFile } from '../../supervisor/base/runtime/installation';
+import { resolvePlaces } from '../../supervisor/base/runtime/places';
 import { handOver } from '../hand-over';
 import { ensureSupervisor } from '../supervisor-starter';
 

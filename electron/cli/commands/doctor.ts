@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { resolvePlaces } from '../../supervisor/runtime/places';
+import { resolvePlaces } from '../../supervisor/base/runtime/places';
 import type { Check } from '../doctor/check';
 import { examineInstallation } from '../doctor/installation';
 import { type JsonOption, jsonOption, printable, report } from '../report';

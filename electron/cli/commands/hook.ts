@@ -2,7 +2,7 @@ import { text as readText } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { z } from 'zod';
-import { type Places, resolvePlaces } from '../../supervisor/runtime/places';
+import { type Places, resolvePlaces } from '../../supervisor/base/runtime/places';
 import { SupervisorLink } from '../bridge/supervisor-link';
 import { conversationKey, describeClient } from '../clients/adapter';
 import { readJsonInput } from '../clients/json-input';

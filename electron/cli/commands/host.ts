@@ -3,8 +3,8 @@ import type { Command } from 'commander';
 import { dialRemote } from '../../gateway/remote/carrier';
 import { HostBook, type RemoteHost } from '../../gateway/remote/host-book';
 import { relay } from '../../gateway/remote/relay';
-import { systemClock } from '../../supervisor/runtime/clock';
-import { resolvePlaces } from '../../supervisor/runtime/places';
+import { systemClock } from '../../supervisor/base/runtime/clock';
+import { resolvePlaces } from '../../supervisor/base/runtime/places';
 import { type JsonOption, jsonOption, printable, report, table } from '../report';
 import { ensureSupervisorForAgent } from '../supervisor-starter';
 

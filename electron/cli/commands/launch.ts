@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { WatchdeckError } from '@shared/errors';
 import type { Command } from 'commander';
-import { resolvePlaces } from '../../supervisor/runtime/places';
+import { resolvePlaces } from '../../supervisor/base/runtime/places';
 import { findClient, untestedWarning } from '../clients/installed-client';
 import { type Launch, planLaunch, runLaunch } from '../clients/launch';
 import { adapterNamed, CLIENT_NAMES } from '../clients/registry';

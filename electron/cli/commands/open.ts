@@ -1,5 +1,5 @@
 import { WatchdeckError } from '@shared/errors';
-import { resolvePlaces } from '../../supervisor/runtime/places';
+import { resolvePlaces } from '../../supervisor/base/runtime/places';
 import { appArguments, hasDisplay } from '../electron-runtime';
 import { startDetached } from '../supervisor-starter';
 

@@ -9,7 +9,7 @@ import {
   SOURCE_LABELS,
 } from '@shared/rule';
 import { Argument, type Command, Option } from 'commander';
-import { quote } from '../../supervisor/shell-syntax/script';
+import { quote } from '../../supervisor/base/shell-syntax/script';
 import { asOperator } from '../connections';
 import { type JsonOption, jsonOption, printable, report, table, timeCell } from '../report';
 

@@ -6,7 +6,7 @@ import { validate } from '@shared/validation';
 import type { Command } from 'commander';
 import { type KeyedMessage, queueMessage } from '../../gateway/message-queue';
 import { connectOperator } from '../../gateway/operator-client';
-import { type Places, resolvePlaces } from '../../supervisor/runtime/places';
+import { type Places, resolvePlaces } from '../../supervisor/base/runtime/places';
 import { type JsonOption, jsonOption, printable, report } from '../report';
 
 interface SendOptions extends JsonOption {

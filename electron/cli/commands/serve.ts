@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { builtFile } from '../../supervisor/runtime/installation';
+import { builtFile } from '../../supervisor/base/runtime/installation';
 import { findElectron } from '../electron-runtime';
 import { handOver } from '../hand-over';
 

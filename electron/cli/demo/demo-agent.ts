@@ -4,7 +4,7 @@ import { RESULT_META_KEY } from '@shared/api/agent-api';
 import { WatchdeckError } from '@shared/errors';
 import { endingSchema, executionStateSchema, outcomeSchema } from '@shared/execution';
 import { z } from 'zod';
-import { builtFile, productVersion } from '../../supervisor/runtime/installation';
+import { builtFile, productVersion } from '../../supervisor/base/runtime/installation';
 
 const factsSchema = z.object({
   execution_id: z.string().optional(),

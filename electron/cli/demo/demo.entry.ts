@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import type { OperatorLink } from '@shared/api/operator-api';
 import { messageOf } from '@shared/errors';
 import { connectOperator } from '../../gateway/operator-client';
-import { resolvePlaces } from '../../supervisor/runtime/places';
+import { resolvePlaces } from '../../supervisor/base/runtime/places';
 import { DemoAgent } from './demo-agent';
 import { createDemoProject, type DemoProject } from './demo-project';
 import { DEMO_SCRIPTS, type DemoScript } from './demo-scripts';

@@ -1,5 +1,5 @@
 import { messageOf } from '@shared/errors';
-import { resolvePlaces } from '../../supervisor/runtime/places';
+import { resolvePlaces } from '../../supervisor/base/runtime/places';
 import { Supervisor } from '../../supervisor/supervisor';
 
 /** Starts a supervisor, prints its status and stops it again. */

@@ -1,11 +1,11 @@
 import type { executionsApi } from '@shared/api/executions';
 import type { Execution } from '@shared/execution';
 import { PREVIEW_BYTES } from '@shared/limits';
-import { interrupt, type } from '../../supervisor/executions/controls';
-import { outputMissing } from '../../supervisor/output/output-store';
-import { fromCharacterStart, toTextEnd } from '../../supervisor/output/text-boundaries';
-import { waitUntil } from '../../supervisor/runtime/wait-until';
-import { ownerOf } from '../../supervisor/sessions/caller';
+import { outputMissing } from '../../supervisor/base/output/output-store';
+import { fromCharacterStart, toTextEnd } from '../../supervisor/base/output/text-boundaries';
+import { ownerOf } from '../../supervisor/base/runtime/caller';
+import { waitUntil } from '../../supervisor/base/runtime/wait-until';
+import { interrupt, type } from '../../supervisor/engine/executions/controls';
 import type { Supervisor } from '../../supervisor/supervisor';
 import type { Handlers } from '../rpc/api';
 

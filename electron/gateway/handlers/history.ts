@@ -2,9 +2,9 @@ import type { historyApi } from '@shared/api/history';
 import type { ParsedInputOf } from '@shared/api/operator-api';
 import { auditRecord } from '@shared/audit/record';
 import type { Execution } from '@shared/execution';
-import { ArchiveStore } from '../../supervisor/history/archive-store';
-import { listExecutions } from '../../supervisor/history/execution-queries';
-import { SessionStore } from '../../supervisor/history/session-store';
+import { ArchiveStore } from '../../supervisor/base/history/archive-store';
+import { listExecutions } from '../../supervisor/base/history/execution-queries';
+import { SessionStore } from '../../supervisor/base/history/session-store';
 import type { Supervisor } from '../../supervisor/supervisor';
 import type { Handlers } from '../rpc/api';
 

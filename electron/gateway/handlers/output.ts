@@ -1,6 +1,6 @@
 import type { outputApi } from '@shared/api/output';
-import { readRows } from '../../supervisor/output/rows';
-import { findText } from '../../supervisor/output/search/find';
+import { readRows } from '../../supervisor/base/output/rows';
+import { findText } from '../../supervisor/base/output/search/find';
 import type { Supervisor } from '../../supervisor/supervisor';
 import type { Handlers } from '../rpc/api';
 

@@ -2,7 +2,7 @@ import type { permissionsApi } from '@shared/api/permissions';
 import { WatchdeckError } from '@shared/errors';
 import type { Rule } from '@shared/rule';
 import { ROOT_OWNER, type Session } from '@shared/session';
-import { workspaceKey } from '../../supervisor/permissions/workspace-key';
+import { workspaceKey } from '../../supervisor/engine/permissions/workspace-key';
 import type { Supervisor } from '../../supervisor/supervisor';
 import type { Handlers } from '../rpc/api';
 

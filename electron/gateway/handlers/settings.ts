@@ -1,7 +1,7 @@
 import type { settingsApi } from '@shared/api/settings';
-import { configPath } from '../../supervisor/config/config-path';
-import { generalSettings } from '../../supervisor/config/general-settings';
-import { appliedSettings } from '../../supervisor/jobs/applied-settings';
+import { configPath } from '../../supervisor/base/config/config-path';
+import { generalSettings } from '../../supervisor/base/config/general-settings';
+import { appliedSettings } from '../../supervisor/features/jobs/applied-settings';
 import type { Supervisor } from '../../supervisor/supervisor';
 import type { Handlers } from '../rpc/api';
 

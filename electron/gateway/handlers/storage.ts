@@ -1,5 +1,5 @@
 import type { storageApi } from '@shared/api/storage';
-import { freeBytes } from '../../supervisor/runtime/disk-space';
+import { freeBytes } from '../../supervisor/base/runtime/disk-space';
 import type { Supervisor } from '../../supervisor/supervisor';
 import type { Handlers } from '../rpc/api';
 

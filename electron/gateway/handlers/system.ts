@@ -1,5 +1,5 @@
 import { PROTOCOL_VERSION, type systemApi } from '@shared/api/system';
-import { productVersion } from '../../supervisor/runtime/installation';
+import { productVersion } from '../../supervisor/base/runtime/installation';
 import type { Supervisor } from '../../supervisor/supervisor';
 import type { Handlers } from '../rpc/api';
 

@@ -1,7 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import type { OperatorLink } from '@shared/api/operator-api';
 import { toFailure, WatchdeckError } from '@shared/errors';
-import type { Clock } from '../../supervisor/runtime/clock';
+import type { Clock } from '../../supervisor/base/runtime/clock';
 import { operatorLinkOver } from '../operator-client';
 import { type CarrierEnd, explainCarrierEnd } from './carrier-failure';
 import { awaitGreeting } from './greeting';

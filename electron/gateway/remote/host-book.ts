@@ -11,7 +11,7 @@ import { LOCAL_HOST } from '@shared/api/desktop-bridge';
 import { WatchdeckError } from '@shared/errors';
 import { validate } from '@shared/validation';
 import { z } from 'zod';
-import type { Places } from '../../supervisor/runtime/places';
+import type { Places } from '../../supervisor/base/runtime/places';
 
 const POLL_MS = 500;
 

@@ -5,7 +5,7 @@ import type { OperatorLink } from '@shared/api/operator-api';
 import { PROTOCOL_VERSION } from '@shared/api/system';
 import { WatchdeckError } from '@shared/errors';
 import { describe, expect, it } from 'vitest';
-import { Emitter } from '../../supervisor/runtime/emitter';
+import { Emitter } from '../../supervisor/base/runtime/emitter';
 import { ManualClock } from '../../supervisor/testing/manual-clock';
 import { operatorLinkOver } from '../operator-client';
 import { HEARTBEAT_MS, HostConnection, MAX_SILENT_BEATS, RETRY_MS } from './host-connection';

@@ -2,8 +2,8 @@ import type { Host } from '@shared/api/desktop-bridge';
 import type { EventBatch } from '@shared/api/events';
 import type { InputOf, MethodName, OperatorLink, OutputOf } from '@shared/api/operator-api';
 import { toFailure, WatchdeckError } from '@shared/errors';
-import type { Clock, Timer } from '../../supervisor/runtime/clock';
-import { Emitter } from '../../supervisor/runtime/emitter';
+import type { Clock, Timer } from '../../supervisor/base/runtime/clock';
+import { Emitter } from '../../supervisor/base/runtime/emitter';
 import { LiveState } from './live-state';
 
 /** Makes a new link to one supervisor. The signal fires when the attempt is no longer wanted. */

@@ -1,8 +1,8 @@
 import type { Host } from '@shared/api/desktop-bridge';
 import type { EventBatch } from '@shared/api/events';
 import { WatchdeckError } from '@shared/errors';
-import type { Clock } from '../../supervisor/runtime/clock';
-import { Emitter } from '../../supervisor/runtime/emitter';
+import type { Clock } from '../../supervisor/base/runtime/clock';
+import { Emitter } from '../../supervisor/base/runtime/emitter';
 import { type Dial, HostConnection } from './host-connection';
 
 /** Every supervisor that one window shows, the local one included, by name. */

@@ -11,7 +11,7 @@ import {
   type MessageConnection,
   ResponseError,
 } from 'vscode-jsonrpc/node';
-import { Emitter } from '../../supervisor/runtime/emitter';
+import { Emitter } from '../../supervisor/base/runtime/emitter';
 import type { Dispatch } from './api';
 import { readFrames } from './line-reader';
 

@@ -1,4 +1,4 @@
-import type { Clock, Timer } from '../runtime/clock';
+import type { Clock, Timer } from '../base/runtime/clock';
 
 /** A clock that moves only when a test moves it. */
 export class ManualClock implements Clock {

@@ -1,13 +1,13 @@
 import { mkdirSync } from 'node:fs';
 import { onTestFinished } from 'vitest';
-import { configSchema } from '../config/schema';
-import { Database } from '../history/database';
-import { Alerts } from '../runtime/alerts';
-import { systemClock } from '../runtime/clock';
-import { Emitter } from '../runtime/emitter';
-import { EventBus } from '../runtime/event-bus';
-import { resolvePlaces } from '../runtime/places';
-import type { Services } from '../runtime/services';
+import { configSchema } from '../base/config/schema';
+import { Database } from '../base/history/database';
+import { Alerts } from '../base/runtime/alerts';
+import { systemClock } from '../base/runtime/clock';
+import { Emitter } from '../base/runtime/emitter';
+import { EventBus } from '../base/runtime/event-bus';
+import { resolvePlaces } from '../base/runtime/places';
+import type { Services } from '../base/services';
 import { createScratch, type Scratch } from './scratch';
 
 /** The base services in a scratch world, for testing one part without a whole supervisor. */

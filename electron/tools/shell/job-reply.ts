@@ -1,6 +1,6 @@
 import type { Execution } from '@shared/execution';
 import { KIB } from '@shared/limits';
-import { describeBoundary, describeState } from '../../supervisor/executions/wording';
+import { describeBoundary, describeState } from '../../supervisor/engine/executions/wording';
 import { executionFacts, hasStarted, startFailure } from '../execution-reply';
 import type { ToolContext, ToolReply } from '../tool';
 import { jsonReply } from './json-reply';

@@ -1,6 +1,6 @@
 import { toFailure } from '@shared/errors';
 import { KIB, MAX_ERROR_RESULT_BYTES, MAX_RESULT_BYTES } from '@shared/limits';
-import { clipText } from '../../supervisor/output/text-boundaries';
+import { clipText } from '../../supervisor/base/output/text-boundaries';
 import type { ToolReply } from '../tool';
 
 /** Kept free for the fields that delivery adds. */

@@ -1,7 +1,7 @@
 import { manualPage } from '@shared/manual/manual';
 import { shellInputs } from '@shared/tools/shell-tool';
 import { validate } from '@shared/validation';
-import { appliedSettings } from '../../supervisor/jobs/applied-settings';
+import { appliedSettings } from '../../supervisor/features/jobs/applied-settings';
 import { stopWithinBudget, transcribeControl } from '../control-call';
 import type { Tool, ToolContext, ToolReply } from '../tool';
 import { jobReply } from './job-reply';

@@ -1,7 +1,7 @@
 import type { Execution } from '@shared/execution';
-import { StreamSamples } from '../../supervisor/jobs/stream-samples';
-import { excerpt } from '../../supervisor/output/excerpt';
-import type { OutputStore } from '../../supervisor/output/output-store';
+import { excerpt } from '../../supervisor/base/output/excerpt';
+import type { OutputStore } from '../../supervisor/base/output/output-store';
+import { StreamSamples } from '../../supervisor/features/jobs/stream-samples';
 
 export interface Streams {
   stdout: string;

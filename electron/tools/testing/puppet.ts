@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { closeSync, existsSync, openSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { randomId } from '../../supervisor/runtime/ids';
+import { randomId } from '../../supervisor/base/runtime/ids';
 import { waitFor } from '../../supervisor/testing/wait-for';
 import type { Rig } from './rig';
 

@@ -3,10 +3,10 @@ import type { InputOf, MethodName } from '@shared/api/operator-api';
 import { onTestFinished } from 'vitest';
 import { AgentClient } from '../../gateway/agent-client';
 import { type Service, startService } from '../../gateway/service';
-import { configPath } from '../../supervisor/config/config-path';
-import type { Resolver } from '../../supervisor/network/addresses';
-import type { Clock } from '../../supervisor/runtime/clock';
-import { resolvePlaces } from '../../supervisor/runtime/places';
+import { configPath } from '../../supervisor/base/config/config-path';
+import type { Resolver } from '../../supervisor/base/runtime/addresses';
+import type { Clock } from '../../supervisor/base/runtime/clock';
+import { resolvePlaces } from '../../supervisor/base/runtime/places';
 import { createScratch } from '../../supervisor/testing/scratch';
 import { waitFor } from '../../supervisor/testing/wait-for';
 

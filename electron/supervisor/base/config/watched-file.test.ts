@@ -1,0 +1,73 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { createScratch } from '../../testing/scratch';
+import { Alerts } from '../runtime/alerts';
+import { configSchema } from './schema';
+import { WatchedFile } from './watched-file';
+
+const CLEAN = 'tier: read-only\nmax_running: 3\n';
+
+function open(content: string | Buffer) {
+  const scratch = createScratch();
+  const path = join(scratch.root, 'config.yml');
+  writeFileSync(path, content);
+  const alerts = new Alerts();
+  const file = new WatchedFile(path, configSchema, alerts);
+  onTestFinished(() => {
+    file.dispose();
+    scratch.remove();
+  });
+  return { file, alerts, path };
+}
+
+test.each([
+  ['a byte-order mark', `\ufeff${CLEAN}`],
+  ['UTF-16', Buffer.from(`\ufeff${CLEAN}`, 'utf16le')],
+  ['CRLF', CLEAN.replaceAll('\n', '\r\n')],
+  ['comments', `# Mine\n${CLEAN.replace('\n', ' # strict\n')}`],
+  ['no-break spaces', CLEAN.replaceAll(' ', '\u00a0')],
+  ['a number in quotes', CLEAN.replace('3', '"3"')],
+  ['capitals', CLEAN.replace('read-only', 'Read-Only')],
+  ['a key with no value', `${CLEAN}secret_names:\n  # - NAME\n`],
+])('a file with %s reads as a clean one', (_name, content) => {
+  expect(open(content).file).toMatchObject({ trusted: true, current: open(CLEAN).file.current });
+});
+
+test.each([
+  ['20 GiB', 20 * 1024 ** 3],
+  ['1.5gb', 1_500_000_000],
+  ['"4096"', 4096],
+])('a size of %s is %i bytes', (size, bytes) => {
+  expect(open(`output_quota_bytes: ${size}`).file.current.output_quota_bytes).toBe(bytes);
+});
+
+test.each(['', '# nothing yet\n', '---\n'])('%j gives the defaults', (content) => {
+  expect(open(content).file).toMatchObject({ trusted: true, current: { mode: 'edits' } });
+});
+
+test.each([
+  ['mode: ask\ntier: readonly\n', /line 2: tier: .*read-only/],
+  ['mode: ask\n\nmax_runing: 3\n', /line 3: .*max_runing/],
+  ['limits:\n  processes: many\n', /line 2: limits.processes: .*number/],
+  ['# Pasted\n```yaml\nmode: ask\n```\n', /line 2: .*Markdown fence/],
+  ['\noutput_limit_bytes: 1,5 GB\n', /line 2: .*a size such as/],
+  [Buffer.from('rules:\n  deny: [cat café]\n', 'latin1'), /line 2: .*not UTF-8/],
+  ['mode: ask\nmode: edits\n', /line 2: .*unique/],
+  ['limits:\n\tprocesses: 3\n', /line 2: Tabs/],
+])('%j is refused with its line and cause', (content, cause) => {
+  expect(open(content).file).toMatchObject({
+    trusted: false,
+    problem: expect.stringMatching(cause),
+  });
+});
+
+test('the last good version stays in force until the file is mended', async () => {
+  const { file, alerts, path } = open(CLEAN);
+  writeFileSync(path, 'tier: [');
+  await expect.poll(() => alerts.list()).toMatchObject([{ severity: 'error' }]);
+  expect(file).toMatchObject({ trusted: true, current: { tier: 'read-only' } });
+  writeFileSync(path, 'mode: ask');
+  await expect.poll(() => file.current.mode).toBe('ask');
+  expect(alerts.list()).toEqual([]);
+});

@@ -1,0 +1,175 @@
+import { messageOf } from '@shared/errors';
+import type { Execution, ExecutionState, Outcome } from '@shared/execution';
+import type { OutputTotals } from '../../base/output/line-count';
+import type { Timer } from '../../base/runtime/clock';
+import { Emitter } from '../../base/runtime/emitter';
+import type { Services } from '../../base/services';
+import { expectedOutcome } from '../../base/shell-syntax/outcome';
+import type { Conclusion, StopReason } from '../launch/endings';
+import type { Ledger } from './ledger';
+import type { ExecutionHooks } from './request';
+
+const NEXT_STATES: Record<ExecutionState, readonly ExecutionState[]> = {
+  awaiting_approval: ['queued', 'finished'],
+  queued: ['awaiting_approval', 'running', 'finished'],
+  running: ['stopping', 'finished'],
+  stopping: ['finished'],
+  finished: [],
+};
+
+const PROGRESS_INTERVAL_MS = 100;
+const STORE_RETRY_MS = 2000;
+const UNWRITABLE_ALERT = 'history-unwritable';
+
+/** What can be asked of an execution once it has left the queue. */
+export interface RunControls {
+  stop(reason: StopReason): void;
+  interrupt(): void;
+  write(bytes: Buffer): void;
+  resize(columns: number, rows: number): void;
+  pause(): void;
+  resume(): void;
+}
+
+function outcomeOf(execution: Execution, { ending, exit_code }: Conclusion): Outcome {
+  if (ending === 'lost') return 'unknown';
+  if (exit_code === undefined) return 'failure';
+  if (exit_code === 0) return 'success';
+  const isShellCommand = execution.kind !== 'batch_eval' && execution.kind !== 'live_eval';
+  return (isShellCommand && expectedOutcome(execution.command, exit_code)) || 'failure';
+}
+
+/** The state machine of one unfinished execution. Every change to its record goes through here. */
+export class LiveExecution {
+  /** Its state or its output changed. */
+  readonly changed = new Emitter();
+  /** Its ending is stored, so nothing needs this object any more. */
+  readonly stored = new Emitter();
+  readonly finished: Promise<Execution>;
+  hooks: ExecutionHooks = {};
+  run: RunControls | undefined;
+  /** How many calls are waiting for it in the foreground. */
+  foregroundCalls = 0;
+  private announceFinish: (execution: Execution) => void = () => {};
+  private timer: Timer | undefined;
+
+  constructor(
+    private current: Execution,
+    private readonly ledger: Ledger,
+    private readonly services: Services,
+  ) {
+    this.finished = new Promise((resolve) => {
+      this.announceFinish = resolve;
+    });
+  }
+
+  get record(): Execution {
+    return this.current;
+  }
+
+  get isFinished(): boolean {
+    return this.current.state === 'finished';
+  }
+
+  /** Throws where the change cannot be stored, and then nothing has changed. */
+  moveTo(state: ExecutionState, changes: Partial<Execution> = {}): void {
+    if (state !== this.current.state && !NEXT_STATES[this.current.state].includes(state)) {
+      throw new Error(`An execution cannot go from ${this.current.state} to ${state}.`);
+    }
+    const next = { ...this.current, ...changes, state };
+    this.ledger.update(next);
+    this.current = next;
+    this.changed.emit();
+  }
+
+  /** Changes facts of what is already under way, which holds even where the disk is full. */
+  amend(changes: Partial<Execution>): void {
+    if (this.isFinished) return;
+    this.current = { ...this.current, ...changes };
+    this.tryToStore(() => this.ledger.update(this.current));
+    this.changed.emit();
+  }
+
+  /** From here on, its ending is mailed to its owner. */
+  markYielded(): void {
+    if (!this.current.yielded) this.amend({ yielded: true });
+  }
+
+  /** Totals are stored with the ending; after a crash they are counted from the spool. */
+  noteOutput({ bytes, lines }: OutputTotals): void {
+    if (bytes === this.current.output_bytes) return;
+    this.current = { ...this.current, output_bytes: bytes, output_lines: lines };
+    this.timer ??= this.services.clock.after(PROGRESS_INTERVAL_MS, () => {
+      this.timer = undefined;
+      const { execution_id, output_bytes, output_lines } = this.current;
+      this.services.bus.publish({ type: 'progress', execution_id, output_bytes, output_lines });
+    });
+    this.changed.emit();
+  }
+
+  /** Withdraws it where nothing has been spawned. The first reason to stop is the one reported. */
+  stop(reason: StopReason = { ending: 'stopped' }): Promise<Execution> {
+    if (this.run === undefined) {
+      this.settle({ ending: 'cancelled', diagnostic: reason.diagnostic });
+    } else if (this.current.state === 'running') {
+      this.amend({ state: 'stopping' });
+      this.run.stop(reason);
+    }
+    return this.finished;
+  }
+
+  /** The record as it would be with this conclusion. */
+  concluded(conclusion: Conclusion): Execution {
+    const { started_at, hints } = this.current;
+    const finished_at = conclusion.finished_at ?? this.services.clock.now();
+    const isTimed = started_at !== undefined && conclusion.ending !== 'lost';
+    return {
+      ...this.current,
+      ...conclusion,
+      state: 'finished',
+      outcome: outcomeOf(this.current, conclusion),
+      hints: [...hints, ...(conclusion.hints ?? [])],
+      finished_at,
+      wall_ms: isTimed ? Math.max(0, finished_at - started_at) : undefined,
+    };
+  }
+
+  /** Only the first ending counts. */
+  settle(conclusion: Conclusion): void {
+    if (this.isFinished) return;
+    this.timer?.cancel();
+    this.current = this.concluded(conclusion);
+    this.storeEnding();
+    this.changed.emit();
+    this.announceFinish(this.current);
+  }
+
+  dispose(): void {
+    this.timer?.cancel();
+  }
+
+  private storeEnding(): void {
+    const settling = this.hooks.settling?.bind(this.hooks);
+    if (this.tryToStore(() => this.ledger.settle(this.current, settling))) {
+      this.stored.emit();
+    } else {
+      this.timer = this.services.clock.after(STORE_RETRY_MS, () => this.storeEnding());
+    }
+  }
+
+  private tryToStore(write: () => void): boolean {
+    try {
+      write();
+      this.services.alerts.clear(UNWRITABLE_ALERT);
+      return true;
+    } catch (error) {
+      this.services.alerts.raise({
+        id: UNWRITABLE_ALERT,
+        severity: 'error',
+        text: `History cannot be written (${messageOf(error)}). Free some disk space; endings are kept in memory until then.`,
+      });
+      this.services.bus.publish({ type: 'execution', execution: this.current });
+      return false;
+    }
+  }
+}

@@ -1,0 +1,70 @@
+import type { Execution } from '@shared/execution';
+import { POLL_RETENTION_MS } from '@shared/limits';
+import { type ByteRange, type Excerpt, excerpt } from '../../base/output/excerpt';
+import type { Screen } from '../../base/output/screen';
+import type { Clock, Timer } from '../../base/runtime/clock';
+import type { Ledger } from './ledger';
+import type { LiveExecution } from './live-execution';
+
+/** What an owner learns from one look at its execution. */
+export interface Observation {
+  execution: Execution;
+  output: string;
+  omittedBytes: number;
+}
+
+/** Gives each owner the output that it has not seen, once. */
+export class Observer {
+  private readonly screens = new Map<string, { screen: Screen; expiry?: Timer }>();
+
+  constructor(
+    private readonly ledger: Ledger,
+    private readonly clock: Clock,
+  ) {}
+
+  /** Keeps a PTY's screen until its last output has been read, or can no longer be polled. */
+  keepScreen(live: LiveExecution, screen: Screen): void {
+    const id = live.record.execution_id;
+    this.screens.set(id, { screen });
+    live.stored.on(() => {
+      const expiry = this.clock.after(POLL_RETENTION_MS, () => this.dropScreen(id));
+      this.screens.set(id, { screen, expiry });
+    });
+  }
+
+  observe(execution: Execution, maxBytes: number): Observation {
+    const unread = this.ledger.unread(execution);
+    const isPollable = this.ledger.isPollable(execution);
+    this.ledger.markEndingSeen(execution, { withOutput: isPollable });
+    if (!isPollable) return { execution, output: '', omittedBytes: unread.end - unread.start };
+
+    const seen = this.read(execution, unread, maxBytes);
+    if (seen.end > unread.start) this.ledger.markRead(execution, seen.end);
+    if (execution.state === 'finished') this.dropScreen(execution.execution_id);
+    return { execution, output: seen.text, omittedBytes: seen.omittedBytes };
+  }
+
+  dispose(): void {
+    for (const id of [...this.screens.keys()]) this.dropScreen(id);
+  }
+
+  private read(execution: Execution, unread: ByteRange, maxBytes: number): Excerpt {
+    if (!execution.tty) return excerpt(unread, maxBytes);
+    const screen = this.screens.get(execution.execution_id)?.screen;
+    const end = Math.max(unread.start, screen?.parsedBytes ?? unread.end);
+    if (end === unread.start) return { text: '', omittedBytes: 0, end };
+    const text = screen?.readChanges();
+    if (text !== undefined && Buffer.byteLength(text) <= maxBytes) {
+      return { text, omittedBytes: 0, end };
+    }
+    const raw = excerpt({ ...unread, end }, maxBytes);
+    return { ...raw, text: raw.text.replaceAll('\r\n', '\n') };
+  }
+
+  private dropScreen(id: string): void {
+    const kept = this.screens.get(id);
+    kept?.expiry?.cancel();
+    kept?.screen.dispose();
+    this.screens.delete(id);
+  }
+}

@@ -1,0 +1,159 @@
+import { isIP, type Socket } from 'node:net';
+import type { DecisionDraft } from '@shared/approval';
+import { messageOf } from '@shared/errors';
+import { isPrivateAddress, LOCALHOST_ADDRESSES, type Resolver } from '../../base/runtime/addresses';
+import type { Ledger } from '../executions/ledger';
+import type { LiveExecution } from '../executions/live-execution';
+import { hostIncludes } from '../permissions/hosts';
+import type { OpenQuestion, Subject } from '../permissions/verdict';
+import type { Sessions } from '../sessions/sessions';
+import { ContactLog, type Refusal } from './contact-log';
+import { type Destination, destinationOf } from './destination';
+import { Dialer } from './dialer';
+import type { HostCards } from './host-cards';
+import type { Attempt, Route, Router } from './proxy';
+
+export const MAX_CARDS_PER_COMMAND = 8;
+
+export interface PassageParts {
+  sessions: Sessions;
+  ledger: Ledger;
+  hostCards: HostCards;
+  resolver: Resolver;
+}
+
+const ENDED: Refusal = { reason: 'The command has ended.', needs: [] };
+
+function refusalBy({ by, reason, note }: DecisionDraft, { text }: Destination): Refusal {
+  const why = note ? `${reason} The operator's note: "${note}"` : reason;
+  return {
+    reason: `${text} was refused. ${why}`,
+    needs: by === 'operator' || by === 'reviewer' ? [] : [text],
+  };
+}
+
+/** One execution's way through the proxy. What it may reach is what its record says. */
+export class Passage implements Router {
+  /** By destination. An answer stands for the rest of the run. */
+  private readonly answers = new Map<string, Promise<Refusal | undefined>>();
+  private readonly cards: OpenQuestion[] = [];
+  private readonly sockets = new Set<Socket>();
+  private readonly log: ContactLog;
+  private readonly dialer: Dialer;
+
+  constructor(
+    readonly live: LiveExecution,
+    private readonly dialect: Subject['dialect'],
+    private readonly parts: PassageParts,
+  ) {
+    this.log = new ContactLog(live);
+    const env = parts.sessions.environment(live.record.session_id);
+    this.dialer = new Dialer(env, parts.resolver, this.log);
+  }
+
+  get granted(): string[] {
+    const { network } = this.live.record.sandbox;
+    return Array.isArray(network) ? network : [];
+  }
+
+  async route(attempt: Attempt): Promise<Route> {
+    const { destination, socket } = attempt;
+    this.track(socket);
+    const refusal = this.isGranted(destination) ? undefined : await this.askFor(destination);
+    if (refusal) return this.refuse(destination, refusal);
+
+    // Only now, as the query for a name would itself carry data out.
+    const found = await this.addressesOf(destination).catch((): string[] => []);
+    const addresses = found.filter((address) => this.mayGoTo(address, destination));
+    if (found[0] !== undefined && addresses.length === 0) {
+      return this.refuse(destination, privateAddressRefusal(destination, found[0]));
+    }
+    this.log.allowed(destination.text);
+    return this.dialer.routeTo(attempt, addresses);
+  }
+
+  close(): void {
+    for (const card of this.cards) card.withdraw();
+    for (const socket of this.sockets) socket.destroy();
+    this.dialer.close();
+  }
+
+  private track(socket: Socket): void {
+    if (this.sockets.has(socket)) return;
+    this.sockets.add(socket);
+    socket.once('close', () => this.sockets.delete(socket));
+  }
+
+  private isGranted({ text }: Destination): boolean {
+    return this.granted.some((grant) => hostIncludes(grant, text));
+  }
+
+  private async addressesOf({ host }: Destination): Promise<string[]> {
+    if (host === 'localhost') return LOCALHOST_ADDRESSES;
+    return isIP(host) ? [host] : this.parts.resolver(host);
+  }
+
+  private mayGoTo(address: string, { host, port }: Destination): boolean {
+    if (host === 'localhost') return true;
+    const itself = destinationOf(address, port);
+    return itself !== undefined && (!isPrivateAddress(address) || this.isGranted(itself));
+  }
+
+  private refuse({ text }: Destination, refusal: Refusal): Route {
+    this.log.refused(text, refusal);
+    return { via: 'nowhere', status: 403, reason: refusal.reason };
+  }
+
+  private async askFor(destination: Destination): Promise<Refusal | undefined> {
+    const { host, text } = destination;
+    const earlier = this.answers.get(text);
+    if (earlier) return earlier;
+    if (this.live.isFinished) return ENDED;
+    const reason = `This command has no grant for ${text}.`;
+    // A service of the host opens for the whole session, which is more than such a card gives.
+    if (host === 'localhost' || !this.parts.hostCards.mayAskFor(this.live.record)) {
+      return { reason, needs: [text] };
+    }
+    if (this.answers.size >= MAX_CARDS_PER_COMMAND) {
+      const limit = `It has raised ${MAX_CARDS_PER_COMMAND} cards, which is the limit.`;
+      return { reason: `${reason} ${limit}`, needs: [text] };
+    }
+    const answer = this.log.awaiting(text, this.raiseCard(destination));
+    this.answers.set(text, answer);
+    return answer;
+  }
+
+  private raiseCard(destination: Destination): Promise<Refusal | undefined> {
+    const request = { execution: this.live.record, dialect: this.dialect, destination };
+    return new Promise((resolve) => {
+      const card = this.parts.hostCards.ask(request, (decision) => {
+        const failure = this.record(decision, destination);
+        if (decision.verdict === 'allow') resolve(failure);
+        if (decision.verdict === 'deny') resolve(refusalBy(decision, destination));
+      });
+      this.cards.push(card);
+    });
+  }
+
+  /** Nothing opens on a decision that could not be written down. */
+  private record(decision: DecisionDraft, { text }: Destination): Refusal | undefined {
+    const { execution_id, sandbox } = this.live.record;
+    try {
+      this.parts.ledger.addDecision(execution_id, decision);
+    } catch (error) {
+      const reason = `The decision on ${text} could not be recorded: ${messageOf(error)}.`;
+      return { reason, needs: [text] };
+    }
+    if (decision.verdict === 'allow') {
+      this.live.amend({ sandbox: { ...sandbox, network: [...this.granted, text] } });
+    }
+    return undefined;
+  }
+}
+
+function privateAddressRefusal({ host, port, text }: Destination, address: string): Refusal {
+  return {
+    reason: `${host} resolves to ${address}, which is not a public address and so needs a grant of its own.`,
+    needs: [text, destinationOf(address, port)?.text ?? address],
+  };
+}

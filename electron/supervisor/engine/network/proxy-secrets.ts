@@ -1,0 +1,36 @@
+import { createHmac, randomBytes, timingSafeEqual } from 'node:crypto';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Places } from '../../base/runtime/places';
+import type { Credentials } from './proxy-environment';
+
+const KEY_BYTES = 32;
+const SECRET_CHARS = 32;
+
+/** One secret an execution. All come from one stored key, so a job's outlives the supervisor. */
+export class ProxySecrets {
+  private key: Buffer | undefined;
+
+  constructor(private readonly places: Places) {}
+
+  credentialsOf(executionId: string): Credentials {
+    this.key ??= this.loadKey();
+    const digest = createHmac('sha256', this.key).update(executionId).digest('hex');
+    return { username: executionId, password: digest.slice(0, SECRET_CHARS) };
+  }
+
+  areGenuine({ username, password }: Credentials): boolean {
+    const expected = Buffer.from(this.credentialsOf(username).password);
+    const given = Buffer.from(password);
+    return given.length === expected.length && timingSafeEqual(given, expected);
+  }
+
+  private loadKey(): Buffer {
+    const path = join(this.places.state, 'proxy-key');
+    const stored = existsSync(path) ? readFileSync(path) : undefined;
+    if (stored?.length === KEY_BYTES) return stored;
+    const key = randomBytes(KEY_BYTES);
+    writeFileSync(path, key, { mode: 0o600 });
+    return key;
+  }
+}

@@ -1,0 +1,149 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Authority, SandboxHealth, SandboxReport } from '@shared/boundary';
+import type { Hint } from '@shared/execution';
+import type { LoopbackAddress, Wrapper } from '../../../base/process/launch-spec';
+import { builtFile } from '../../../base/runtime/installation';
+import type { Services } from '../../../base/services';
+import { directConfinement, directReport } from '../direct';
+import { confinedHints } from '../hints';
+import { type Layout, type LayoutRequest, layOut } from '../layout';
+import { Quarantine } from '../quarantine';
+import { realPathOf } from '../real-path';
+import type { Confinement, Sandbox, SandboxSession } from '../sandbox';
+import { confinedEnvironment, makeWritableFolders, removeTempFolder } from '../session-folders';
+import { type Bubblewrap, bwrapArguments } from './bwrap-arguments';
+import { Loopback } from './loopback';
+import { type Probe, probeBubblewrap, unavailable } from './probe';
+import { SessionLoopbacks } from './session-loopbacks';
+import { socketWalls } from './socket-walls';
+import { TempMountPoints } from './temp-mount-points';
+import { makeStageTemp, STAGE_MOUNTS, type Stage, type StageRequest, stageOf } from './throwaway';
+
+const ABSTRACT_SOCKET_CAVEAT =
+  "With the host's network, the command can also reach abstract Unix sockets, such as the X11 display's. Walling those off takes Landlock on Linux 6.12 or later.";
+
+export class BubblewrapSandbox implements Sandbox {
+  private probed: Probe = unavailable(undefined);
+  private readonly init = realPathOf(builtFile('init'));
+  private readonly loopbacks: SessionLoopbacks;
+  private readonly quarantine: Quarantine;
+  private readonly mountPoints = new TempMountPoints();
+
+  constructor(private readonly services: Services) {
+    this.loopbacks = new SessionLoopbacks(services.places);
+    this.quarantine = new Quarantine(services);
+  }
+
+  get health(): SandboxHealth {
+    const { health } = this.probed;
+    if (this.services.config.current.landlock) return health;
+    const withoutLandlock = { unix_socket_rules: false, abstract_socket_scope: false };
+    return { ...health, features: { ...health.features, ...withoutLandlock } };
+  }
+
+  async probe(): Promise<SandboxHealth> {
+    this.probed = await probeBubblewrap();
+    return this.health;
+  }
+
+  report(authority: Authority): SandboxReport {
+    if (authority.confinement !== 'kernel') return directReport(authority);
+    const { network, paths } = authority.grants;
+    const report = { tier: authority.tier, network, grants: paths };
+    return network === true && !this.health.features.abstract_socket_scope
+      ? { ...report, enforcement: 'partial', caveat: ABSTRACT_SOCKET_CAVEAT }
+      : { ...report, enforcement: 'full' };
+  }
+
+  /** A wrapper of this address and an empty `argv` runs a helper on the session's network. */
+  loopbackOf(sessionId: string): Promise<LoopbackAddress> {
+    return this.loopbacks.addressOf(sessionId, this.bwrap.path);
+  }
+
+  async confine(
+    session: SandboxSession,
+    authority: Authority,
+    env: Record<string, string>,
+  ): Promise<Confinement> {
+    const { places } = this.services;
+    if (authority.confinement !== 'kernel') return directConfinement(places, session, env);
+
+    const { workspace } = session;
+    const loopback = await this.loopbackOf(session.id);
+    const folders = makeWritableFolders(places, session, authority.tier);
+    const boundary = this.boundaryOf({ workspace, authority, env, ...folders }, loopback);
+    const { wrapper, plan, paths, tripwires } = boundary;
+    const releaseMountPoints = this.mountPoints.acquire(plan);
+    const checkTripwires = this.quarantine.watch(session.id, tripwires);
+    return {
+      wrapper,
+      env: boundary.env,
+      conclude: (execution, outputTail): Hint[] => {
+        releaseMountPoints();
+        return [
+          ...checkTripwires(execution.execution_id),
+          ...confinedHints(execution, outputTail, { authority, paths, plan, home: places.home }),
+        ];
+      },
+    };
+  }
+
+  /** A boundary with a loopback of its own, in which every write is thrown away. */
+  async stage({ spaceMb, ...request }: StageRequest): Promise<Stage> {
+    const temp = makeStageTemp(this.services.places);
+    const holder = await Loopback.create(this.bwrap.path, { mounts: STAGE_MOUNTS });
+    try {
+      const boundary = this.boundaryOf({ ...request, temp, caches: undefined }, holder.address);
+      return stageOf(boundary, { holder, temp, spaceMb });
+    } catch (error) {
+      holder.close();
+      throw error;
+    }
+  }
+
+  async release(sessionId: string): Promise<void> {
+    await this.loopbacks.release(sessionId);
+    await removeTempFolder(this.services.places, sessionId);
+  }
+
+  dispose(): Promise<void> {
+    return this.loopbacks.dispose();
+  }
+
+  private get bwrap(): Bubblewrap {
+    const { bwrap, health } = this.probed;
+    if (!bwrap) throw new Error(`Confinement is unavailable. ${health.problem?.cause}`);
+    return bwrap;
+  }
+
+  private boundaryOf(
+    request: Omit<LayoutRequest, 'init' | 'bwrap'>,
+    loopback: LoopbackAddress,
+  ): Layout & { wrapper: Wrapper; env: Record<string, string> } {
+    const { places, config } = this.services;
+    const { bwrap, init } = this;
+    const { authority, env, temp, caches } = request;
+    const layout = layOut(this.services, { ...request, init, bwrap: bwrap.path });
+    const { plan } = layout;
+    const mounts = bwrapArguments({ bwrap, plan, init, covers: this.coversFolder() });
+    const sockets = socketWalls(this.health.features, authority.grants, plan, realPathOf(temp));
+    const wrapper: Wrapper = {
+      ...mounts,
+      ...sockets,
+      masks: { ...mounts.masks, hidden: [...mounts.masks.hidden, ...sockets.masks] },
+      loopback,
+      hostNetwork: authority.grants.network === true,
+      maxProcesses: config.current.limits.processes,
+      maxMemoryMb: config.current.limits.memory_mb,
+    };
+    const folders = { temp, caches, home: places.home };
+    return { ...layout, wrapper, env: confinedEnvironment(env, folders) };
+  }
+
+  private coversFolder(): string {
+    const path = join(this.services.places.cache, 'covers');
+    mkdirSync(path, { recursive: true, mode: 0o700 });
+    return path;
+  }
+}

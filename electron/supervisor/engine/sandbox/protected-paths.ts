@@ -1,0 +1,137 @@
+import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
+import { expandHome } from '../../base/config/fields';
+import type { Config } from '../../base/config/schema';
+import { installationRoot } from '../../base/runtime/installation';
+import type { Places } from '../../base/runtime/places';
+import type { Services } from '../../base/services';
+import {
+  AGENT_CLIENT_SETTINGS,
+  CREDENTIAL_STORES,
+  CREDENTIAL_VARIABLES,
+  READABLE_IN_STORES,
+} from './built-in-protections';
+import { findRepository, gitControlPaths } from './git-repository';
+import { entryAt, isWithin, PathResolver } from './real-path';
+
+/** Absolute paths, present or not. A grant opens one only by naming it or something inside it. */
+export interface ProtectedPaths {
+  /** Watchdeck's state, sockets, and other sessions' folders. Nothing opens these. */
+  sealed: string[];
+  /** Watchdeck's configuration and programs. Nothing makes these writable. */
+  neverWritable: string[];
+  /** Credential stores. */
+  unreadable: string[];
+  /** Exceptions inside `unreadable`. */
+  readable: string[];
+  /** The workspace's git data, git's hooks and configuration, and agent clients' settings. */
+  readOnly: string[];
+}
+
+type Sources = Pick<Services, 'places' | 'config'>;
+
+/** What Watchdeck's scripts run on. Electron needs the libraries and data beside its program. */
+export const RUNTIME_PATH = process.versions.electron
+  ? dirname(process.execPath)
+  : process.execPath;
+
+function installationPaths(): string[] {
+  const parts = ['out', 'build', 'node_modules'].map((name) => join(installationRoot, name));
+  return [installationRoot, ...parts, RUNTIME_PATH];
+}
+
+function operatorFiles({ policy_file, reviewer }: Config, places: Places): string[] {
+  // The reviewer is often a script among an interpreter's arguments.
+  const named = [...(policy_file ? [policy_file] : []), ...(reviewer?.command ?? [])]
+    .map((word) => expandHome(word, places.home))
+    .filter((path) => isAbsolute(path) && !entryAt(path)?.isDirectory());
+  // Either may be a link to a file elsewhere.
+  return [join(places.config, 'config.yml'), join(places.config, 'tasks.yml'), ...named];
+}
+
+function credentialStores(home: string, env: Record<string, string>): string[] {
+  const moved = CREDENTIAL_VARIABLES.flatMap((name) => env[name]?.split(delimiter) ?? []);
+  const configHome = env.XDG_CONFIG_HOME;
+  if (configHome && configHome !== join(home, '.config')) {
+    const inConfig = CREDENTIAL_STORES.filter((name) => name.startsWith('.config/'));
+    moved.push(...inConfig.map((name) => name.replace('.config', configHome)));
+  }
+  return [
+    ...CREDENTIAL_STORES.map((name) => join(home, name)),
+    ...moved.filter((path) => isAbsolute(path) && !isWithin(home, path)),
+  ];
+}
+
+function workspaceControls(workspace: string, home: string): string[] {
+  // With a HEAD beside them, git takes the workspace's own files for a repository's configuration.
+  const names = ['.git', 'HEAD', ...AGENT_CLIENT_SETTINGS].map((name) => join(workspace, name));
+  const repository = findRepository(workspace);
+  if (!repository) return names;
+  const gitFolders = [join(repository.root, '.git'), repository.commonDir];
+  return [...names, ...gitFolders, ...gitControlPaths(repository, home)];
+}
+
+/** The protected paths as they are named, with their links unresolved. */
+export function namedProtectedPaths(
+  { places, config }: Sources,
+  workspace: string,
+  env: Record<string, string>,
+): ProtectedPaths {
+  const { home } = places;
+  const absolute = (path: string): string => resolve(workspace, expandHome(path, home));
+  const { unreadable, read_only, except } = config.current.protected_paths;
+  const exceptions = except.map(absolute);
+  const inForce = (path: string): boolean => !exceptions.includes(path);
+  return {
+    sealed: [places.state, places.runtime, places.cache],
+    neverWritable: [
+      places.config,
+      ...operatorFiles(config.current, places),
+      ...installationPaths(),
+    ],
+    unreadable: [...credentialStores(home, env), ...unreadable.map(absolute)].filter(inForce),
+    readable: [...READABLE_IN_STORES.map((name) => join(home, name)), ...exceptions],
+    readOnly: [...workspaceControls(workspace, home), ...read_only.map(absolute)].filter(inForce),
+  };
+}
+
+/** The protected paths of a workspace, each as its real target. */
+export function protectedPaths(
+  sources: Sources,
+  workspace: string,
+  env: Record<string, string> = {},
+): ProtectedPaths {
+  return resolveProtectedPaths(namedProtectedPaths(sources, workspace, env), new PathResolver());
+}
+
+export function resolveProtectedPaths(
+  named: ProtectedPaths,
+  resolver: PathResolver,
+): ProtectedPaths {
+  const real = (paths: string[]): string[] => [
+    ...new Set(paths.map((path) => resolver.resolve(path).path)),
+  ];
+  return {
+    sealed: real(named.sealed),
+    neverWritable: real(named.neverWritable),
+    unreadable: real(named.unreadable),
+    readable: real(named.readable),
+    readOnly: real(named.readOnly),
+  };
+}
+
+/** Why no grant may open a real path, if so. */
+export function grantRefusal(
+  paths: ProtectedPaths,
+  path: string,
+  access: 'read' | 'write',
+): string | undefined {
+  const isUnder = (folders: string[]): boolean => folders.some((folder) => isWithin(path, folder));
+  if (isUnder(paths.sealed)) return `${path} holds Watchdeck's own state, which no grant opens.`;
+  if (path === '/dev' || isUnder(['/proc', '/dev/pts'])) {
+    return `${path} leads to the host's processes and terminals, which no grant opens.`;
+  }
+  if (access === 'write' && isUnder(paths.neverWritable)) {
+    return `${path} is part of Watchdeck's configuration or installation, which no grant makes writable.`;
+  }
+  return undefined;
+}

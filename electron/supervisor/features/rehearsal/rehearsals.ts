@@ -1,0 +1,119 @@
+import { REHEARSALS_TOPIC, type RehearsalState } from '@shared/api/rehearsals';
+import type { Card } from '@shared/approval';
+import { messageOf, WatchdeckError } from '@shared/errors';
+import { asksAboutCommand, type Rehearsal } from '@shared/rehearsal';
+import type { Inbox } from '../../engine/approvals/inbox';
+import type { Executions } from '../../engine/executions/executions';
+import { BubblewrapSandbox } from '../../engine/sandbox/linux/bubblewrap-sandbox';
+import { isWithin, realPathOf } from '../../engine/sandbox/real-path';
+import type { Sandbox } from '../../engine/sandbox/sandbox';
+import { tempFolderOf } from '../../engine/sandbox/session-folders';
+import { type RehearsalParts, rehearse } from './rehearse';
+
+/** Each can fill its space, which is memory. */
+const MAX_RUNNING = 2;
+
+interface Parts extends Omit<RehearsalParts, 'sandbox'> {
+  sandbox: Sandbox;
+  inbox: Inbox;
+  executions: Executions;
+}
+
+interface Running {
+  result: Promise<Rehearsal>;
+  controller: AbortController;
+}
+
+/** The rehearsals of the open cards. They leave no record, so nothing of them reaches an agent. */
+export class Rehearsals {
+  private readonly running = new Map<string, Running>();
+  private readonly outcomes = new Map<string, RehearsalState>();
+  private readonly stopFollowing: () => void;
+
+  constructor(private readonly parts: Parts) {
+    this.stopFollowing = parts.services.bus.subscribe(({ event }) => {
+      if (event.type === 'card_closed') this.forget(event.id);
+    });
+  }
+
+  stateOf(cardId: string): RehearsalState {
+    const reason = this.obstacleTo(this.parts.inbox.get(cardId));
+    if (reason !== undefined) return { state: 'unavailable', reason };
+    if (this.running.has(cardId)) return { state: 'running' };
+    return this.outcomes.get(cardId) ?? { state: 'ready' };
+  }
+
+  run(cardId: string): Promise<Rehearsal> {
+    const card = this.parts.inbox.get(cardId);
+    const obstacle = this.obstacleTo(card);
+    if (obstacle !== undefined) throw new WatchdeckError('rehearsal_unavailable', obstacle);
+    return (this.running.get(cardId) ?? this.start(card)).result;
+  }
+
+  async dispose(): Promise<void> {
+    this.stopFollowing();
+    const results = [...this.running].map(([cardId, { result }]) => {
+      this.forget(cardId);
+      return result;
+    });
+    await Promise.allSettled(results);
+  }
+
+  private obstacleTo(card: Card): string | undefined {
+    const { sandbox, services } = this.parts;
+    if (card.kind === 'live_eval')
+      return 'Live Eval runs in no sandbox, so it cannot be rehearsed.';
+    if (!asksAboutCommand(card)) return 'Only a command that has not started can be rehearsed.';
+    if (isWithin(card.cwd, realPathOf(tempFolderOf(services.places, card.session_id)))) {
+      return "It starts in the session's temp folder, which a rehearsal does not get.";
+    }
+    if (!(sandbox instanceof BubblewrapSandbox)) {
+      return 'A rehearsal needs throwaway overlays, which only Linux has.';
+    }
+    const { available, problem, features } = sandbox.health;
+    if (!available) return `A rehearsal needs the sandbox, which is unavailable. ${problem?.cause}`;
+    return features.overlays
+      ? undefined
+      : 'A rehearsal needs throwaway overlays, which take Linux 6.6 or later.';
+  }
+
+  private start(card: Card): Running {
+    if (this.running.size >= MAX_RUNNING) {
+      const message = `${MAX_RUNNING} rehearsals are running, which is the limit. Try again when one has ended.`;
+      throw new WatchdeckError('too_many_rehearsals', message);
+    }
+    const controller = new AbortController();
+    const running = { controller, result: this.carryOut(card, controller.signal) };
+    this.running.set(card.id, running);
+    this.announce();
+    const settle = (outcome: RehearsalState): void => {
+      this.running.delete(card.id);
+      if (!controller.signal.aborted) this.outcomes.set(card.id, outcome);
+      this.announce();
+    };
+    running.result.then(
+      (rehearsal) => settle({ state: 'done', rehearsal }),
+      (error: unknown) => settle({ state: 'failed', reason: messageOf(error) }),
+    );
+    return running;
+  }
+
+  private async carryOut(card: Card, signal: AbortSignal): Promise<Rehearsal> {
+    const { executions, sandbox } = this.parts;
+    const { program } = executions.requestOf(card.execution_id);
+    return rehearse(card, program, signal, {
+      ...this.parts,
+      sandbox: sandbox as BubblewrapSandbox,
+    });
+  }
+
+  private forget(cardId: string): void {
+    this.outcomes.delete(cardId);
+    const message = `Card ${cardId} has closed, so its rehearsal was stopped.`;
+    this.running.get(cardId)?.controller.abort(new WatchdeckError('unknown_card', message));
+  }
+
+  private announce(): void {
+    this.parts.services.bus.publish({ type: 'changed', topic: REHEARSALS_TOPIC });
+  }
+}

@@ -1,0 +1,40 @@
+import type { OutputStore } from '../../base/output/output-store';
+import { Searches } from '../../base/output/search/searches';
+import type { Services } from '../../base/services';
+import type { Executions } from '../../engine/executions/executions';
+import type { Ledger } from '../../engine/executions/ledger';
+import { Archivist } from './archivist';
+import { Cleaner } from './cleaner';
+
+/** What becomes of output after its command: it is archived, searched and, on request, removed. */
+export class Retention {
+  readonly archivist: Archivist;
+  readonly cleaner: Cleaner;
+  readonly searches: Searches;
+
+  constructor(services: Services, output: OutputStore, ledger: Ledger, executions: Executions) {
+    this.archivist = new Archivist(services, output);
+    this.cleaner = new Cleaner(services, output, this.archivist);
+    this.searches = new Searches({
+      database: services.database,
+      output,
+      liveRecord: (id) => executions.live(id)?.record,
+    });
+    ledger.settling.on((execution) => this.archivist.noteFinished(execution));
+    // Each keeper was promised all the room that there was, so several together can take too much.
+    services.bus.subscribe(({ event }) => {
+      if (event.type !== 'progress' || output.meter.roomBytes > 0) return;
+      const live = executions.live(event.execution_id);
+      if (!live?.record.durable) return;
+      queueMicrotask(
+        () => void live.stop({ ending: 'output_limit', diagnostic: output.meter.refusal }),
+      );
+    });
+  }
+
+  dispose(): Promise<void> {
+    this.searches.dispose();
+    this.cleaner.dispose();
+    return this.archivist.dispose();
+  }
+}

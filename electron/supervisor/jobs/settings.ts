@@ -1,7 +1,0 @@
-import { shellKindSchema } from '@shared/tools/shell-tool';
-import { keyword } from '../config/fields';
-
-/** The keys of `config.yml` that govern the `shell` tool. */
-export const shellSettings = {
-  shell_kind: keyword(shellKindSchema).optional(),
-};
