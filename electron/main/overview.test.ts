@@ -1,15 +1,15 @@
 import type { Host } from '@shared/api/desktop-bridge';
 import type { Status } from '@shared/api/events';
 import type { Card } from '@shared/approval';
+import { replicaOf } from '@shared/replica';
 import { describe, expect, it } from 'vitest';
-import { LiveState } from '../gateway/remote/live-state';
 import { sampleCard, sampleSnapshot } from '../gateway/remote/testing/live-fixtures';
 import { describeOverview, overviewOf } from './overview';
 
 function hostWith(name: string, state: Host['state'], cards: Card[], status: Partial<Status> = {}) {
-  const live = new LiveState(sampleSnapshot(0, cards));
-  Object.assign(live.status, status);
-  return { host: { name, state, generation: 1 }, live };
+  const replica = replicaOf(sampleSnapshot(0, cards), 1);
+  Object.assign(replica.status, status);
+  return { host: { name, state, generation: 1 }, replica };
 }
 
 describe('overviewOf', () => {

@@ -18,20 +18,20 @@ export interface Overview {
   keepAwake: boolean;
 }
 
-export function overviewOf(connections: Pick<HostConnection, 'host' | 'live'>[]): Overview {
+export function overviewOf(connections: Pick<HostConnection, 'host' | 'replica'>[]): Overview {
   const overview: Overview = { waiting: [], running: 0, paused: false, keepAwake: false };
-  for (const { host, live } of connections) {
-    if (live === undefined) continue;
-    for (const card of live.cards.values()) {
-      const sessionName = live.sessionNames.get(card.session_id) ?? card.session_id;
+  for (const { host, replica } of connections) {
+    if (replica === undefined) continue;
+    for (const card of replica.cards.values()) {
+      const sessionName = replica.sessions.get(card.session_id)?.name ?? card.session_id;
       overview.waiting.push({ host: host.name, sessionName, card });
     }
     if (host.state !== 'connected') continue;
-    for (const { state } of live.executions.values()) {
+    for (const { state } of replica.live.values()) {
       if (state === 'running' || state === 'stopping') overview.running += 1;
     }
-    overview.paused ||= live.status.paused;
-    if (host.name === LOCAL_HOST) overview.keepAwake = live.status.keep_awake;
+    overview.paused ||= replica.status.paused;
+    if (host.name === LOCAL_HOST) overview.keepAwake = replica.status.keep_awake;
   }
   overview.waiting.sort((a, b) => a.card.created_at - b.card.created_at);
   return overview;

@@ -1,9 +1,9 @@
 import type { Card } from '@shared/approval';
 import type { Execution } from '@shared/execution';
+import type { Replica } from '@shared/replica';
 import type { Session } from '@shared/session';
 import { useMemo } from 'react';
 import { useShallow } from 'zustand/shallow';
-import type { HostState } from './host-state';
 import { useHosts } from './hosts';
 
 /** Something of one host, in a list of every host's. */
@@ -13,7 +13,7 @@ export interface Hosted<Item> {
   item: Item;
 }
 
-type Pick<Item> = (state: HostState) => ReadonlyMap<string, Item>;
+type Pick<Item> = (state: Replica) => ReadonlyMap<string, Item>;
 
 /** Oldest first. The list keeps its identity until one of its items changes. */
 function useAcrossHosts<Item extends { created_at: number }>(pick: Pick<Item>): Hosted<Item>[] {

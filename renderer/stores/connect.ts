@@ -1,14 +1,14 @@
 import { type Host, LOCAL_HOST } from '@shared/api/desktop-bridge';
+import { applyEvents, type Replica, replicaOf } from '@shared/replica';
 import { attempt, call, desktop } from './api';
 import { publishEvents } from './events';
 import { HostFeed } from './host-feed';
-import { applyEvents, type HostState, stateFromSnapshot } from './host-state';
 import { useHosts } from './hosts';
 
 const feeds = new Map<string, { generation: number; feed: HostFeed }>();
 let lastEpoch = 0;
 
-function setHostState(host: string, state: HostState): void {
+function setReplica(host: string, state: Replica): void {
   const { states } = useHosts.getState();
   if (states.get(host) !== state) useHosts.setState({ states: new Map(states).set(host, state) });
 }
@@ -16,10 +16,10 @@ function setHostState(host: string, state: HostState): void {
 function openFeed(host: string): HostFeed {
   return new HostFeed({
     fetchSnapshot: () => call(host, 'system.snapshot', {}),
-    onSnapshot: (snapshot) => setHostState(host, stateFromSnapshot(snapshot, ++lastEpoch)),
+    onSnapshot: (snapshot) => setReplica(host, replicaOf(snapshot, ++lastEpoch)),
     onEvents: (events) => {
       const state = useHosts.getState().states.get(host);
-      if (state) setHostState(host, applyEvents(state, events));
+      if (state) setReplica(host, applyEvents(state, events));
       publishEvents(host, events);
     },
   });

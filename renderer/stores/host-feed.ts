@@ -1,4 +1,5 @@
 import type { EventBatch, OperatorEvent, Snapshot } from '@shared/api/events';
+import { eventsAfter } from '@shared/replica';
 
 export interface FeedPorts {
   fetchSnapshot(): Promise<Snapshot>;
@@ -22,12 +23,14 @@ export class HostFeed {
   receive(batch: EventBatch): void {
     if (this.sequence === undefined) {
       this.held.push(batch);
-    } else if (batch.first > this.sequence + 1) {
+      return;
+    }
+    const events = eventsAfter(this.sequence, batch);
+    if (events === undefined) {
       void this.synchronize();
-    } else {
-      const fresh = batch.events.slice(this.sequence + 1 - batch.first);
-      this.sequence += fresh.length;
-      if (fresh.length > 0) this.ports.onEvents(fresh);
+    } else if (events.length > 0) {
+      this.sequence += events.length;
+      this.ports.onEvents(events);
     }
   }
 

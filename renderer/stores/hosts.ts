@@ -1,15 +1,15 @@
 import { type Host, LOCAL_HOST } from '@shared/api/desktop-bridge';
 import type { Status } from '@shared/api/events';
 import { shortenPath } from '@shared/display/paths';
+import type { Replica } from '@shared/replica';
 import type { Session } from '@shared/session';
 import { create } from 'zustand';
-import type { HostState } from './host-state';
 
 export interface HostsStore {
   /** This machine first. */
   hosts: readonly Host[];
   /** By host name. A stale host keeps its last state; one that never answered has none. */
-  states: ReadonlyMap<string, HostState>;
+  states: ReadonlyMap<string, Replica>;
 }
 
 export const useHosts = create<HostsStore>(() => ({ hosts: [], states: new Map() }));

@@ -1,6 +1,7 @@
 import type { InputOf, MethodName, OutputOf } from '@shared/api/operator-api';
 import { type Failure, toFailure } from '@shared/errors';
-import { useCallback, useEffect, useRef, useState } from 'react';
+import { QueryClient, useQuery as useLibraryQuery } from '@tanstack/react-query';
+import { useCallback, useEffect, useId } from 'react';
 import { call } from './api';
 import { onOperatorEvents } from './events';
 import { useHosts } from './hosts';
@@ -21,30 +22,10 @@ interface QueryOptions {
   version?: string | number;
 }
 
-interface Answer<Value> {
-  question: string;
-  version: QueryOptions['version'];
-  data?: Value;
-  error?: Failure;
-}
-
-/** Runs one `task` at a time. Requests that come meanwhile add up to one more run. */
-export function coalesce(task: () => Promise<void>): () => void {
-  let running = false;
-  let wanted = false;
-  async function drain(): Promise<void> {
-    running = true;
-    while (wanted) {
-      wanted = false;
-      await task();
-    }
-    running = false;
-  }
-  return () => {
-    wanted = true;
-    if (!running) void drain();
-  };
-}
+/** Events say when to ask, so nothing is asked on focus, retried, or kept after its last use. */
+const client = new QueryClient({
+  defaultOptions: { queries: { enabled: false, retry: false, gcTime: 0, networkMode: 'always' } },
+});
 
 /** Reads from a host, and reads again when the input changes or the host reconnects. */
 export function useQuery<Name extends MethodName>(
@@ -53,50 +34,44 @@ export function useQuery<Name extends MethodName>(
   input: InputOf<Name>,
   { topic, version }: QueryOptions = {},
 ): Query<OutputOf<Name>> {
-  const inputJson = JSON.stringify(input);
-  const question = `${host} ${name} ${inputJson}`;
+  // Callers do not share answers, because each has its own `version`.
+  const caller = useId();
+  const question = JSON.stringify([host, name, input]);
   const epoch = useHosts(({ states }) => states.get(host)?.epoch);
-  const [answer, setAnswer] = useState<Answer<OutputOf<Name>>>();
-  const ask = useRef<() => void>(undefined);
-  const latestVersion = useRef(version);
-  const refetch = useCallback(() => ask.current?.(), []);
+  const {
+    data,
+    error,
+    refetch: ask,
+  } = useLibraryQuery(
+    {
+      queryKey: [caller, question],
+      queryFn: async () => ({ version, output: await call(host, name, input) }),
+    },
+    client,
+  );
 
-  useEffect(() => {
-    let current = true;
-    ask.current = coalesce(async () => {
-      const askedVersion = latestVersion.current;
-      const result = await call(host, name, JSON.parse(inputJson)).then(
-        (data) => ({ data }),
-        (error: unknown) => ({ error: toFailure(error) }),
-      );
-      if (!current) return;
-      setAnswer((last) => ({
-        question,
-        version: askedVersion,
-        data: last?.question === question ? last.data : undefined,
-        ...result,
-      }));
-    });
-    return () => {
-      current = false;
-    };
-  }, [host, name, inputJson, question]);
+  const refetch = useCallback(async () => {
+    // An answer on its way may predate the change. Cancelling it instead of waiting for it would
+    // show nothing for as long as changes come faster than answers.
+    const isAsking = client.isFetching({ queryKey: [caller, question] }) > 0;
+    if (isAsking) await ask({ cancelRefetch: false });
+    await ask({ cancelRefetch: false });
+  }, [ask, caller, question]);
 
-  // Each of these makes the answer stale.
-  useEffect(() => {
-    latestVersion.current = version;
-    refetch();
-  }, [refetch, question, epoch, version]);
+  useEffect(() => void refetch(), [refetch, epoch, version]);
 
   useEffect(() => {
     if (topic === undefined) return undefined;
     return onOperatorEvents((from, events) => {
       const changed = events.some((event) => event.type === 'changed' && event.topic === topic);
-      if (from === host && changed) refetch();
+      if (from === host && changed) void refetch();
     });
   }, [host, topic, refetch]);
 
-  const fresh = answer?.question === question ? answer : undefined;
-  const isCurrent = fresh !== undefined && fresh.version === version;
-  return { data: fresh?.data, error: fresh?.error, isCurrent, refetch };
+  return {
+    data: data?.output,
+    error: error ? toFailure(error) : undefined,
+    isCurrent: data !== undefined && data.version === version,
+    refetch,
+  };
 }

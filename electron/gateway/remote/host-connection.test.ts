@@ -47,7 +47,7 @@ function scriptedHost() {
     clock.advance(ms);
     await settle();
   };
-  const cardIds = () => [...(connection.live?.cards.keys() ?? [])];
+  const cardIds = () => [...(connection.replica?.cards.keys() ?? [])];
   return { host, connection, pass, cardIds };
 }
 

@@ -2,30 +2,30 @@ import type { Host } from '@shared/api/desktop-bridge';
 import type { EventBatch } from '@shared/api/events';
 import type { InputOf, MethodName, OperatorLink, OutputOf } from '@shared/api/operator-api';
 import { toFailure, WatchdeckError } from '@shared/errors';
+import { applyEvents, eventsAfter, type Replica, replicaOf } from '@shared/replica';
 import type { Clock, Timer } from '../../supervisor/base/runtime/clock';
 import { Emitter } from '../../supervisor/base/runtime/emitter';
-import { LiveState } from './live-state';
 
 /** Makes a new link to one supervisor. The signal fires when the attempt is no longer wanted. */
 export type Dial = (signal: AbortSignal) => Promise<OperatorLink>;
 
 export const HEARTBEAT_MS = 5000;
-/** Counted in beats and not in time, so that a stall of this process is no silence of the host. */
+/** Counted in heartbeats, not time, so that a stall of this process is not blamed on the host. */
 export const MAX_SILENT_BEATS = 3;
 export const RETRY_MS = { first: 250, longest: 30_000, refused: 300_000 } as const;
 /** Only a person can mend these, and servers ban an address that keeps failing to log in. */
 const REFUSALS = new Set(['host_login_refused', 'host_key_unknown', 'host_key_changed']);
 
-/** Keeps one supervisor in reach: dials, listens for silence, and dials again. */
+/** Keeps a link to one supervisor, and dials again when it drops or stops answering. */
 export class HostConnection {
   /** What `host` says has changed. */
   readonly changed = new Emitter();
   readonly batches = new Emitter<EventBatch>();
-  /** `live` has changed. */
+  /** `replica` has changed. */
   readonly updated = new Emitter();
   host: Host;
-  /** The last that was known, which outlasts a dropped link. */
-  live: LiveState | undefined;
+  /** The supervisor's last known state. It is kept when the link drops. */
+  replica: Replica | undefined;
 
   private link: OperatorLink | undefined;
   private attempt = new AbortController();
@@ -33,6 +33,8 @@ export class HostConnection {
   private retryMs: number = RETRY_MS.first;
   private isWaiting = false;
   private silentBeats = 0;
+  /** The number of the last event in `replica`. */
+  private sequence = 0;
   /** Batches that arrived while a snapshot is on its way. */
   private held: EventBatch[] | undefined;
 
@@ -108,7 +110,8 @@ export class HostConnection {
     const snapshot = await link.call('system.snapshot', {});
     if (signal.aborted) return;
     this.held = undefined;
-    this.live = new LiveState(snapshot);
+    this.replica = replicaOf(snapshot, (this.replica?.epoch ?? 0) + 1);
+    this.sequence = snapshot.sequence;
     for (const batch of held) this.follow(batch, link, signal);
     this.updated.emit();
   }
@@ -116,7 +119,12 @@ export class HostConnection {
   private follow(batch: EventBatch, link: OperatorLink, signal: AbortSignal): void {
     if (this.held !== undefined) {
       this.held.push(batch);
-    } else if (this.live?.apply(batch) === 'applied') {
+      return;
+    }
+    const events = eventsAfter(this.sequence, batch);
+    if (this.replica !== undefined && events !== undefined) {
+      this.sequence += events.length;
+      this.replica = applyEvents(this.replica, events);
       this.updated.emit();
     } else {
       this.catchUp(link, signal).catch((error: unknown) => {

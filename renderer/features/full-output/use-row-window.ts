@@ -5,7 +5,7 @@ import { KIB } from '@shared/limits';
 import { type RefObject, useMemo, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { call } from '../../stores/api';
-import { coalesce } from '../../stores/query';
+import { coalesce } from './coalesce';
 import { keepingPlace, offsetOfRow, rowInView, rowWithOffset } from './row-geometry';
 import { useColouredRows } from './use-coloured-rows';
 

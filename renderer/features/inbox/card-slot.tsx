@@ -6,7 +6,7 @@ import { showResult } from '../../stores/show-result';
 import { Age } from '../../ui/age';
 import { CommandLine } from '../../ui/agent-text';
 import { oncePerPress } from '../../ui/once-per-press';
-import { SessionName } from '../sessions/session-name';
+import { SessionName } from '../hosts/session-name';
 import styles from './inbox.module.css';
 import { cardElementId, goToCard } from './inbox-store';
 import { OpenCard } from './open-card';

@@ -2,7 +2,7 @@ import type { SessionPort } from '@shared/api/network';
 import type { ReactElement } from 'react';
 import { useHosts } from '../../stores/hosts';
 import type { SessionRef } from '../../stores/navigation';
-import { SessionName } from '../sessions/session-name';
+import { SessionName } from '../hosts/session-name';
 import { PortChip } from './port-chip';
 import styles from './ports.module.css';
 import { usePorts } from './use-ports';

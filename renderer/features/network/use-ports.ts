@@ -7,21 +7,21 @@ import { useHosts } from '../../stores/hosts';
 import { useQuery } from '../../stores/query';
 import { showToast } from '../../stores/toasts';
 
-/** The kernel tells nobody of a new listener, so the window looks again while one can appear. */
-const LOOK_AGAIN_MS = 1500;
-/** After this many looks with no event from the host, only one in as many is taken. */
-const QUIET_TURNS = 8;
+/** The kernel announces no new listener, so the window polls while one can appear. */
+const POLL_MS = 1500;
+/** After this many ticks with no event from the host, polling slows by the same factor. */
+const QUIET_TICKS = 8;
 
-function keepLooking(host: string, look: () => void): () => void {
-  let turns = 0;
+function pollPorts(host: string, poll: () => void): () => void {
+  let ticks = 0;
   const stopListening = onOperatorEvents((from) => {
-    if (from === host) turns = 0;
+    if (from === host) ticks = 0;
   });
   const timer = setInterval(() => {
-    turns += 1;
-    const isDue = turns < QUIET_TURNS || turns % QUIET_TURNS === 0;
-    if (isDue && !document.hidden) look();
-  }, LOOK_AGAIN_MS);
+    ticks += 1;
+    const isDue = ticks < QUIET_TICKS || ticks % QUIET_TICKS === 0;
+    if (isDue && !document.hidden) poll();
+  }, POLL_MS);
   return () => {
     stopListening();
     clearInterval(timer);
@@ -38,7 +38,7 @@ export function usePorts(host: string, sessionId?: string): SessionPort[] {
   );
   const options = { topic: PORTS_TOPIC, version: String(mayChange) };
   const { data, refetch } = useQuery(host, 'ports.list', { session_id: sessionId }, options);
-  useEffect(() => (mayChange ? keepLooking(host, refetch) : undefined), [host, mayChange, refetch]);
+  useEffect(() => (mayChange ? pollPorts(host, refetch) : undefined), [host, mayChange, refetch]);
   return data ?? [];
 }
 

@@ -9,9 +9,9 @@ import { showResult } from '../../stores/show-result';
 import { Age } from '../../ui/age';
 import { Button } from '../../ui/button';
 import { MarkBadges, StatusIcon } from '../../ui/execution-status';
+import { ExecutionTitle } from '../../ui/execution-title';
 import { type Column, Table } from '../../ui/table';
-import { SessionName } from '../sessions/session-name';
-import { ExecutionTitle } from '../transcript/execution-title';
+import { SessionName } from '../hosts/session-name';
 import { ExecutionControls } from './execution-controls';
 import styles from './processes.module.css';
 

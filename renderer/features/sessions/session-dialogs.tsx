@@ -12,8 +12,8 @@ import { Button } from '../../ui/button';
 import { Dialog, FormDialog } from '../../ui/dialog';
 import { Field, Select, TextArea, TextInput } from '../../ui/fields';
 import { isChord } from '../../ui/keys';
+import { SessionName } from '../hosts/session-name';
 import { ProcessTable } from '../processes/process-table';
-import { SessionName } from './session-name';
 
 export function RenameDialog({ session }: { session: SessionRef }): ReactElement {
   const [name, setName] = useState(useSession(session.host, session.sessionId)?.name ?? '');

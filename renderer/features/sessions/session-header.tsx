@@ -8,11 +8,11 @@ import { AgentText } from '../../ui/agent-text';
 import { Badge } from '../../ui/badge';
 import { Button } from '../../ui/button';
 import { Menu, MenuChoices } from '../../ui/menu';
+import { SessionName } from '../hosts/session-name';
 import { NetworkBadge } from '../network/host-cards';
 import { MODE_CHOICES, TIER_CHOICES } from './policy-choices';
 import { SessionAbout } from './session-about';
 import { SessionMenu } from './session-menu';
-import { SessionName } from './session-name';
 import styles from './sessions.module.css';
 
 interface SessionHeaderProps {

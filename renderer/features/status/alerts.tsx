@@ -9,7 +9,7 @@ import { Button } from '../../ui/button';
 import { Callout } from '../../ui/callout';
 import { Popover } from '../../ui/menu';
 import { HostText } from '../hosts/host-text';
-import { SessionName } from '../sessions/session-name';
+import { SessionName } from '../hosts/session-name';
 import styles from './status.module.css';
 
 /** The alerts of every host: the latest in the status zone, and all of them a click away. */

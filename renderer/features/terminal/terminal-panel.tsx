@@ -11,7 +11,7 @@ import { CommandLine } from '../../ui/agent-text';
 import { Button, IconButton } from '../../ui/button';
 import { Callout } from '../../ui/callout';
 import { StatusIcon, StatusText } from '../../ui/execution-status';
-import { SessionName } from '../sessions/session-name';
+import { SessionName } from '../hosts/session-name';
 import { attachTerminal } from './attach';
 import styles from './terminal.module.css';
 import { useDraggedHeight } from './use-dragged-height';

@@ -6,9 +6,9 @@ import { memo, type ReactElement } from 'react';
 import { toggleSection, useIsOpen } from '../../stores/disclosure';
 import { useWithProgress } from '../../stores/progress';
 import { MarkBadges, StatusIcon, StatusText } from '../../ui/execution-status';
+import { ExecutionTitle } from '../../ui/execution-title';
 import { Breadcrumb } from './breadcrumb';
 import { ExecutionDetails } from './execution-details';
-import { ExecutionTitle } from './execution-title';
 import styles from './row.module.css';
 
 interface ExecutionRowProps {

@@ -1,8 +1,8 @@
-import { aCard, anExecution } from '@shared/testing/records';
 import { expect, it } from 'vitest';
-import { applyEvents, stateFromSnapshot } from './host-state';
+import { applyEvents, eventsAfter, replicaOf } from './replica';
+import { aCard, anExecution } from './testing/records';
 
-const empty = stateFromSnapshot({ sessions: [], executions: [], cards: [] } as any, 1);
+const empty = replicaOf({ sessions: [], executions: [], cards: [] } as any, 1);
 
 it('holds an execution only until it has finished', () => {
   const running = applyEvents(empty, [
@@ -38,4 +38,23 @@ it('forgets the oldest closed runs of tasks, and no other session', () => {
     'going',
     ...runs.slice(100).map(({ id }) => id),
   ]);
+});
+
+it('forgets a session that was removed', () => {
+  const sessions = [{ id: 'stays' }, { id: 'leaves' }];
+  const before = replicaOf({ sessions, executions: [], cards: [] } as any, 1);
+  const after = applyEvents(before, [{ type: 'session_removed', id: 'leaves' }]);
+  expect([...after.sessions.keys()]).toEqual(['stays']);
+  expect(before.sessions.size).toBe(2);
+});
+
+it.each([
+  [3, undefined],
+  [4, ['five', 'six']],
+  [5, ['six']],
+  [9, []],
+])('after event %i, events 5 and 6 give %j', (sequence, ids) => {
+  const closed = (id: string) => ({ type: 'card_closed' as const, id });
+  const batch = { first: 5, events: [closed('five'), closed('six')] };
+  expect(eventsAfter(sequence, batch)).toEqual(ids?.map(closed));
 });

@@ -1,13 +1,16 @@
-import type { OperatorEvent, Snapshot, Status } from '@shared/api/events';
-import type { Card } from '@shared/approval';
-import type { Execution } from '@shared/execution';
-import { isClosedTaskRun, type Session } from '@shared/session';
+import type { EventBatch, OperatorEvent, Snapshot, Status } from './api/events';
+import type { Card } from './approval';
+import type { Execution } from './execution';
+import { isClosedTaskRun, type Session } from './session';
 
 /** A task can close a session every minute, in a window that stays open for weeks. */
 const MAX_CLOSED_TASK_RUNS = 200;
 
-/** What a supervisor last said of itself. A part keeps its identity until it changes. */
-export interface HostState {
+/**
+ * A copy of one supervisor's state: a snapshot, kept current by the events that follow it.
+ * Each part keeps its identity until it changes.
+ */
+export interface Replica {
   /** Grows with each snapshot. Whatever was fetched under an older one may be out of date. */
   epoch: number;
   status: Status;
@@ -17,7 +20,7 @@ export interface HostState {
   cards: ReadonlyMap<string, Card>;
 }
 
-export function stateFromSnapshot(snapshot: Snapshot, epoch: number): HostState {
+export function replicaOf(snapshot: Snapshot, epoch: number): Replica {
   return {
     epoch,
     status: snapshot.status,
@@ -41,7 +44,7 @@ function withChanges<Value>(
   return changed;
 }
 
-function withoutOldTaskRuns(sessions: HostState['sessions']): HostState['sessions'] {
+function withoutOldTaskRuns(sessions: Replica['sessions']): Replica['sessions'] {
   if (sessions.size <= MAX_CLOSED_TASK_RUNS) return sessions;
   const old = [...sessions.values()]
     .filter(isClosedTaskRun)
@@ -50,7 +53,12 @@ function withoutOldTaskRuns(sessions: HostState['sessions']): HostState['session
   return withChanges(sessions, new Map(old.map(({ id }) => [id, undefined])));
 }
 
-export function applyEvents(state: HostState, events: readonly OperatorEvent[]): HostState {
+/** The events of a batch that follow number `sequence`. Undefined where some were missed. */
+export function eventsAfter(sequence: number, batch: EventBatch): OperatorEvent[] | undefined {
+  return batch.first > sequence + 1 ? undefined : batch.events.slice(sequence + 1 - batch.first);
+}
+
+export function applyEvents(state: Replica, events: readonly OperatorEvent[]): Replica {
   let { status } = state;
   const sessionChanges = new Map<string, Session | undefined>();
   const liveChanges = new Map<string, Execution | undefined>();

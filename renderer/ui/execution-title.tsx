@@ -1,8 +1,8 @@
 import type { Execution } from '@shared/execution';
 import { titleOf } from '@shared/transcript/status';
 import type { ReactElement } from 'react';
-import { AgentText, CommandLine } from '../../ui/agent-text';
-import { Badge } from '../../ui/badge';
+import { AgentText, CommandLine } from './agent-text';
+import { Badge } from './badge';
 
 const KIND_BADGES: Partial<Record<Execution['kind'], string>> = {
   live_eval: 'live Eval',
