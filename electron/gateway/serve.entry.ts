@@ -1,4 +1,5 @@
 import { messageOf } from '@shared/errors';
+import { logIfInternal, logUncaughtErrors, openLog } from '../supervisor/base/runtime/log';
 import { resolvePlaces } from '../supervisor/base/runtime/places';
 import { startService } from './service';
 
@@ -14,9 +15,9 @@ async function serve(): Promise<void> {
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
   const places = resolvePlaces();
+  openLog(places, 'serve');
   const service = await startService({ places, hasWindow: false });
-  // As in the app, one slip must not take every session's commands down with it.
-  process.on('uncaughtException', (error) => console.error(error));
+  logUncaughtErrors();
   const { alerts, sandbox } = service.supervisor.status.current;
   for (const alert of alerts) console.error(`watchdeck: ${alert.text}`);
   if (sandbox.problem) console.error(`watchdeck: ${sandbox.problem.cause} ${sandbox.problem.fix}`);
@@ -28,6 +29,7 @@ async function serve(): Promise<void> {
 serve().then(
   () => process.exit(0),
   (error: unknown) => {
+    logIfInternal('The supervisor', error);
     console.error(`watchdeck: ${messageOf(error)}`);
     process.exit(1);
   },

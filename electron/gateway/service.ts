@@ -1,4 +1,6 @@
 import { type OperatorLink, operatorApi } from '@shared/api/operator-api';
+import { productVersion } from '../supervisor/base/runtime/installation';
+import { log } from '../supervisor/base/runtime/log';
 import { Supervisor, type SupervisorOptions } from '../supervisor/supervisor';
 import { serveAgent } from './agent-server';
 import { operatorHandlers } from './handlers';
@@ -30,6 +32,7 @@ export async function startService(options: ServiceOptions): Promise<Service> {
   const links = new Set<OperatorLink>();
 
   const shutDown = async (reason: 'quit' | 'signal'): Promise<void> => {
+    log.info(`The supervisor stops (${reason}).`);
     if (reason === 'quit') setOperatorQuit(places, true);
     supervisor.tasks.stopScheduling();
     // First, so that waiting agents hear how their commands ended before the sockets close.
@@ -56,6 +59,7 @@ export async function startService(options: ServiceOptions): Promise<Service> {
     throw error;
   }
 
+  log.info(`Watchdeck ${productVersion()} supervises as process ${process.pid}.`);
   let stopped: Promise<void> | undefined;
   return {
     supervisor,

@@ -2,6 +2,7 @@ import type { WindowCommand } from '@shared/api/desktop-bridge';
 import { Menu, type MenuItemConstructorOptions } from 'electron';
 import type { HostHub } from '../gateway/remote/host-hub';
 import { brakeItems } from './brake';
+import { saveBugReport } from './bug-report-saver';
 import type { MainWindow } from './main-window';
 
 type Item = MenuItemConstructorOptions;
@@ -38,7 +39,10 @@ export function applicationMenu(window: MainWindow, hub: HostHub, paused: boolea
     { role: 'zoomOut' },
     { role: 'togglefullscreen' },
   ];
-  const help: Item[] = [item('Keyboard Shortcuts', '/', { type: 'shortcuts' })];
+  const help: Item[] = [
+    item('Keyboard Shortcuts', '/', { type: 'shortcuts' }),
+    { id: 'bug-report', label: 'Save a Bug Report…', click: () => void saveBugReport() },
+  ];
 
   const menus: Item[] = [
     { label: '&File', submenu: isMac ? file : [...file, { id: 'quit', role: 'quit' }] },

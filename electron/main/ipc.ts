@@ -7,6 +7,7 @@ import { validate } from '@shared/validation';
 import { ipcMain } from 'electron';
 import type { HostHub } from '../gateway/remote/host-hub';
 import { systemClock } from '../supervisor/base/runtime/clock';
+import { logIfInternal } from '../supervisor/base/runtime/log';
 import type { DesktopHandlers } from './desktop-methods';
 import { EventPacer } from './event-pacer';
 import type { MainWindow } from './main-window';
@@ -42,6 +43,7 @@ export function serveIpc(window: MainWindow, hub: HostHub, desktop: DesktopHandl
         }
         return { ok: true, value: await handle(...args) };
       } catch (error) {
+        logIfInternal(`The window's ${channel} request`, error);
         return { ok: false, error: toFailure(error) };
       }
     });

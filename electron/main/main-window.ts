@@ -4,6 +4,7 @@ import type { PushChannels } from '@shared/api/window-channels';
 import { app, BrowserWindow, nativeTheme, screen, type WebFrameMain } from 'electron';
 import { Emitter } from '../supervisor/base/runtime/emitter';
 import { builtFile } from '../supervisor/base/runtime/installation';
+import { log } from '../supervisor/base/runtime/log';
 import { appIcon } from './icons';
 import { PageFeed } from './page-feed';
 import { PAGE_ORIGIN, PAGE_URL } from './page-server';
@@ -81,7 +82,7 @@ export class MainWindow {
     this.followPage(window);
     this.opened.emit(window);
     window.loadURL(PAGE_URL).catch((error: unknown) => {
-      if (!window.isDestroyed()) console.error('The page could not be loaded.', error);
+      if (!window.isDestroyed()) log.error('The page could not be loaded.', error);
     });
   }
 

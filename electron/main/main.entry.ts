@@ -2,6 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '@shared/errors';
 import { app, dialog } from 'electron';
+import { logIfInternal, logUncaughtErrors, openLog } from '../supervisor/base/runtime/log';
 import { resolvePlaces } from '../supervisor/base/runtime/places';
 import { startDesktopApp } from './desktop-app';
 import { declarePageScheme } from './page-server';
@@ -21,6 +22,7 @@ async function main(): Promise<void> {
     return;
   }
 
+  openLog(places, 'app');
   // Windows shows notifications only under the id of the installed shortcut.
   if (process.platform === 'win32') app.setAppUserModelId(APP_ID);
   declarePageScheme();
@@ -34,11 +36,12 @@ async function main(): Promise<void> {
 }
 
 // Electron's own handler opens a dialog that blocks this thread, and with it every command.
-process.on('uncaughtException', (error) => console.error(error));
+logUncaughtErrors();
 // The terminal that started the app may be gone, and reporting that would fail the same way.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
 
 main().catch((error: unknown) => {
+  logIfInternal('Starting the app', error);
   dialog.showErrorBox('Watchdeck could not start', messageOf(error));
   app.exit(1);
 });

@@ -1,6 +1,7 @@
 import { LOCAL_HOST } from '@shared/api/desktop-bridge';
 import { app, dialog, powerMonitor } from 'electron';
 import type { HostHub } from '../gateway/remote/host-hub';
+import { log } from '../supervisor/base/runtime/log';
 import type { LocalSupervisor, StopReason } from './local-supervisor';
 import type { MainWindow } from './main-window';
 import { quitQuestion } from './quit-question';
@@ -67,7 +68,7 @@ export class Quitting {
       await this.local.stop(reason);
       app.exit(0);
     } catch (error) {
-      console.error('The supervisor did not stop cleanly.', error);
+      log.error('The supervisor did not stop cleanly.', error);
       app.exit(1);
     }
   }

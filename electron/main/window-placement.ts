@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { z } from 'zod';
+import { log } from '../supervisor/base/runtime/log';
 
 export const MIN_SIZE = { width: 900, height: 560 } as const;
 const DEFAULT_SIZE = { width: 1440, height: 900 } as const;
@@ -33,7 +34,7 @@ export function savePlacement(path: string, placement: Placement): void {
   try {
     writeFileSync(path, JSON.stringify(placement));
   } catch (error) {
-    console.error('The size of the window could not be saved.', error);
+    log.error('The size of the window could not be saved.', error);
   }
 }
 

@@ -2,6 +2,7 @@ import { failureSchema, WatchdeckError } from '@shared/errors';
 import { isToolName, type ToolInput, type ToolName, toolCatalog } from '@shared/tools/catalog';
 import { withoutEmptyValues } from '@shared/tools/empty-values';
 import { validate } from '@shared/validation';
+import { logIfInternal } from '../supervisor/base/runtime/log';
 import { errorReply } from './error-reply';
 import { tools } from './registry';
 import { shellErrorReply } from './shell/json-reply';
@@ -49,8 +50,14 @@ export async function callTool(
     }
     reply = await run(name, input, context);
   } catch (cause) {
+    logIfInternal(`The tool ${name}`, cause);
     reply = name === 'shell' ? shellErrorReply(cause) : errorReply(cause);
   }
-  services.database.attempt(() => record(name, input, reply, context));
+  try {
+    services.database.attempt(() => record(name, input, reply, context));
+  } catch (cause) {
+    // The call has had its effect, so the agent must get the reply.
+    logIfInternal(`Recording a call of ${name}`, cause);
+  }
   return reply;
 }

@@ -12,11 +12,14 @@ import {
   ResponseError,
 } from 'vscode-jsonrpc/node';
 import { Emitter } from '../../supervisor/base/runtime/emitter';
+import { logIfInternal } from '../../supervisor/base/runtime/log';
 import type { Dispatch } from './api';
 import { readFrames } from './line-reader';
 
 /** JSON-RPC's code for an application's own errors; `data.code` says which. */
 const REFUSED = -32000;
+/** Queued behind a peer's last messages, so that an answer or an acknowledgement is not dropped. */
+const END_OF_STREAM = { jsonrpc: '2.0', method: '$/endOfStream' };
 
 function writeFrame(output: Writable, message: object): Promise<void> {
   // A failed write closes the stream, and the closing is what callers hear of.
@@ -56,28 +59,24 @@ export class Channel {
   isClosed = false;
   private readonly connection: MessageConnection;
   private readonly serving = new Map<AbortController, Promise<unknown>>();
-  private unhandled = 0;
-  private isEnding = false;
 
   constructor(
     private readonly input: Readable,
     private readonly output: Writable,
     maxFrameBytes: number,
   ) {
-    const reader = new FrameReader((callback) =>
+    const reader = new FrameReader((enqueue) => {
       readFrames(input, maxFrameBytes, {
-        message: (message) => {
-          callback(message as Message);
-          this.countUnhandled();
-        },
+        message: (message) => enqueue(message as Message),
         refused: (refusal) => void writeFrame(output, refusal),
-      }),
-    );
+      });
+      for (const stream of new Set([input, output])) {
+        stream.on('error', () => enqueue(END_OF_STREAM));
+        stream.on('close', () => enqueue(END_OF_STREAM));
+      }
+    });
     this.connection = createMessageConnection(reader, new FrameWriter(output));
-    for (const stream of new Set([input, output])) {
-      stream.on('error', () => this.closeOnceHandled());
-      stream.on('close', () => this.closeOnceHandled());
-    }
+    this.connection.onNotification(END_OF_STREAM.method, () => this.close());
     this.connection.listen();
   }
 
@@ -96,6 +95,7 @@ export class Channel {
       try {
         return await answer;
       } catch (error) {
+        logIfInternal(`The request ${name}`, error);
         const { code, message } = toFailure(error);
         return new ResponseError(REFUSED, message, { code });
       } finally {
@@ -152,22 +152,5 @@ export class Channel {
     this.output.destroy();
     this.input.destroy();
     this.closed.emit();
-  }
-
-  /** The library handles one received message on each turn of the event loop. */
-  private countUnhandled(): void {
-    const countDown = (): void => {
-      this.unhandled -= 1;
-      if (this.unhandled > 0) setImmediate(countDown);
-      else if (this.isEnding) this.close();
-    };
-    this.unhandled += 1;
-    if (this.unhandled === 1) setImmediate(countDown);
-  }
-
-  /** A peer's last messages, such as an answer or an acknowledgement, must not be dropped. */
-  private closeOnceHandled(): void {
-    this.isEnding = true;
-    if (this.unhandled === 0) this.close();
   }
 }

@@ -1,6 +1,12 @@
 import Sqlite from 'better-sqlite3';
+import { log } from '../runtime/log';
 import { formatOf, migrate, refuseNewer } from './migrate';
 import { migrations } from './migrations';
+
+/** Queries block the supervisor's one thread, and a pause this long shows in the window. */
+const SLOW_QUERY_MS = 100;
+/** SQLite reports an exhausted quota, and no room for its shared memory, as I/O errors. */
+const FULL_DISK_CODES = ['SQLITE_FULL', 'SQLITE_IOERR_WRITE', 'SQLITE_IOERR_SHMSIZE'];
 
 export interface DatabaseWatcher {
   willWrite(): void;
@@ -56,15 +62,15 @@ export class Database {
 
   run(sql: string, ...parameters: unknown[]): Sqlite.RunResult {
     if (!this.connection.inTransaction) this.watcher?.willWrite();
-    return this.watched(() => this.prepare(sql).run(...parameters));
+    return this.watched(sql, () => this.prepare(sql).run(...parameters));
   }
 
   get<Row>(sql: string, ...parameters: unknown[]): Row | undefined {
-    return this.watched(() => this.prepare(sql).get(...parameters)) as Row | undefined;
+    return this.watched(sql, () => this.prepare(sql).get(...parameters)) as Row | undefined;
   }
 
   all<Row>(sql: string, ...parameters: unknown[]): Row[] {
-    return this.watched(() => this.prepare(sql).all(...parameters)) as Row[];
+    return this.watched(sql, () => this.prepare(sql).all(...parameters)) as Row[];
   }
 
   /** All of `work` commits, or none of it. An inner transaction joins the outer one. */
@@ -82,14 +88,20 @@ export class Database {
     return result;
   }
 
-  /** For a write that the work can go on without, as on a full disk. Says whether it was stored. */
+  /**
+   * For a write that the work can go on without. Says whether it was stored, which a full disk or
+   * a damaged file prevents. The operator is alerted to both. Any other error is thrown.
+   */
   attempt(work: () => unknown): boolean {
     try {
       this.transaction(work);
       return true;
     } catch (error) {
-      if (error instanceof Sqlite.SqliteError) return false;
-      throw error;
+      const isDiskFull =
+        error instanceof Sqlite.SqliteError && FULL_DISK_CODES.includes(error.code);
+      if (!isDiskFull && !isDamage(error)) throw error;
+      log.warn('A write was left out.', error);
+      return false;
     }
   }
 
@@ -124,12 +136,17 @@ export class Database {
     this.connection.close();
   }
 
-  private watched<Result>(query: () => Result): Result {
+  private watched<Result>(sql: string, query: () => Result): Result {
+    const began = performance.now();
     try {
       return query();
     } catch (error) {
       if (isDamage(error)) this.watcher?.foundDamage(error.message);
       throw withAdvice(error);
+    } finally {
+      const ms = Math.round(performance.now() - began);
+      // Parameters are left out, as they hold commands and their output.
+      if (ms >= SLOW_QUERY_MS) log.warn(`A query took ${ms} ms: ${sql}`);
     }
   }
 

@@ -10,10 +10,11 @@ import {
 import { join } from 'node:path';
 import { MIB } from '@shared/limits';
 import Sqlite from 'better-sqlite3';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { ManualClock } from '../../testing/manual-clock';
 import { createScratch } from '../../testing/scratch';
 import { Alerts } from '../runtime/alerts';
+import { log } from '../runtime/log';
 import { formatOf, migrate } from './migrate';
 import { migrations } from './migrations';
 import { DATABASE_FILE, openStateDatabase } from './state-database';
@@ -162,4 +163,23 @@ describe('a migration', () => {
     expect(() => migrate(connection, [FIRST, CHANGE])).toThrow(/backup could not be written/);
     expect(stateOf()).toEqual([1, 1]);
   });
+});
+
+test('an attempted write gives way to a full disk, and to no mistake in its query', () => {
+  const { database } = stateFolder().open();
+  const insert = (id: string, bytes: number) => () =>
+    database.run('INSERT INTO rules (id, facts) VALUES (?, ?)', id, 'x'.repeat(bytes));
+  expect(database.attempt(insert('one', 1))).toBe(true);
+  expect(() => database.attempt(insert('one', 1))).toThrow('UNIQUE');
+  database.get('PRAGMA max_page_count = 1');
+  expect(database.attempt(insert('two', MIB))).toBe(false);
+});
+
+test('a slow query is logged without its parameters', () => {
+  const { database } = stateFolder().open();
+  const warn = vi.spyOn(log, 'warn');
+  onTestFinished(() => void vi.restoreAllMocks());
+  vi.spyOn(performance, 'now').mockReturnValueOnce(0).mockReturnValueOnce(250);
+  database.get('SELECT ?', 'private');
+  expect(warn.mock.calls).toEqual([['A query took 250 ms: SELECT ?']]);
 });

@@ -1,6 +1,7 @@
 import type { Client, Session } from '@shared/session';
 import type { SessionKeyStore } from '../../base/history/session-key-store';
 import type { Timer } from '../../base/runtime/clock';
+import { log } from '../../base/runtime/log';
 import type { Services } from '../../base/services';
 import type { Executions } from '../executions/executions';
 import type { LiveExecution } from '../executions/live-execution';
@@ -136,7 +137,7 @@ export class Presence {
   }
 
   private tidy(work: Promise<unknown>): void {
-    work.catch((error: unknown) => console.error('A session could not be put away.', error));
+    work.catch((error: unknown) => log.error('A session could not be put away.', error));
   }
 
   private schedule(sessionId: string, delayMs: number, step: () => void): void {
