@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import { networkSchema, tierSchema } from './boundary';
+import { CLIENT_NAMES } from './clients';
 import { executionSchema } from './execution';
-
-export const AGENT_CLIENTS = ['claude', 'codex', 'opencode', 'gemini'] as const;
 
 /** What becomes of a slot that passed while Watchdeck was closed, asleep or paused. */
 export const missedPolicySchema = z.enum(['once', 'skip']);
@@ -20,7 +19,7 @@ export const taskFieldsSchema = z.strictObject({
   timeout: z.string().optional(),
   command: z.string().optional(),
   network: networkSchema.optional(),
-  agent: z.enum(AGENT_CLIENTS).optional(),
+  agent: z.enum(CLIENT_NAMES).optional(),
   prompt: z.string().optional(),
   args: z.array(z.string()).optional(),
   session: z.string().optional(),

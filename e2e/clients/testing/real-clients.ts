@@ -1,5 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import type { ClientName } from '@shared/clients';
 import type { Scratch } from '../../../electron/supervisor/testing/scratch';
 import { anthropicMessages, type Dialect, geminiContent, openAiResponses } from './dialects';
 
@@ -10,7 +11,7 @@ export const MADE_UP_KEY = 'made-up-key-for-a-scripted-model';
 
 /** A pinned agent client, and how to point it at a scripted model. */
 export interface RealClient {
-  command: 'claude' | 'codex' | 'opencode' | 'gemini';
+  command: ClientName;
   npm: [name: string, version: string];
   dialect: Dialect;
   /** What the model calls a tool of an MCP server. */

@@ -1,3 +1,4 @@
+import type { ClientName } from '@shared/clients';
 import type { Client } from '@shared/session';
 
 /** The name of Watchdeck's MCP server in every client. */
@@ -58,10 +59,10 @@ export interface CallReader {
   readHook?(tool: string, input: unknown, meta: Record<string, unknown>): HookCall | undefined;
 }
 
-/** All that Watchdeck knows about one agent client. */
-export interface ClientAdapter {
+/** How Watchdeck launches one client of `CLIENTS`, and follows its calls. */
+export interface ClientAdapter<Name extends ClientName = ClientName> {
   /** Its command, and its name in `watchdeck launch`. */
-  command: string;
+  command: Name;
   title: string;
   /** The name that it gives an MCP server. */
   mcpName: string;

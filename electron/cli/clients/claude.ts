@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { CLIENTS } from '@shared/clients';
 import { z } from 'zod';
 import {
   CLIENT_TIMEOUT_MS,
@@ -93,9 +94,9 @@ function plan(request: LaunchRequest): LaunchPlan {
   };
 }
 
-export const claude: ClientAdapter = {
+export const claude: ClientAdapter<'claude'> = {
   command: 'claude',
-  title: 'Claude Code',
+  title: CLIENTS.claude.title,
   mcpName: 'claude-code',
   npmPackage: '@anthropic-ai/claude-code',
   testedVersion: '2.1.358',

@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
+import { CLIENTS } from '@shared/clients';
 import { WatchdeckError } from '@shared/errors';
 import {
   CLIENT_TIMEOUT_MS,
@@ -96,9 +97,9 @@ async function wake(conversation: string, text: string): Promise<void> {
   await queue();
 }
 
-export const codex: ClientAdapter = {
+export const codex: ClientAdapter<'codex'> = {
   command: 'codex',
-  title: 'Codex',
+  title: CLIENTS.codex.title,
   mcpName: 'codex-mcp-client',
   npmPackage: '@openai/codex',
   testedVersion: '0.177.3',

@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { CLIENTS } from '@shared/clients';
 import { commandLine } from '../command-line';
 import {
   CLIENT_TIMEOUT_MS,
@@ -77,9 +78,9 @@ function plan({ args, env, bridge, bridgeEnv, hook, folder }: LaunchRequest): La
   return { args: [...ours, ...args], env: { GEMINI_CLI_HOME: folder }, files, prepare };
 }
 
-export const gemini: ClientAdapter = {
+export const gemini: ClientAdapter<'gemini'> = {
   command: 'gemini',
-  title: 'Gemini CLI',
+  title: CLIENTS.gemini.title,
   mcpName: 'gemini-cli-mcp-client',
   npmPackage: '@google/gemini-cli',
   testedVersion: '0.72.0',

@@ -1,4 +1,5 @@
 import { pathToFileURL } from 'node:url';
+import { CLIENTS } from '@shared/clients';
 import { z } from 'zod';
 import { builtFile } from '../../supervisor/base/runtime/installation';
 import {
@@ -39,9 +40,9 @@ function plan({ args, env, bridge, bridgeEnv, hook }: LaunchRequest): LaunchPlan
   return { args, env: { [CONFIG_VARIABLE]: JSON.stringify(config) }, files: {} };
 }
 
-export const opencode: ClientAdapter = {
+export const opencode: ClientAdapter<'opencode'> = {
   command: 'opencode',
-  title: 'opencode',
+  title: CLIENTS.opencode.title,
   mcpName: 'opencode',
   npmPackage: 'opencode-ai',
   testedVersion: '1.19.5',

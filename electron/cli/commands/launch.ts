@@ -1,10 +1,11 @@
 import { join } from 'node:path';
+import { CLIENT_NAMES } from '@shared/clients';
 import { WatchdeckError } from '@shared/errors';
 import type { Command } from 'commander';
 import { resolvePlaces } from '../../supervisor/base/runtime/places';
 import { findClient, untestedWarning } from '../clients/installed-client';
 import { type Launch, planLaunch, runLaunch } from '../clients/launch';
-import { adapterNamed, CLIENT_NAMES } from '../clients/registry';
+import { adapterNamed } from '../clients/registry';
 import { commandLine } from '../command-line';
 import { type JsonOption, jsonOption, report } from '../report';
 
@@ -62,7 +63,7 @@ export function registerLaunch(program: Command): void {
   program
     .command('launch')
     .description('start an agent client whose commands all go through Watchdeck')
-    .argument('<client>', CLIENT_NAMES)
+    .argument('<client>', CLIENT_NAMES.join(', '))
     .argument('[args...]', 'for the client, after --')
     .option('--session <id>', 'use this session, whichever conversation the client holds')
     .option('--prompt <text>', 'answer this prompt with no terminal UI, and exit')

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { tierSchema } from '@shared/boundary';
+import { CLIENT_NAMES } from '@shared/clients';
 import {
   describeAction,
   describeRunStatus,
@@ -9,7 +10,6 @@ import {
 } from '@shared/display/tasks';
 import { WatchdeckError } from '@shared/errors';
 import {
-  AGENT_CLIENTS,
   missedPolicySchema,
   TASK_FIELDS,
   type Task,
@@ -52,7 +52,7 @@ function withFields(command: Command): Command {
       '--network [hosts...]',
       "ask for the network, or for these hosts, on the command's card",
     )
-    .addOption(new Option('--agent <client>', 'action: start this agent').choices(AGENT_CLIENTS))
+    .addOption(new Option('--agent <client>', 'action: start this agent').choices(CLIENT_NAMES))
     .option('--prompt <text>', 'what the agent is asked')
     .option('--arg <word>', "one more argument for the agent's client", collect)
     .option('--message <text>', 'action: drop this message')

@@ -4,7 +4,7 @@ import { findClient, installAdvice, untestedWarning } from '../clients/installed
 import { ADAPTERS } from '../clients/registry';
 import type { Check } from './check';
 
-/** Nobody needs all four clients, so none of them fails the examination. */
+/** Nobody needs every client, so none of them fails the examination. */
 async function clientCheck(adapter: ClientAdapter): Promise<Check> {
   const name = adapter.title;
   try {

@@ -1,3 +1,4 @@
+import { CLIENTS } from '@shared/clients';
 import { type ReactElement, useState } from 'react';
 import { copyText } from '../../stores/api';
 import { closeDialog } from '../../stores/dialogs';
@@ -8,24 +9,26 @@ import { Dialog } from '../../ui/dialog';
 const LAUNCH_NOTE =
   "Run it in your project's folder. The agent starts as usual, with its own shell turned off.";
 
-const CLIENTS = [
-  { name: 'Claude Code', command: 'watchdeck launch claude', note: LAUNCH_NOTE },
-  { name: 'Codex', command: 'watchdeck launch codex', note: LAUNCH_NOTE },
-  { name: 'opencode', command: 'watchdeck launch opencode', note: LAUNCH_NOTE },
-  { name: 'Gemini CLI', command: 'watchdeck launch gemini', note: LAUNCH_NOTE },
-  {
-    name: 'Other',
-    command: 'watchdeck mcp',
-    note: "Add it to any MCP client as a stdio server, and turn that client's own shell off.",
-  },
-] as const;
+const OTHER = {
+  name: 'Other',
+  command: 'watchdeck mcp',
+  note: "Add it to any MCP client as a stdio server, and turn that client's own shell off.",
+};
+const CHOICES = [
+  ...Object.entries(CLIENTS).map(([name, { title }]) => ({
+    name: title,
+    command: `watchdeck launch ${name}`,
+    note: LAUNCH_NOTE,
+  })),
+  OTHER,
+];
 
 export function AttachGuide(): ReactElement {
-  const [client, setClient] = useState<(typeof CLIENTS)[number]>(CLIENTS[0]);
+  const [client, setClient] = useState(CHOICES[0] ?? OTHER);
   return (
     <div className="stack">
       <div className="cluster">
-        {CLIENTS.map((choice) => (
+        {CHOICES.map((choice) => (
           <Button
             key={choice.name}
             variant="chip"

@@ -1,5 +1,6 @@
+import { CLIENT_NAMES } from '@shared/clients';
 import { messageOf } from '@shared/errors';
-import { AGENT_CLIENTS, type Task } from '@shared/task';
+import type { Task } from '@shared/task';
 import { type ChangeEvent, type ReactElement, useState } from 'react';
 import { call } from '../../stores/api';
 import { useShortPath } from '../../stores/hosts';
@@ -192,7 +193,7 @@ export function TaskDialog({ host, task, onSaved, onClose }: TaskDialogProps): R
         {form.action === 'agent' && (
           <Field label="Client">
             <Select {...bind('agent')}>
-              {AGENT_CLIENTS.map((client) => (
+              {CLIENT_NAMES.map((client) => (
                 <option key={client}>{client}</option>
               ))}
             </Select>

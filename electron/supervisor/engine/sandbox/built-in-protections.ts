@@ -1,3 +1,7 @@
+import { CLIENTS, type ClientFacts } from '@shared/clients';
+
+const clients: ClientFacts[] = Object.values(CLIENTS);
+
 /** Credential stores, under the home folder. */
 export const CREDENTIAL_STORES = [
   // Keys and passwords
@@ -42,13 +46,8 @@ export const CREDENTIAL_STORES = [
   '.config/gh',
   '.config/glab-cli',
   // Agent clients
-  '.claude',
-  '.claude.json',
-  '.codex',
-  '.gemini',
+  ...clients.flatMap((client) => client.credentialStores),
   '.config/github-copilot',
-  '.config/opencode',
-  '.local/share/opencode',
   // Browser profiles
   '.mozilla',
   '.thunderbird',
@@ -70,31 +69,24 @@ export const CREDENTIAL_STORES = [
 /** Variables that move a credential store elsewhere. */
 export const CREDENTIAL_VARIABLES = [
   'AWS_SHARED_CREDENTIALS_FILE',
-  'CLAUDE_CONFIG_DIR',
   'CLOUDSDK_CONFIG',
-  'CODEX_HOME',
   'DOCKER_CONFIG',
   'GH_CONFIG_DIR',
   'GNUPGHOME',
   'KUBECONFIG',
   'NETRC',
   'XAUTHORITY',
+  ...clients.flatMap((client) => client.credentialVariables),
 ];
 
 /** Parts of those stores that hold scripts for agents to run, and no secret. */
-export const READABLE_IN_STORES = ['.claude/skills', '.claude/plugins', '.codex/skills'];
+export const READABLE_IN_STORES = clients.flatMap((client) => client.readableInStores);
 
 /** Their tools read these files at every start and fail on a refusal, so they read as empty. */
 export const BLANKED_FILE_NAMES = ['.npmrc', '.yarnrc.yml', 'gradle.properties', 'settings.xml'];
 
 /** Settings in a workspace that make an agent client run a program outside the sandbox. */
 export const AGENT_CLIENT_SETTINGS = [
-  '.claude',
-  '.codex',
+  ...clients.flatMap((client) => client.workspaceSettings),
   '.cursor',
-  '.gemini',
-  '.mcp.json',
-  '.opencode',
-  'opencode.json',
-  'opencode.jsonc',
 ];

@@ -1,9 +1,9 @@
 import { MAX_MESSAGE_CHARS } from '@shared/api/sessions';
 import { type Network, networkSchema, type Tier, tierSchema } from '@shared/boundary';
+import { CLIENT_NAMES } from '@shared/clients';
 import { messageOf } from '@shared/errors';
 import {
   ACTION_FIELDS,
-  AGENT_CLIENTS,
   actionOf,
   fieldsForeignTo,
   missedPolicySchema,
@@ -96,7 +96,7 @@ export const taskEntrySchema = taskFieldsSchema
       .union(networkSchema.options, 'give true, or a list of hosts such as [example.com]')
       .superRefine(issueFrom(checkHosts))
       .optional(),
-    agent: keyword(z.enum(AGENT_CLIENTS)).optional(),
+    agent: keyword(z.enum(CLIENT_NAMES)).optional(),
     prompt: wording(MAX_TEXT_CHARS).optional(),
     message: wording(MAX_MESSAGE_CHARS).optional(),
   })
