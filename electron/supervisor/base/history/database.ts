@@ -5,8 +5,8 @@ import { migrations } from './migrations';
 
 /** Queries block the supervisor's one thread, and a pause this long shows in the window. */
 const SLOW_QUERY_MS = 100;
-/** SQLite reports an exhausted quota, and no room for its shared memory, as I/O errors. */
-const FULL_DISK_CODES = ['SQLITE_FULL', 'SQLITE_IOERR_WRITE', 'SQLITE_IOERR_SHMSIZE'];
+/** The disk or the file prevents a write, as opposed to a mistake in the query. */
+const STORAGE_FAULT = /^SQLITE_(FULL|IOERR|READONLY|CANTOPEN|BUSY|CORRUPT|NOTADB)/;
 
 export interface DatabaseWatcher {
   willWrite(): void;
@@ -89,17 +89,15 @@ export class Database {
   }
 
   /**
-   * For a write that the work can go on without. Says whether it was stored, which a full disk or
-   * a damaged file prevents. The operator is alerted to both. Any other error is thrown.
+   * For a write that the work can go on without, so that commands can be read and stopped on a full
+   * or failing disk. Says whether it was stored. A storage fault is logged, and a bug is thrown.
    */
   attempt(work: () => unknown): boolean {
     try {
       this.transaction(work);
       return true;
     } catch (error) {
-      const isDiskFull =
-        error instanceof Sqlite.SqliteError && FULL_DISK_CODES.includes(error.code);
-      if (!isDiskFull && !isDamage(error)) throw error;
+      if (!(error instanceof Sqlite.SqliteError && STORAGE_FAULT.test(error.code))) throw error;
       log.warn('A write was left out.', error);
       return false;
     }

@@ -28,7 +28,7 @@ test('a bug keeps its stack and its cause without their secrets, and a refusal i
 
 test('quoted text cannot pass for an entry or move the cursor', () => {
   log.warn('one\n2030-01-01 [error] two\u001b[2J');
-  expect(written()).toMatch(/^\S+ \[warn\] one\n {2}2030-01-01 \[error\] two\ufffd\[2J\n$/);
+  expect(written()).toMatch(/^\S+ \[warn\] +one\n {2}2030-01-01 \[error\] two\ufffd\[2J\n$/);
 });
 
 test('the log stays within two private files', () => {
