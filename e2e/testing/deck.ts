@@ -37,6 +37,8 @@ function holdsOpen(pid: number, path: string): boolean {
 /** A scratch world with the built product in it: a supervisor, the command line and agents. */
 export class Deck {
   readonly env: Record<string, string>;
+  /** The installation that `spawn` and `agent` run. */
+  command = WATCHDECK;
   private link: OperatorLink | undefined;
   private readonly agents: Agent[] = [];
 
@@ -65,7 +67,7 @@ export class Deck {
   }
 
   spawn(args: string[], cwd = this.workspace): ChildProcess {
-    const [node, bin] = WATCHDECK;
+    const [node, bin] = this.command;
     return spawn(node, [bin, ...args], { cwd, env: this.env });
   }
 
@@ -127,7 +129,7 @@ export class Deck {
 
   /** An MCP client in the given session, or else in a new one in the workspace. */
   async agent(options: { session?: string; budgetMs?: number } = {}): Promise<Agent> {
-    const argv = [...WATCHDECK, 'mcp'];
+    const argv = [...this.command, 'mcp'];
     if (options.session) argv.push('--session', options.session);
     if (options.budgetMs) argv.push('--budget-ms', String(options.budgetMs));
     const agent = await Agent.attach(argv, { cwd: this.workspace, env: this.env });

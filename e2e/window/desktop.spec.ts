@@ -73,6 +73,27 @@ test('the menu and the tray pause and stop everything, and work keeps the machin
   await expect(app.page.getByRole('dialog')).toBeVisible();
 });
 
+test('the Help menu saves a bug report with the log of the app, or says why not', async ({
+  app,
+}) => {
+  const native = await recordNativeUi(app.electron);
+  const save = async (savePath: string, message: string) => {
+    await native.answerWith({ savePath });
+    await app.clickMenu('bug-report');
+    await expect.poll(async () => (await native.read()).dialogs.at(-1)?.message).toBe(message);
+  };
+  await app.electron.evaluate(
+    () =>
+      void setImmediate(() => {
+        throw new Error('A mistake');
+      }),
+  );
+  await save(join(app.scratch.root, 'missing', 'report.txt'), 'The report could not be saved');
+  const path = join(app.scratch.root, 'report.txt');
+  await save(path, 'The report was saved');
+  expect(readFileSync(path, 'utf8')).toMatch(/== Checks ==.*app\.log ==.*Error: A mistake\n +at /s);
+});
+
 test('the page can copy text, save exact output and open a local port', async ({ app }) => {
   const native = await recordNativeUi(app.electron);
   const agent = await app.agent();
