@@ -4,6 +4,7 @@ import { DEFAULT_CALL_BUDGET_MS, RESULT_OUTPUT_BYTES } from '@shared/limits';
 import { ROOT_OWNER, type Session } from '@shared/session';
 import type { z } from 'zod';
 import type { Caller } from '../supervisor/base/runtime/caller';
+import { AgentFace } from '../supervisor/faces/agent-face';
 import type { Supervisor } from '../supervisor/supervisor';
 import { callTool } from '../tools/call-tool';
 import { type Delivery, deliver } from '../tools/delivery';
@@ -65,8 +66,7 @@ class AgentConnection {
     const { supervisor } = this;
     const { clock } = supervisor.services;
     return {
-      supervisor,
-      caller: this.caller(owner),
+      agent: new AgentFace(supervisor, this.caller(owner)),
       call: { clock, deadline: clock.now() + this.budgetMs, signal },
       outputBytes: RESULT_OUTPUT_BYTES,
     };
@@ -77,13 +77,13 @@ class AgentConnection {
     signal: AbortSignal,
   ): Promise<ToolResult> {
     const context = this.context(owner, signal);
-    const release = this.supervisor.wakeUps.holdDuringCall(context.caller);
+    const release = this.supervisor.wakeUps.holdDuringCall(context.agent.caller);
     const reply = await callTool(tool, input, context).finally(release);
     // Nobody reads the answer to a cancelled call, so no mail rides on it.
     if (signal.aborted) {
-      return { text: reply.text, is_error: reply.isError === true, facts: reply.facts };
+      return { text: reply.text, is_error: reply.isError === true, facts: { ...reply.facts } };
     }
-    const delivery = deliver(reply, context);
+    const delivery = deliver(tool, reply, context);
     if (delivery.settle === undefined) return delivery.result;
     this.lastReceipt += 1;
     this.unacknowledged.set(this.lastReceipt, delivery);

@@ -1,7 +1,6 @@
 import type { ArtifactEntry, ArtifactPage } from '@shared/api/agent-api';
-import { failureSchema, WatchdeckError } from '@shared/errors';
+import { WatchdeckError } from '@shared/errors';
 import type { ToolInput } from '@shared/tools/catalog';
-import { z } from 'zod';
 import { type Caller, isSameCaller, ownerOf } from '../supervisor/base/runtime/caller';
 import type { Supervisor } from '../supervisor/supervisor';
 import { callTool } from '../tools/call-tool';
@@ -9,13 +8,6 @@ import type { ToolContext } from '../tools/tool';
 
 /** A listing looks back this far. An older artifact can still be read by its address. */
 const LISTED_EVENTS = 200;
-
-const pageFactsSchema = z.object({
-  output: z.string(),
-  next_offset: z.number().optional(),
-  next_byte_offset: z.number().optional(),
-  caveats: z.array(z.string()),
-});
 
 /** The caller's latest executions that printed something, newest first. */
 export function listArtifacts(supervisor: Supervisor, caller: Caller): ArtifactEntry[] {
@@ -35,12 +27,9 @@ export async function readArtifact(
   input: ToolInput<'ReadOutput'>,
   context: ToolContext,
 ): Promise<ArtifactPage> {
-  const reply = await callTool('ReadOutput', input, context);
-  if (reply.isError) {
-    const { code, message } = failureSchema.parse(reply.facts.error);
-    throw new WatchdeckError(code, message);
-  }
-  const { output, next_offset, next_byte_offset, caveats } = pageFactsSchema.parse(reply.facts);
+  const { facts } = await callTool('ReadOutput', input, context);
+  if (!('output' in facts)) throw new WatchdeckError(facts.error.code, facts.error.message);
+  const { output, next_offset, next_byte_offset, caveats } = facts;
   const query =
     (next_offset && `offset=${next_offset}`) ||
     (next_byte_offset && `byte_offset=${next_byte_offset}`);

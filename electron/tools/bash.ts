@@ -4,10 +4,11 @@ import { permissionRequestOf } from '@shared/tools/permission-fields';
 import { bashProgram } from '../supervisor/engine/executions/bash-program';
 import type { ExecutionRequest } from '../supervisor/engine/executions/request';
 import { startReply } from './execution-reply';
+import type { ObservedFacts } from './facts';
 import { runInForeground } from './run-in-foreground';
 import type { Tool } from './tool';
 
-export const bash: Tool<'Bash'> = async (input, context) => {
+export const bash: Tool<'Bash', ObservedFacts> = async (input, context) => {
   const request: ExecutionRequest = {
     kind: 'bash',
     command: input.command,

@@ -1,6 +1,7 @@
 import type { EvalSections, Execution } from '@shared/execution';
-import { type Excerpt, excerpt } from '../supervisor/base/output/excerpt';
+import { type ByteRange, type Excerpt, excerpt } from '../supervisor/base/output/excerpt';
 import { preambleOf, startReply } from './execution-reply';
+import type { EvalFacts } from './facts';
 import type { ToolContext, ToolReply } from './tool';
 
 type SectionName = keyof EvalSections;
@@ -14,14 +15,17 @@ const HEADINGS: [SectionName, string][] = [
 ];
 
 /** Smallest first, each with an even share of what is left, so that only the large ones are cut. */
-function readSections(execution: Execution, context: ToolContext): Map<SectionName, Excerpt> {
-  const spool = context.supervisor.ledger.unread(execution);
+function readSections(
+  execution: Execution,
+  spool: ByteRange,
+  maxBytes: number,
+): Map<SectionName, Excerpt> {
   const present = HEADINGS.flatMap(([name]) => {
     const range = execution.sections?.[name];
     return range === undefined ? [] : { name, range, size: range.end - range.start };
   });
   const excerpts = new Map<SectionName, Excerpt>();
-  let room = context.outputBytes;
+  let room = maxBytes;
   for (const { name, range } of present.sort((one, other) => one.size - other.size)) {
     const share = Math.floor(room / (present.length - excerpts.size));
     const shown = excerpt({ ...spool, ...range }, share);
@@ -32,13 +36,14 @@ function readSections(execution: Execution, context: ToolContext): Map<SectionNa
 }
 
 /** The reply to an Eval: its value, its output and its diagnostics, each on its own. */
-export function evalReply(executionId: string, context: ToolContext): ToolReply {
+export function evalReply(executionId: string, context: ToolContext): ToolReply<EvalFacts> {
   const reply = startReply(executionId, context);
-  const execution = context.supervisor.executions.get(executionId);
+  const execution = context.agent.executions.get(executionId);
   if (execution.sections === undefined || reply.isError) return reply;
-  if (!context.supervisor.ledger.isPollable(execution)) return reply;
+  const spool = context.agent.executions.pollableOutput(execution);
+  if (spool === undefined) return reply;
 
-  const excerpts = readSections(execution, context);
+  const excerpts = readSections(execution, spool, context.outputBytes);
   const omittedBytes = [...excerpts.values()].reduce((sum, part) => sum + part.omittedBytes, 0);
   const textOf = (name: SectionName): string | undefined => excerpts.get(name)?.text;
   const parts = HEADINGS.flatMap(([name, heading]) => {

@@ -2,12 +2,12 @@ import { WatchdeckError } from '@shared/errors';
 import type { PermissionRequest } from '@shared/execution';
 import { type PermissionFields, permissionRequestOf } from '@shared/tools/permission-fields';
 import type { ExecutionRequest } from '../supervisor/engine/executions/request';
-import { evaluationHooks } from '../supervisor/features/eval/evaluation';
 import { evalReply } from './eval-reply';
+import type { EvalFacts } from './facts';
 import { runInForeground } from './run-in-foreground';
 import type { Tool } from './tool';
 
-/** Live Eval has all the reach there is, so it can only say why it wants to run. */
+/** Live Eval has no sandbox, so the only permission field that applies is the justification. */
 function liveRequestOf(fields: PermissionFields): PermissionRequest | undefined {
   const {
     sandbox_permissions = 'use_default',
@@ -24,26 +24,16 @@ function liveRequestOf(fields: PermissionFields): PermissionRequest | undefined 
   return { bypass: false, network: false, read: [], write: [], justification };
 }
 
-export const evaluate: Tool<'Eval'> = async (input, context) => {
-  const { evaluators, services } = context.supervisor;
+export const evaluate: Tool<'Eval', EvalFacts> = async (input, context) => {
   const { expression, mode = 'live', language = 'javascript', preserve_ui = true } = input;
   const requested = mode === 'live' ? liveRequestOf(input) : permissionRequestOf(input);
-  const evaluator = evaluators.evaluatorFor({
-    sessionId: context.caller.sessionId,
-    expression,
-    language,
-    mode,
-    preserveUi: preserve_ui,
-  });
   const request: ExecutionRequest = {
     kind: mode === 'live' ? 'live_eval' : 'batch_eval',
     command: expression,
-    program: evaluator.program,
     stdio: 'split',
     description: language === 'elisp' ? 'Emacs Lisp' : undefined,
     requested,
-    timeoutMs: services.config.current.eval.timeout_ms,
-    hooks: (live) => evaluationHooks(live, evaluator),
+    ...context.agent.evaluation({ expression, language, mode, preserveUi: preserve_ui }),
   };
   // It has a deadline of its own, so only the connection's budget can make it yield.
   return evalReply(await runInForeground(request, Number.POSITIVE_INFINITY, context), context);

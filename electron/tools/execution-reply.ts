@@ -4,6 +4,7 @@ import { KIB } from '@shared/limits';
 import { clipText } from '../supervisor/base/output/text-boundaries';
 import type { Observation } from '../supervisor/engine/executions/observer';
 import { describeBoundary, describeState } from '../supervisor/engine/executions/wording';
+import type { ExecutionFacts, ObservedFacts } from './facts';
 import { REMOVED_NOTE } from './output-caveats';
 import type { ToolContext, ToolReply } from './tool';
 
@@ -18,8 +19,7 @@ const NEXT_STEPS: Partial<Record<ExecutionState, string>> = {
     'Its completion comes as a notice, so there is no need to poll. WriteStdin gives its output so far, and StopExecution ends it.',
 };
 
-/** The result fields of an execution, less its output. */
-export function executionFacts(execution: Execution, now: number): Record<string, unknown> {
+export function executionFacts(execution: Execution, now: number): ExecutionFacts {
   const { execution_id, state, ending, exit_code, signal, outcome, diagnostic } = execution;
   const { output_bytes, output_lines, artifact, sandbox, hints, hosts } = execution;
   const { started_at, expires_at, event_count } = execution;
@@ -53,20 +53,23 @@ export function preambleOf({ execution, omittedBytes }: Observation): string {
 }
 
 /** An execution's state and unread output. A cancelled call reads none, as nobody would get it. */
-export function executionReply(executionId: string, context: ToolContext): ToolReply {
-  const { executions, observer, services } = context.supervisor;
+export function executionReply(
+  executionId: string,
+  context: ToolContext,
+): ToolReply<ObservedFacts> {
+  const { executions } = context.agent;
   const execution = executions.get(executionId);
   const isCancelled = context.call.signal?.aborted === true;
   const seen = isCancelled
     ? { execution, output: '', omittedBytes: 0 }
-    : observer.observe(execution, context.outputBytes);
+    : executions.observe(execution, context.outputBytes);
   const hasRun = execution.started_at !== undefined;
   const silence = execution.output_bytes === 0 ? '\nNo output.' : '\nNo new output.';
   const body = seen.output === '' ? (hasRun ? silence : '') : `\nOutput:\n${seen.output}`;
   return {
     text: preambleOf(seen) + body,
     facts: {
-      ...executionFacts(execution, services.clock.now()),
+      ...executionFacts(execution, context.call.clock.now()),
       output: seen.output,
       omitted_bytes: seen.omittedBytes,
     },
@@ -90,15 +93,15 @@ export function startFailure({ ending, diagnostic }: Execution): Failure | undef
   return { code: ending, message: lines.join('\n') };
 }
 
-/** What never started crossed no boundary, and the bypass that it asked for may be unapproved. */
+/** A result names a boundary only after the start: until then, a requested bypass may be unapproved. */
 export function hasStarted({ started_at, state }: Execution): boolean {
   return started_at !== undefined || state === 'running';
 }
 
 /** The reply to the call that requested an execution. */
-export function startReply(executionId: string, context: ToolContext): ToolReply {
+export function startReply(executionId: string, context: ToolContext): ToolReply<ObservedFacts> {
   const reply = executionReply(executionId, context);
-  const execution = context.supervisor.executions.get(executionId);
+  const execution = context.agent.executions.get(executionId);
   const error = startFailure(execution);
   return error === undefined
     ? { ...reply, yielded: execution.state !== 'finished' }

@@ -2,17 +2,15 @@ import { formatCount } from '@shared/display/quantities';
 import { clipText } from '../supervisor/base/output/text-boundaries';
 import { describeState, labelOf } from '../supervisor/engine/executions/wording';
 import { executionFacts } from './execution-reply';
+import type { ListFacts } from './facts';
 import type { Tool } from './tool';
 
 /** Enough to recognize a command; a thousand whole ones would not fit a result. */
 const MAX_LISTED_COMMAND_BYTES = 1000;
 
-export const listExecutions: Tool<'ListExecutions'> = (_input, context) => {
-  const { supervisor, caller, call, outputBytes } = context;
-  const own = supervisor.executions
-    .allLive(caller.sessionId)
-    .map((live) => live.record)
-    .filter((execution) => execution.owner === caller.owner);
+export const listExecutions: Tool<'ListExecutions', ListFacts> = (_input, context) => {
+  const { agent, call, outputBytes } = context;
+  const own = agent.executions.allLive();
   const lines = own.map(
     (execution) => `${execution.execution_id} "${labelOf(execution)}" ${describeState(execution)}.`,
   );

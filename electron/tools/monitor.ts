@@ -6,8 +6,8 @@ import { MONITOR_TIMEOUT_MS } from '@shared/tools/watching-tools';
 import { bashProgram } from '../supervisor/engine/executions/bash-program';
 import type { ExecutionRequest } from '../supervisor/engine/executions/request';
 import { describeBoundary, describeState } from '../supervisor/engine/executions/wording';
-import { Watch } from '../supervisor/features/monitors/watch';
 import { executionFacts, startReply } from './execution-reply';
+import type { ObservedFacts } from './facts';
 import { runInForeground } from './run-in-foreground';
 import type { Tool, ToolReply } from './tool';
 
@@ -17,7 +17,7 @@ function isPastLaunch({ state, started_at }: Execution): boolean {
 }
 
 /** Reads no output, which leaves the poll's cursor at the start and the events waking. */
-function watchingReply(execution: Execution, now: number): ToolReply {
+function watchingReply(execution: Execution, now: number): ToolReply<ObservedFacts> {
   const { execution_id, expires_at = now, sandbox } = execution;
   const seconds = Math.max(0, Math.round((expires_at - now) / 1000));
   const text = [
@@ -36,9 +36,9 @@ function watchingReply(execution: Execution, now: number): ToolReply {
   };
 }
 
-export const monitor: Tool<'Monitor'> = async (input, context) => {
-  const { executions, mailbox, services } = context.supervisor;
-  if (context.caller.owner !== ROOT_OWNER) {
+export const monitor: Tool<'Monitor', ObservedFacts> = async (input, context) => {
+  const { agent, call } = context;
+  if (agent.caller.owner !== ROOT_OWNER) {
     const message =
       'Only the root agent can start a Monitor. Use Bash with an until loop, or ask the root agent to watch.';
     throw new WatchdeckError('root_only', message);
@@ -53,10 +53,10 @@ export const monitor: Tool<'Monitor'> = async (input, context) => {
     requested: permissionRequestOf(input),
     timeoutMs: Math.round(input.timeout_ms ?? MONITOR_TIMEOUT_MS.default),
     isAnswered: isPastLaunch,
-    hooks: (live) => new Watch(live, mailbox, services),
+    hooks: agent.monitorHooks(),
   };
   const id = await runInForeground(request, Number.POSITIVE_INFINITY, context);
-  const execution = executions.get(id);
+  const execution = agent.executions.get(id);
   if (execution.started_at === undefined) return startReply(id, context);
-  return watchingReply(execution, services.clock.now());
+  return watchingReply(execution, call.clock.now());
 };

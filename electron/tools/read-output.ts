@@ -2,6 +2,7 @@ import { WatchdeckError } from '@shared/errors';
 import { type Execution, executionIdOfArtifact } from '@shared/execution';
 import type { ToolInput } from '@shared/tools/catalog';
 import { readLinePage } from '../supervisor/base/output/line-page';
+import type { PageFacts } from './facts';
 import { outputCaveats } from './output-caveats';
 import type { Tool, ToolContext } from './tool';
 
@@ -18,17 +19,17 @@ function namedExecution(input: ToolInput<'ReadOutput'>, context: ToolContext): E
   if (execution_id !== undefined && execution_id !== id) {
     throw invalid('execution_id and artifact name different executions. Give only one of them.');
   }
-  const execution = context.supervisor.executions.getOwn(context.caller, id);
+  const execution = context.agent.executions.get(id);
   if (artifact === undefined || artifact === execution.artifact) return execution;
   throw invalid(`There is no ${artifact}. The output of ${id} is at ${execution.artifact}.`);
 }
 
-export const readOutput: Tool<'ReadOutput'> = (input, context) => {
+export const readOutput: Tool<'ReadOutput', PageFacts> = (input, context) => {
   const { offset = 1, limit = Number.POSITIVE_INFINITY, byte_offset } = input;
   const execution = namedExecution(input, context);
   const { execution_id, state, artifact, output_bytes, output_lines } = execution;
 
-  return context.supervisor.output.withReader(execution, async (reader, lines) => {
+  return context.agent.executions.withReader(execution, async (reader, lines) => {
     // Models fill in 0 for a field that they mean to leave out.
     const start = Math.min(byte_offset || (await lines.offsetOf(reader, offset)), reader.size);
     const first = byte_offset ? await lines.lineAt(reader, start) : offset;

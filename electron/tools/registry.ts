@@ -13,7 +13,7 @@ import { toolCall } from './tool-call';
 import { wait } from './wait';
 import { writeStdin } from './write-stdin';
 
-export const tools: { [Name in ToolName]: Tool<Name> } = {
+export const tools = {
   Bash: bash,
   Eval: evaluate,
   ListExecutions: listExecutions,
@@ -26,4 +26,9 @@ export const tools: { [Name in ToolName]: Tool<Name> } = {
   ToolCall: toolCall,
   Wait: wait,
   WriteStdin: writeStdin,
-};
+} satisfies { [Name in ToolName]: Tool<Name, object> };
+
+/** What a call of the named tool gives a program, where it succeeds. */
+export type FactsOf<Name> = Name extends ToolName
+  ? Awaited<ReturnType<(typeof tools)[Name]>>['facts']
+  : object;

@@ -1,8 +1,10 @@
 import { WatchdeckError } from '@shared/errors';
 import type { ToolInput } from '@shared/tools/catalog';
-import { MAX_REMINDER_SECONDS } from '@shared/tools/shell-tool';
+import { MAX_REMINDER_SECONDS } from '@shared/tools/remind-tool';
 import { z } from 'zod';
 import type { Tool } from './tool';
+
+type ReminderFacts = { reminder_id: string } & ({ at: string } | { cancelled: true });
 
 function invalid(message: string): WatchdeckError {
   return new WatchdeckError('invalid_input', message);
@@ -24,11 +26,11 @@ function dueTime({ in_seconds, at }: ToolInput<'Remind'>, now: number): number {
   return dueAt;
 }
 
-export const remind: Tool<'Remind'> = (input, { supervisor, caller, call }) => {
+export const remind: Tool<'Remind', ReminderFacts> = (input, { agent, call }) => {
   const { cancel, ...reminder } = input;
   if (cancel !== undefined) {
     if (Object.keys(reminder).length > 0) throw invalid('Give cancel alone, with no other field.');
-    supervisor.reminders.cancel(caller, cancel);
+    agent.cancelReminder(cancel);
     return {
       text: `Reminder ${cancel} is cancelled.`,
       facts: { reminder_id: cancel, cancelled: true },
@@ -36,7 +38,7 @@ export const remind: Tool<'Remind'> = (input, { supervisor, caller, call }) => {
   }
   if (input.message === undefined) throw invalid('Give a message, or cancel with an id.');
   const dueAt = dueTime(input, call.clock.now());
-  const reminder_id = supervisor.reminders.add(caller, dueAt, input.message);
+  const reminder_id = agent.addReminder(dueAt, input.message);
   const at = new Date(dueAt).toISOString();
   return { text: `Reminder ${reminder_id} is set for ${at}.`, facts: { reminder_id, at } };
 };

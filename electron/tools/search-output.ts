@@ -3,10 +3,9 @@ import { formatCount } from '@shared/display/quantities';
 import { type Execution, executionIdOfArtifact } from '@shared/execution';
 import type { ToolInput } from '@shared/tools/catalog';
 import picomatch from 'picomatch';
-import { outputMissing } from '../supervisor/base/output/output-store';
-import { executionsWithOutput, searchOutput } from '../supervisor/base/output/search/output-search';
 import { preparePattern } from '../supervisor/base/output/search/patterns';
 import { labelOf } from '../supervisor/engine/executions/wording';
+import type { Match, SearchFacts } from './facts';
 import { outputCaveats } from './output-caveats';
 import type { Tool, ToolContext } from './tool';
 
@@ -19,7 +18,7 @@ const CUT_MARK = '…';
 /** Collects findings for as long as the reply has room. */
 class Report {
   readonly lines: string[] = [];
-  readonly matches: Record<string, unknown>[] = [];
+  readonly matches: Match[] = [];
   readonly unreadable: string[] = [];
   searched = 0;
   hasOmissions = false;
@@ -58,26 +57,6 @@ function addressMatcher(glob: string | undefined): (execution: Execution) => boo
     isMatch(`${session_id}/${execution_id}`) || isMatch(execution_id);
 }
 
-async function* ownExecutions(
-  { execution_id, glob }: ToolInput<'SearchOutput'>,
-  { supervisor, caller }: ToolContext,
-): AsyncGenerator<Execution[]> {
-  const isWanted = addressMatcher(glob);
-  if (execution_id !== undefined) {
-    const id = executionIdOfArtifact(execution_id) ?? execution_id;
-    const execution = supervisor.executions.getOwn(caller, id);
-    if ((await supervisor.output.retainedBytes(execution)) === undefined) {
-      throw outputMissing(execution);
-    }
-    yield execution.output_bytes > 0 && isWanted(execution) ? [execution] : [];
-    return;
-  }
-  const filter = { session_id: caller.sessionId };
-  for await (const page of executionsWithOutput(supervisor.retention.searches.parts, filter)) {
-    yield page.filter((execution) => execution.owner === caller.owner && isWanted(execution));
-  }
-}
-
 /** Says whether it got to the end before the reply was full or the call's time was up. */
 async function fill(
   report: Report,
@@ -92,8 +71,10 @@ async function fill(
     const pattern = await preparePattern(input.pattern, signal);
     const maxHits = input.execution_id === undefined ? HITS_IN_EACH : HITS_IN_ONE;
     const query = { pattern, maxHits, signal };
-    const pages = ownExecutions(input, context);
-    for await (const step of searchOutput(pages, context.supervisor.output, query)) {
+    const named = input.execution_id;
+    const executionId = named && (executionIdOfArtifact(named) ?? named);
+    const scope = { executionId, isWanted: addressMatcher(input.glob) };
+    for await (const step of context.agent.executions.search(scope, query)) {
       report.searched += step.searched_executions;
       report.unreadable.push(...step.unreadable);
       for (const finding of step.findings) report.add(finding);
@@ -109,7 +90,7 @@ async function fill(
   }
 }
 
-export const searchOwnOutput: Tool<'SearchOutput'> = async (input, context) => {
+export const searchOwnOutput: Tool<'SearchOutput', SearchFacts> = async (input, context) => {
   const report = new Report(context.outputBytes);
   const isWhole = await fill(report, input, context);
   const { matches, lines, searched } = report;

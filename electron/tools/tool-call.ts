@@ -17,6 +17,10 @@ const HALTS = {
 };
 type Halt = keyof typeof HALTS;
 
+/** The result of a call that ran also holds that call's own facts. */
+type CallFacts = { tool: string } & ({ ran: false } | { ran: true; is_error: boolean });
+type BatchFacts = { results: CallFacts[]; halted?: Halt };
+
 function haltAfter(reply: ToolReply): Halt | undefined {
   if (reply.isError) return 'error';
   if (reply.facts.state === 'awaiting_approval') return 'awaiting_approval';
@@ -51,15 +55,13 @@ async function runInOrder(
   return { replies };
 }
 
-function factsOf({ tool }: Call, reply: ToolReply | undefined): Record<string, unknown> {
+function factsOf({ tool }: Call, reply: ToolReply | undefined): CallFacts {
   if (reply === undefined) return { tool, ran: false };
   return { ...reply.facts, tool, ran: true, is_error: reply.isError === true };
 }
 
-export const toolCall: Tool<'ToolCall'> = async ({ calls }, context, dispatch) => {
-  const { supervisor, caller } = context;
-  const row = supervisor.transcript.append(caller, { kind: 'batch', count: calls.length });
-  const childContext = { ...context, parentEventId: row.id };
+export const toolCall: Tool<'ToolCall', BatchFacts> = async ({ calls }, context, dispatch) => {
+  const childContext = { ...context, parentEventId: context.agent.beginBatch(calls.length) };
   const { replies, halted } = await runInOrder(calls, childContext, dispatch);
 
   const sections = replies.map(

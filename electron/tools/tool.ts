@@ -1,11 +1,13 @@
+import type { Failure } from '@shared/errors';
+import type { ExecutionState } from '@shared/execution';
+import type { Notice } from '@shared/notice';
 import type { ToolInput, ToolName } from '@shared/tools/catalog';
-import type { Caller } from '../supervisor/base/runtime/caller';
 import type { WaitBounds } from '../supervisor/base/runtime/wait-until';
-import type { Supervisor } from '../supervisor/supervisor';
+import type { AgentFace, Mail } from '../supervisor/faces/agent-face';
+import type { FailureFacts } from './facts';
 
 export interface ToolContext {
-  supervisor: Supervisor;
-  caller: Caller;
+  agent: AgentFace;
   /** The connection's budget for this call, and its cancellation. */
   call: WaitBounds;
   /** How much output the reply has room for. */
@@ -14,12 +16,11 @@ export interface ToolContext {
   parentEventId?: number;
 }
 
-export interface ToolReply {
+export interface ToolReply<Facts = object> {
   text: string;
-  facts: Record<string, unknown>;
+  /** The result for a program. `error` and `state` mean the same for every tool. */
+  facts: Facts & { error?: Failure; state?: ExecutionState };
   isError?: boolean;
-  /** The text is the facts as JSON, so notices go inside it. */
-  isJson?: boolean;
   /** The execution under whose row the call is recorded. */
   executionId?: string;
   /** The executions whose final result this reply holds. */
@@ -30,12 +31,21 @@ export interface ToolReply {
   yielded?: boolean;
 }
 
+/** How a tool's results are written out for a model. */
+export interface ReplyFormat {
+  failure(cause: unknown): ToolReply<FailureFacts>;
+  /** What one notice adds to a result's text. */
+  notice(notice: Notice): string;
+  /** A result's whole text. `facts` hold the mail already. */
+  withMail(text: string, mail: Mail, facts: object): string;
+}
+
 /** Makes a further call on the same caller's behalf. */
 export type Dispatch = (name: string, input: unknown, context: ToolContext) => Promise<ToolReply>;
 
 /** Throws a `WatchdeckError` where the call cannot be carried out. */
-export type Tool<Name extends ToolName> = (
+export type Tool<Name extends ToolName, Facts> = (
   input: ToolInput<Name>,
   context: ToolContext,
   dispatch: Dispatch,
-) => ToolReply | Promise<ToolReply>;
+) => ToolReply<Facts> | Promise<ToolReply<Facts>>;

@@ -7,11 +7,13 @@ const NOTHING_IN_TIME =
 const NOTHING_NOW = 'Nothing new needs your attention.';
 
 /** Only waits: the notices ride on its result, as they do on any other. */
-export const wait: Tool<'Wait'> = async ({ timeout_ms = DEFAULT_WAIT_MS }, context) => {
-  const { supervisor, caller, call, parentEventId } = context;
-  supervisor.sessions.getOpen(caller.sessionId);
+export const wait: Tool<'Wait', { timed_out: boolean }> = async (
+  { timeout_ms = DEFAULT_WAIT_MS },
+  context,
+) => {
+  const { agent, call, parentEventId } = context;
   const deadline = Math.min(call.deadline, call.clock.now() + timeout_ms);
-  const hasMail = await supervisor.mailbox.waitForWaking(caller, { ...call, deadline });
+  const hasMail = await agent.waitForMail({ ...call, deadline });
   if (hasMail) return { text: 'You have mail.', facts: { timed_out: false } };
   return {
     text: timeout_ms === 0 ? NOTHING_NOW : NOTHING_IN_TIME,

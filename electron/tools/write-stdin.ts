@@ -2,8 +2,9 @@ import { WatchdeckError } from '@shared/errors';
 import type { Execution } from '@shared/execution';
 import { YIELD_MS } from '@shared/limits';
 import { clampYield } from '@shared/tools/fields';
-import { CTRL_C, interrupt, type } from '../supervisor/engine/executions/controls';
-import { controlCall, waitForEnding } from './control-call';
+import { CTRL_C } from '../supervisor/engine/executions/controls';
+import { controlCall } from './control-call';
+import type { ControlFacts } from './facts';
 import type { Tool } from './tool';
 
 function checkPollable({ execution_id, kind, yielded }: Execution): void {
@@ -12,16 +13,21 @@ function checkPollable({ execution_id, kind, yielded }: Execution): void {
   throw new WatchdeckError('not_pollable', message);
 }
 
-export const writeStdin: Tool<'WriteStdin'> = (input, context) => {
+export const writeStdin: Tool<'WriteStdin', ControlFacts> = (input, context) => {
   const { execution_id, chars = '' } = input;
-  const { executions } = context.supervisor;
+  const { executions } = context.agent;
+  const { call } = context;
   const action = chars === '' ? 'poll' : chars === CTRL_C ? 'interrupt' : 'input';
   const defaultMs = action === 'poll' ? YIELD_MS.poll : YIELD_MS.input;
   const control = { action, execution_id, chars: action === 'input' ? chars : undefined } as const;
   return controlCall(control, context, (execution) => {
     checkPollable(execution);
-    if (action === 'interrupt') interrupt(executions, execution);
-    if (action === 'input') type(executions, execution, chars);
-    return waitForEnding(execution_id, clampYield(input.yield_time_ms, defaultMs), context);
+    if (action === 'interrupt') executions.interrupt(execution);
+    if (action === 'input') executions.type(execution, chars);
+    const yieldAt = call.clock.now() + clampYield(input.yield_time_ms, defaultMs);
+    return executions.waitForEnding(execution, {
+      ...call,
+      deadline: Math.min(call.deadline, yieldAt),
+    });
   });
 };

@@ -3,7 +3,8 @@ import { batchTool } from './batch-tool';
 import { evalTool } from './eval-tool';
 import { executionTools } from './execution-tools';
 import { outputTools } from './output-tools';
-import { shellTools } from './shell-tool';
+import { remindTool } from './remind-tool';
+import { shellTool } from './shell-tool';
 import { watchingTools } from './watching-tools';
 
 /** Every tool that an agent can call: what it reads about each, and what each accepts. */
@@ -13,7 +14,8 @@ export const toolCatalog = {
   ...evalTool,
   ...outputTools,
   ...batchTool,
-  ...shellTools,
+  ...shellTool,
+  ...remindTool,
 };
 
 export type ToolName = keyof typeof toolCatalog;

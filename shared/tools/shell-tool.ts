@@ -2,14 +2,13 @@ import { z } from 'zod';
 import { withoutEmptyValues } from './empty-values';
 import { commandField, executionIdField, labelField, pathField } from './fields';
 import { permissionFields } from './permission-fields';
+import { delaySeconds } from './remind-tool';
 
 export const SHELL_DEFAULTS = { timeoutSeconds: 30, ceilingSeconds: 120, reminderSeconds: 1800 };
-export const MAX_REMINDER_SECONDS = 366 * 24 * 60 * 60;
 
 export const shellKindSchema = z.enum(['posix', 'powershell', 'cmd', 'gitbash', 'wsl']);
 export type ShellKind = z.infer<typeof shellKindSchema>;
 
-const delaySeconds = z.number().min(0).max(MAX_REMINDER_SECONDS);
 const job = z.strictObject({ job_id: executionIdField });
 
 /** What each action takes as its `input`. */
@@ -39,7 +38,7 @@ const anyInput = z
   .strictObject({ ...shellInputs.run.shape, ...job.shape, ...shellInputs.manual.shape })
   .partial();
 
-export const shellTools = {
+export const shellTool = {
   shell: {
     description: `Runs a command with a timeout and separate streams, or with async: true as a durable job that outlives you and Watchdeck. It has the same sandbox as Bash.
 run takes command; poll and cancel take job_id; settings takes nothing; manual takes an optional topic.
@@ -48,16 +47,6 @@ status says only whether the command could be run: judge it by exit_code, ok and
       action: z.enum(['run', 'poll', 'cancel', 'settings', 'manual']),
       input: z.preprocess(withoutEmptyValues, anyInput).optional(),
       reasoning: labelField.optional().describe('A few words for the operator.'),
-    }),
-  },
-  Remind: {
-    description:
-      'Wakes you once with a message, also across a restart. Give message with in_seconds or at, or else cancel alone.',
-    input: z.strictObject({
-      message: labelField.min(1).optional(),
-      in_seconds: delaySeconds.optional(),
-      at: z.string().max(40).optional().describe('Such as 2030-01-31T09:00:00+01:00.'),
-      cancel: z.string().max(200).optional().describe("A reminder's id."),
     }),
   },
 };

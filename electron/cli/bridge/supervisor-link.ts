@@ -3,8 +3,7 @@ import { toFailure, WatchdeckError } from '@shared/errors';
 import { AgentClient, type Attachment } from '../../gateway/agent-client';
 import { Emitter } from '../../supervisor/base/runtime/emitter';
 import type { Places } from '../../supervisor/base/runtime/places';
-import { errorReply } from '../../tools/error-reply';
-import { shellErrorReply } from '../../tools/shell/json-reply';
+import { formatOf } from '../../tools/formats';
 import { attachAgent } from '../connections';
 
 const REATTACH_MS = 1000;
@@ -21,8 +20,8 @@ export interface Answer {
 function failed(tool: string, cause: unknown): Answer {
   const isLost = toFailure(cause).code === 'disconnected';
   const error = isLost ? new WatchdeckError('disconnected', MAY_HAVE_RUN) : cause;
-  const { text, facts } = tool === 'shell' ? shellErrorReply(error) : errorReply(error);
-  return { result: { text, is_error: true, facts }, settle: async () => {} };
+  const { text, facts } = formatOf(tool).failure(error);
+  return { result: { text, is_error: true, facts: { ...facts } }, settle: async () => {} };
 }
 
 /** A client's hold on its session. It reconnects by itself, and never sends a call twice. */

@@ -1,10 +1,12 @@
+import type { Failure } from '@shared/errors';
 import type { Execution } from '@shared/execution';
 import { KIB } from '@shared/limits';
 import { describeBoundary, describeState } from '../../supervisor/engine/executions/wording';
 import { executionFacts, hasStarted, startFailure } from '../execution-reply';
+import type { ExecutionFacts } from '../facts';
 import type { ToolContext, ToolReply } from '../tool';
-import { jsonReply } from './json-reply';
-import { streamsOf } from './streams';
+import { jsonReply, type ShellFacts } from './json-reply';
+import { type Streams, streamsOf } from './streams';
 import { timeoutMessage, warningOf } from './warning';
 
 /** Some clients cut an error result at 10,000 characters, which would break its JSON. */
@@ -18,7 +20,24 @@ export interface Statuses {
   finished: 'ok' | 'done' | 'cancelled';
 }
 
-function verdictOf({ ending, exit_code }: Execution): Record<string, unknown> {
+interface Verdict {
+  exit_status_known: boolean;
+  exit_code: number | null;
+  ok: boolean | null;
+  command_status: 'success' | 'failed' | 'unknown';
+}
+
+interface CommonFacts extends Omit<ExecutionFacts, 'exit_code' | 'sandbox'> {
+  job_id: string;
+  boundary?: string;
+  sandbox: Partial<Execution['sandbox']>;
+}
+
+type FinishedFacts = ShellFacts &
+  Partial<Verdict & Streams> & { error?: Failure; warning?: string };
+export type JobFacts = CommonFacts & FinishedFacts;
+
+function verdictOf({ ending, exit_code }: Execution): Verdict {
   if (ending === 'lost') {
     return { exit_status_known: false, exit_code: null, ok: null, command_status: 'unknown' };
   }
@@ -30,7 +49,7 @@ function verdictOf({ ending, exit_code }: Execution): Record<string, unknown> {
   };
 }
 
-function commonFacts(execution: Execution, now: number): Record<string, unknown> {
+function commonFacts(execution: Execution, now: number): CommonFacts {
   const { sandbox, execution_id } = execution;
   const isLong = JSON.stringify(sandbox).length > MAX_GRANTS_BYTES;
   return {
@@ -46,8 +65,8 @@ function commonFacts(execution: Execution, now: number): Record<string, unknown>
 async function finishedFacts(
   execution: Execution,
   status: Statuses['finished'],
-  { supervisor, outputBytes }: ToolContext,
-): Promise<Record<string, unknown>> {
+  { agent, outputBytes }: ToolContext,
+): Promise<FinishedFacts> {
   const error = startFailure(execution);
   if (error !== undefined && status !== 'cancelled') {
     return { status: 'error', message: error.message, error };
@@ -55,10 +74,10 @@ async function finishedFacts(
   if (execution.ending === 'timed_out') {
     const message = timeoutMessage(execution);
     const room = Math.min(outputBytes, ERROR_OUTPUT_BYTES);
-    const streams = await streamsOf(execution, supervisor.output, room);
+    const streams = await streamsOf(execution, agent.executions, room);
     return { status: 'error', message, error: { code: 'timed_out', message }, ...streams };
   }
-  const streams = await streamsOf(execution, supervisor.output, outputBytes);
+  const streams = await streamsOf(execution, agent.executions, outputBytes);
   return { status, ...verdictOf(execution), warning: warningOf(execution, streams), ...streams };
 }
 
@@ -67,9 +86,9 @@ export async function jobReply(
   id: string,
   statuses: Statuses,
   context: ToolContext,
-): Promise<ToolReply> {
-  const { supervisor, call } = context;
-  const execution = supervisor.executions.get(id);
+): Promise<ToolReply<JobFacts>> {
+  const { agent, call } = context;
+  const execution = agent.executions.get(id);
   const common = commonFacts(execution, call.clock.now());
   const recorded = { executionId: id, transcribed: true };
   if (execution.state !== 'finished') {
@@ -78,7 +97,7 @@ export async function jobReply(
     return { ...reply, ...recorded, yielded: true };
   }
   const facts = await finishedFacts(execution, statuses.finished, context);
-  if (!call.signal?.aborted) supervisor.ledger.markEndingSeen(execution, { withOutput: true });
+  if (!call.signal?.aborted) agent.executions.markEndingSeen(execution);
   // The action's own fields come first, and win.
   return { ...jsonReply({ ...facts, ...common, ...facts }), ...recorded, concluded: [id] };
 }

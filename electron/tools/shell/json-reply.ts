@@ -1,7 +1,13 @@
 import { toFailure } from '@shared/errors';
 import { KIB, MAX_ERROR_RESULT_BYTES, MAX_RESULT_BYTES } from '@shared/limits';
 import { clipText } from '../../supervisor/base/output/text-boundaries';
-import type { ToolReply } from '../tool';
+import type { ReplyFormat, ToolReply } from '../tool';
+
+/** Each action adds its own fields to these. */
+export interface ShellFacts {
+  status: 'ok' | 'running' | 'done' | 'cancelled' | 'error';
+  message?: string;
+}
 
 /** Kept free for the fields that delivery adds. */
 const DELIVERY_BYTES = 200;
@@ -20,17 +26,22 @@ function shortened(facts: object, maxTextBytes: number): string {
 }
 
 /** `shell` answers with its facts as JSON text. Cutting that would break it, so its fields are cut. */
-export function jsonReply(facts: Record<string, unknown>): ToolReply {
+export function jsonReply<Facts extends ShellFacts>(facts: Facts): ToolReply<Facts> {
   const isError = facts.status === 'error';
   const room = (isError ? MAX_ERROR_RESULT_BYTES : MAX_RESULT_BYTES) - DELIVERY_BYTES;
   let text = JSON.stringify(facts);
   for (const limit of TEXT_LIMITS_BYTES) {
     if (Buffer.byteLength(text) > room) text = shortened(facts, limit);
   }
-  return { text, facts: JSON.parse(text), isJson: true, isError };
+  return { text, facts: JSON.parse(text), isError };
 }
 
-export function shellErrorReply(cause: unknown): ToolReply {
-  const error = toFailure(cause);
-  return jsonReply({ status: 'error', message: error.message, error });
-}
+/** The text is one JSON object, so the notices go inside it. */
+export const jsonFormat: ReplyFormat = {
+  failure: (cause) => {
+    const error = toFailure(cause);
+    return jsonReply({ status: 'error', message: error.message, error });
+  },
+  notice: (notice) => `${JSON.stringify(notice)},`,
+  withMail: (_text, _mail, facts) => JSON.stringify(facts),
+};

@@ -4,15 +4,12 @@ import { WatchdeckError } from '@shared/errors';
 import { YIELD_MS } from '@shared/limits';
 import { permissionRequestOf } from '@shared/tools/permission-fields';
 import { SHELL_DEFAULTS, type ShellInput } from '@shared/tools/shell-tool';
-import type { ExecutionHooks, ExecutionRequest } from '../../supervisor/engine/executions/request';
+import type { ExecutionRequest } from '../../supervisor/engine/executions/request';
 import { isWithin } from '../../supervisor/engine/sandbox/real-path';
-import { timeoutCeiling } from '../../supervisor/features/jobs/applied-settings';
-import { chooseShell, shellProgram } from '../../supervisor/features/jobs/shell-kinds';
-import { StreamSamples } from '../../supervisor/features/jobs/stream-samples';
-import type { Supervisor } from '../../supervisor/supervisor';
+import type { AgentFace } from '../../supervisor/faces/agent-face';
 import { runInForeground } from '../run-in-foreground';
 import type { ToolContext, ToolReply } from '../tool';
-import { jobReply } from './job-reply';
+import { type JobFacts, jobReply } from './job-reply';
 
 type Lifetime = Pick<ExecutionRequest, 'durable' | 'timeoutMs' | 'isAnswered' | 'hooks'>;
 
@@ -32,34 +29,24 @@ function workingFolder(workspace: string, requested: string | undefined): string
 
 function synchronous(
   { timeout = SHELL_DEFAULTS.timeoutSeconds }: ShellInput<'run'>,
-  supervisor: Supervisor,
+  agent: AgentFace,
 ): Lifetime {
-  const ceiling = timeoutCeiling(supervisor.machine.env).seconds;
+  const ceiling = agent.shellTimeoutCeilingSeconds;
   if (timeout > ceiling) {
     const message = `A timeout of ${timeout} s is above the ceiling of ${ceiling} s. Run longer work with async: true.`;
     throw new WatchdeckError('invalid_input', message);
   }
-  const samples = new StreamSamples();
-  return {
-    timeoutMs: Math.round(timeout * 1000),
-    hooks: (live): ExecutionHooks => ({
-      output: (stream, bytes) => samples.add(stream, bytes),
-      drained: () => samples.save(supervisor.output.rawPath(live.record)),
-    }),
-  };
+  return { timeoutMs: Math.round(timeout * 1000), hooks: agent.samplingHooks() };
 }
 
 function durable(
   { reminder = SHELL_DEFAULTS.reminderSeconds }: ShellInput<'run'>,
-  supervisor: Supervisor,
+  agent: AgentFace,
 ): Lifetime {
   return {
     durable: true,
     isAnswered: ({ state, started_at }) => state === 'queued' || started_at !== undefined,
-    hooks: (live): ExecutionHooks => {
-      supervisor.reminders.addForJob(live, reminder * 1000);
-      return {};
-    },
+    hooks: agent.reminderHooks(reminder * 1000),
   };
 }
 
@@ -67,19 +54,17 @@ export async function run(
   input: ShellInput<'run'>,
   reasoning: string | undefined,
   context: ToolContext,
-): Promise<ToolReply> {
-  const { supervisor, caller } = context;
-  const { machine, services, sessions } = supervisor;
-  const { kind } = chooseShell(services.config.current.shell_kind, machine);
+): Promise<ToolReply<JobFacts>> {
+  const { agent } = context;
   const request: ExecutionRequest = {
     kind: 'shell',
     command: input.command,
-    program: shellProgram(kind, input.command, machine),
+    program: agent.shellProgram(input.command),
     stdio: 'split',
     description: reasoning,
-    workdir: workingFolder(sessions.get(caller.sessionId).workspace, input.working_dir),
+    workdir: workingFolder(agent.workspace, input.working_dir),
     requested: permissionRequestOf(input),
-    ...(input.async ? durable(input, supervisor) : synchronous(input, supervisor)),
+    ...(input.async ? durable(input, agent) : synchronous(input, agent)),
   };
   const id = await runInForeground(request, input.async ? YIELD_MS.max : Infinity, context);
   return jobReply(id, { unfinished: 'ok', finished: 'ok' }, context);

@@ -1,7 +1,6 @@
 import type { Execution } from '@shared/execution';
 import { excerpt } from '../../supervisor/base/output/excerpt';
-import type { OutputStore } from '../../supervisor/base/output/output-store';
-import { StreamSamples } from '../../supervisor/features/jobs/stream-samples';
+import type { OwnExecutions } from '../../supervisor/faces/own-executions';
 
 export interface Streams {
   stdout: string;
@@ -18,17 +17,10 @@ function sizeAsJson(text: string): number {
 /** Both streams within `maxBytes` of JSON. Each has half, and whatever the other leaves over. */
 export async function streamsOf(
   execution: Execution,
-  output: OutputStore,
+  executions: OwnExecutions,
   maxBytes: number,
 ): Promise<Streams> {
-  const { output_bytes } = execution;
-  const apart =
-    output_bytes === 0 ? new StreamSamples() : StreamSamples.load(output.rawPath(execution));
-  const samples =
-    apart ??
-    (await StreamSamples.ofMixed(output_bytes, (offset, length) =>
-      output.read(execution, offset, length),
-    ));
+  const { samples, isMixed } = await executions.streamSamples(execution);
   const [out, err] = [samples.range('stdout'), samples.range('stderr')];
   const stderr = excerpt(
     err,
@@ -36,11 +28,11 @@ export async function streamsOf(
     sizeAsJson,
   );
   const stdout = excerpt(out, maxBytes - sizeAsJson(stderr.text), sizeAsJson);
-  const unavailable = output_bytes - out.end - err.end;
+  const unavailable = execution.output_bytes - out.end - err.end;
   return {
     stdout: stdout.text,
     stderr: stderr.text,
     omitted_bytes: stdout.omittedBytes + stderr.omittedBytes + unavailable,
-    streams_mixed: apart === undefined || undefined,
+    streams_mixed: isMixed || undefined,
   };
 }
