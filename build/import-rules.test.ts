@@ -27,6 +27,10 @@ const refused: [file: string, source: string, rule: string][] = [
   ['electron/supervisor/engine/sessions/c.ts', importing('better-sqlite3'), IMPORTS],
   ['electron/supervisor/base/history/a.ts', importing('../../gateway/server'), IMPORTS],
   ['electron/tools/a.ts', importing('../gateway/server'), IMPORTS],
+  ['electron/tools/b.ts', importing('../supervisor/supervisor'), IMPORTS],
+  ['electron/tools/shell/a.ts', importing('../../supervisor/base/output/output-store'), IMPORTS],
+  ['electron/gateway/handlers/a.ts', importing('../../supervisor/supervisor'), IMPORTS],
+  ['electron/gateway/handlers/b.ts', importing('../../supervisor/base/history/database'), IMPORTS],
   ['electron/gateway/a.ts', importing('../cli/program'), IMPORTS],
   ['electron/cli/a.ts', importing('../main/tray'), IMPORTS],
   ['electron/cli/b.ts', importing('electron'), IMPORTS],
@@ -50,6 +54,7 @@ const refused: [file: string, source: string, rule: string][] = [
 const allowed: [file: string, source: string][] = [
   ['electron/supervisor/engine/sessions/ok.ts', importing('@shared/tools/bash')],
   ['electron/supervisor/base/history/ok.ts', importing('better-sqlite3')],
+  ['electron/tools/ok.ts', importing('../supervisor/faces/agent-face')],
   ['electron/gateway/ok.ts', importing('../tools/bash')],
   ['electron/main/ok.ts', importing('electron', 'app')],
   ['electron/main/ipc.ts', importing('electron', 'ipcMain')],

@@ -1,6 +1,7 @@
 import { type OperatorLink, operatorApi } from '@shared/api/operator-api';
 import { productVersion } from '../supervisor/base/runtime/installation';
 import { log } from '../supervisor/base/runtime/log';
+import { OperatorFace } from '../supervisor/faces/operator-face';
 import { Supervisor, type SupervisorOptions } from '../supervisor/supervisor';
 import { serveAgent } from './agent-server';
 import { operatorHandlers } from './handlers';
@@ -27,7 +28,10 @@ export async function startService(options: ServiceOptions): Promise<Service> {
   const { places, hasWindow } = options;
   const supervisor = await Supervisor.start(options);
   const { bus, alerts } = supervisor.services;
-  const dispatch = dispatcher(operatorApi, operatorHandlers(supervisor, hasWindow));
+  const dispatch = dispatcher(
+    operatorApi,
+    operatorHandlers(new OperatorFace(supervisor), hasWindow),
+  );
   const listeners: Listener[] = [];
   const links = new Set<OperatorLink>();
 

@@ -1,9 +1,8 @@
 import type { approvalsApi } from '@shared/api/approvals';
-import type { Supervisor } from '../../supervisor/supervisor';
+import type { OperatorFace } from '../../supervisor/faces/operator-face';
 import type { Handlers } from '../rpc/api';
 
-export function approvalHandlers({ permissions }: Supervisor): Handlers<typeof approvalsApi> {
-  const { inbox } = permissions;
+export function approvalHandlers({ inbox }: OperatorFace): Handlers<typeof approvalsApi> {
   return {
     'approvals.list': () => inbox.list(),
     'approvals.approve': (answer) => {

@@ -1,5 +1,5 @@
 import type { operatorApi } from '@shared/api/operator-api';
-import type { Supervisor } from '../../supervisor/supervisor';
+import type { OperatorFace } from '../../supervisor/faces/operator-face';
 import type { Handlers } from '../rpc/api';
 import { approvalHandlers } from './approvals';
 import { executionHandlers } from './executions';
@@ -15,21 +15,21 @@ import { systemHandlers } from './system';
 import { taskHandlers } from './tasks';
 
 export function operatorHandlers(
-  supervisor: Supervisor,
+  operator: OperatorFace,
   hasWindow: boolean,
 ): Handlers<typeof operatorApi> {
   return {
-    ...approvalHandlers(supervisor),
-    ...executionHandlers(supervisor),
-    ...historyHandlers(supervisor),
-    ...outputHandlers(supervisor),
-    ...networkHandlers(supervisor),
-    ...permissionHandlers(supervisor),
-    ...rehearsalHandlers(supervisor),
-    ...sessionHandlers(supervisor),
-    ...storageHandlers(supervisor),
-    ...settingsHandlers(supervisor),
-    ...systemHandlers(supervisor, hasWindow),
-    ...taskHandlers(supervisor),
+    ...approvalHandlers(operator),
+    ...executionHandlers(operator),
+    ...historyHandlers(operator),
+    ...outputHandlers(operator),
+    ...networkHandlers(operator),
+    ...permissionHandlers(operator),
+    ...rehearsalHandlers(operator),
+    ...sessionHandlers(operator),
+    ...storageHandlers(operator),
+    ...settingsHandlers(operator),
+    ...systemHandlers(operator, hasWindow),
+    ...taskHandlers(operator),
   };
 }

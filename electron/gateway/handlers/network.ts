@@ -1,12 +1,12 @@
 import type { networkApi } from '@shared/api/network';
-import type { Supervisor } from '../../supervisor/supervisor';
+import type { OperatorFace } from '../../supervisor/faces/operator-face';
 import type { Handlers } from '../rpc/api';
 
 export function networkHandlers({
   network,
   ports,
   sessions,
-}: Supervisor): Handlers<typeof networkApi> {
+}: OperatorFace): Handlers<typeof networkApi> {
   const { hostCards } = network;
   return {
     'hostCards.list': () => hostCards.workspaces(),

@@ -3,7 +3,7 @@ import { WatchdeckError } from '@shared/errors';
 import type { Rule } from '@shared/rule';
 import { ROOT_OWNER, type Session } from '@shared/session';
 import { workspaceKey } from '../../supervisor/engine/permissions/workspace-key';
-import type { Supervisor } from '../../supervisor/supervisor';
+import type { OperatorFace } from '../../supervisor/faces/operator-face';
 import type { Handlers } from '../rpc/api';
 
 interface Place {
@@ -14,7 +14,7 @@ interface Place {
 export function permissionHandlers({
   permissions,
   sessions,
-}: Supervisor): Handlers<typeof permissionsApi> {
+}: OperatorFace): Handlers<typeof permissionsApi> {
   const { rules } = permissions;
 
   /** A workspace stands for the session that would be opened there. */

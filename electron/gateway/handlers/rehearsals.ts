@@ -1,8 +1,8 @@
 import type { rehearsalsApi } from '@shared/api/rehearsals';
-import type { Supervisor } from '../../supervisor/supervisor';
+import type { OperatorFace } from '../../supervisor/faces/operator-face';
 import type { Handlers } from '../rpc/api';
 
-export function rehearsalHandlers({ rehearsals }: Supervisor): Handlers<typeof rehearsalsApi> {
+export function rehearsalHandlers({ rehearsals }: OperatorFace): Handlers<typeof rehearsalsApi> {
   return {
     'rehearsals.run': ({ id }) => rehearsals.run(id),
     'rehearsals.get': ({ id }) => rehearsals.stateOf(id),

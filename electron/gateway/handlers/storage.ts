@@ -1,21 +1,14 @@
 import type { storageApi } from '@shared/api/storage';
-import { freeBytes } from '../../supervisor/base/runtime/disk-space';
-import type { Supervisor } from '../../supervisor/supervisor';
+import type { OperatorFace } from '../../supervisor/faces/operator-face';
 import type { Handlers } from '../rpc/api';
 
-export function storageHandlers(supervisor: Supervisor): Handlers<typeof storageApi> {
-  const { services, sessions, output, retention } = supervisor;
+export function storageHandlers(operator: OperatorFace): Handlers<typeof storageApi> {
+  const { sessions, cleaner } = operator;
   return {
-    'storage.usage': () => ({
-      output_bytes: output.meter.usedBytes,
-      quota_bytes: services.config.current.output_quota_bytes,
-      database_bytes: services.database.sizeBytes(),
-      free_bytes: freeBytes(services.places.state),
-      retention_days: services.config.current.retention_days,
-    }),
+    'storage.usage': () => operator.storageUsage(),
     'storage.cleanup': ({ dry_run, ...selection }, signal) => {
       if (selection.session_id !== undefined) sessions.get(selection.session_id);
-      return retention.cleaner.clean(selection, dry_run, signal);
+      return cleaner.clean(selection, dry_run, signal);
     },
   };
 }

@@ -1,8 +1,8 @@
 import type { tasksApi } from '@shared/api/tasks';
-import type { Supervisor } from '../../supervisor/supervisor';
+import type { OperatorFace } from '../../supervisor/faces/operator-face';
 import type { Handlers } from '../rpc/api';
 
-export function taskHandlers({ tasks }: Supervisor): Handlers<typeof tasksApi> {
+export function taskHandlers({ tasks }: OperatorFace): Handlers<typeof tasksApi> {
   return {
     'tasks.list': () => ({
       tasks: tasks.list(),

@@ -1,0 +1,61 @@
+import type { OutputOf, ParsedInputOf } from '@shared/api/operator-api';
+import { auditRecord } from '@shared/audit/record';
+import { executionIdOf } from '@shared/transcript/project';
+import { ArchiveStore } from '../base/history/archive-store';
+import { listExecutions } from '../base/history/execution-queries';
+import { SessionStore } from '../base/history/session-store';
+import type { Supervisor } from '../supervisor';
+
+/** As many as a list can offer. */
+const MAX_LISTED_SESSIONS = 2000;
+
+/** What the operator can read of the past. */
+export class HistoryQueries {
+  private readonly archive: ArchiveStore;
+  private readonly sessionStore: SessionStore;
+
+  constructor(private readonly supervisor: Supervisor) {
+    this.archive = new ArchiveStore(supervisor.services.database);
+    this.sessionStore = new SessionStore(supervisor.services.database);
+  }
+
+  list({ before, limit, ...filter }: ParsedInputOf<'history.list'>): OutputOf<'history.list'> {
+    const { services, executions, sessions } = this.supervisor;
+    if (filter.session_id !== undefined) sessions.get(filter.session_id);
+    const { rows, next } = listExecutions(services.database, filter, { before, limit });
+    // What has not finished, or whose ending could not be stored yet, is newer in memory.
+    const current = rows.map(({ execution }) =>
+      execution.state === 'finished' ? execution : executions.get(execution.execution_id),
+    );
+    return { executions: current, next };
+  }
+
+  audit(request: ParsedInputOf<'history.audit'>): OutputOf<'history.audit'> {
+    const { sessions, ledger } = this.supervisor;
+    const { executions, next } = this.list(request);
+    const records = executions.map((execution) => {
+      const decisions = ledger.store.decisions(execution.execution_id);
+      return auditRecord(execution, sessions.get(execution.session_id), decisions);
+    });
+    return { records, next };
+  }
+
+  activity({ since, until }: ParsedInputOf<'history.activity'>): OutputOf<'history.activity'> {
+    return this.archive.periods(since, until);
+  }
+
+  sessions(): OutputOf<'history.sessions'> {
+    const open = this.sessionStore.open().toReversed();
+    const closed = this.sessionStore.recentlyClosed(MAX_LISTED_SESSIONS);
+    return [...open, ...closed].map(({ id, name, workspace }) => ({ id, name, workspace }));
+  }
+
+  transcript(page: ParsedInputOf<'sessions.transcript'>): OutputOf<'sessions.transcript'> {
+    const { sessions, transcript, executions } = this.supervisor;
+    sessions.get(page.session_id);
+    const { events, hasOlder } = transcript.page(page);
+    const ids = new Set(events.flatMap((event) => executionIdOf(event) ?? []));
+    const named = [...ids].flatMap((id) => executions.find(id) ?? []);
+    return { events, executions: named, has_older: hasOlder };
+  }
+}
