@@ -23,16 +23,3 @@ export const noticeSchema = z.object({
   omitted_bytes: z.number().optional(),
 });
 export type Notice = z.infer<typeof noticeSchema>;
-
-const WAKE_UP_OPENING = 'Watchdeck has notices for you: ';
-const WAKE_UP_CLOSING =
-  ". Unless you have read them already, call Watchdeck's Wait with timeout_ms 0.";
-
-export function wakeUpNaming(notices: string[]): string {
-  return `${WAKE_UP_OPENING}${notices.join(', ')}${WAKE_UP_CLOSING}`;
-}
-
-/** False for a person's prompt that quotes a wake-up and says more. */
-export function isWakeUp(prompt: string): boolean {
-  return prompt.startsWith(WAKE_UP_OPENING) && prompt.endsWith(WAKE_UP_CLOSING);
-}

@@ -1,9 +1,8 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { RESULT_META_KEY } from '@shared/api/agent-api';
-import { wakeUpNaming } from '@shared/notice';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { waitFor } from '../../electron/supervisor/testing/wait-for';
 import { Deck, WATCHDECK } from '../testing/deck';
@@ -12,7 +11,9 @@ let deck: Deck;
 beforeAll(async () => {
   deck = await Deck.start();
   // A wake-up must not go to a Codex that is installed on this machine.
-  writeFileSync(join(deck.scratch.root, 'codex'), '#!/bin/sh\n', { mode: 0o755 });
+  const codex = join(deck.scratch.root, 'codex');
+  writeFileSync(codex, '#!/bin/sh\necho "$*" >> "$0.calls"\n', { mode: 0o755 });
+  writeFileSync(`${codex}.calls`, '');
   deck.env.PATH = `${deck.scratch.root}${delimiter}${deck.env.PATH}`;
 });
 afterAll(() => deck.dispose());
@@ -124,11 +125,15 @@ test("Codex's hooks stop a needless wake-up and tell of a sub-agent's end, and n
   };
   const submit = (prompt: string) =>
     hook('hooked', { hook_event_name: 'UserPromptSubmit', prompt });
-  const wakeUp = wakeUpNaming(['1 (completion)']);
   const input = { command: 'until [ -e go ]; do sleep 0.05; done', yield_time_ms: 250 };
   const { execution_id } = await call('Bash', input, { ...root, threadId: 'child' });
   await hook('child', { hook_event_name: 'SubagentStop' });
+  await submit('The first prompt');
   writeFileSync(join(deck.workspace, 'go'), '');
+  const wakeUp = await waitFor(() => {
+    const calls = readFileSync(join(deck.scratch.root, 'codex.calls'), 'utf8');
+    return /--thread=hooked --message=(.*)\n/.exec(calls)?.[1];
+  });
   expect((await call('Wait', {}, root)).notices).toMatchObject([{ execution_id }]);
 
   expect(await submit('A prompt of the user')).toEqual({});

@@ -69,10 +69,10 @@ export async function startDetached(
     failure = error.message;
   });
   child.on('exit', (code, signal) => {
+    // Several agents may start one at once. Those that find the folder taken end with 0.
+    if (code === 0) return;
     const said = readFileSync(logPath(places)).subarray(logged).toString().trim();
-    // Several agents may start one at once, and all but one then find the folder taken.
-    const lostRace = code === 0 || said.includes('already supervises');
-    if (!lostRace) failure = said.slice(-MAX_CAUSE_CHARS) || `It ended with ${signal ?? code}.`;
+    failure = said.slice(-MAX_CAUSE_CHARS) || `It ended with ${signal ?? code}.`;
   });
   const deadline = Date.now() + START_TIMEOUT_MS;
   while (!(await isSupervisorRunning(places))) {
@@ -92,7 +92,7 @@ export async function ensureSupervisor(places: Places): Promise<void> {
     (await startDetached(places, [...appArguments(), '--background'])) === undefined
   )
     return;
-  const cause = await startDetached(places, [builtFile('serve.cjs')], {
+  const cause = await startDetached(places, [builtFile('serve.cjs'), '--unless-running'], {
     ELECTRON_RUN_AS_NODE: '1',
   });
   if (cause === undefined) return;

@@ -1,4 +1,4 @@
-import { messageOf } from '@shared/errors';
+import { messageOf, toFailure } from '@shared/errors';
 import { logIfInternal, logUncaughtErrors, openLog } from '../supervisor/base/runtime/log';
 import { resolvePlaces } from '../supervisor/base/runtime/places';
 import { startService } from './service';
@@ -30,6 +30,9 @@ serve().then(
   () => process.exit(0),
   (error: unknown) => {
     logIfInternal('The supervisor', error);
+    // `cli/supervisor-starter.ts` passes this flag, as any running supervisor will do for it.
+    const isTaken = toFailure(error).code === 'already_running';
+    if (isTaken && process.argv.includes('--unless-running')) process.exit(0);
     console.error(`watchdeck: ${messageOf(error)}`);
     process.exit(1);
   },

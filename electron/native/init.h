@@ -11,7 +11,8 @@ enum {
   OUTPUT_FD = 1,      // the command's stdout
   DIAGNOSTICS_FD = 2, // why a launch failed, from the init or the wrapper
   ORDERS_FD = 3,      // three frames (wrapper, command, payload), then one byte an order
-  REPORTS_FD = 4,     // `forking`, `started`, then `exited CODE` or `signaled NUMBER`, and leftovers
+  REPORTS_FD = 4,     // `forking`, `started`, then `exited CODE` or `signaled NUMBER`, leftovers,
+                      // and `SETTING LIMIT` where the command was killed for exceeding one
   ERRORS_FD = 5,      // the command's stderr, where it is kept apart
   LEASE_FD = 6,       // keeps the session's loopback alive
   FIRST_BIND_FD = 10, // what the wrapper binds, in order

@@ -20,6 +20,7 @@ static struct {
   bool shell_ended;
   bool all_ended;
   bool stop_ordered;
+  char exceeded[48]; // " SETTING LIMIT" for the last report, or empty
   struct pollfd children, orders;
 } run;
 
@@ -81,9 +82,10 @@ static void end_family(long grace_ms) {
   kill_family();
 }
 
-// supervisor/sandbox/hints.ts knows these words.
 static void end_over_limit(int errors_fd, const char *setting, long limit) {
+  snprintf(run.exceeded, sizeof run.exceeded, " %s %ld", setting, limit);
   kill_family();
+  // This line is for whoever reads the output.
   // The supervisor may have stopped reading, and the ending must not wait for it.
   struct pollfd errors = {.fd = errors_fd, .events = POLLOUT};
   if (poll(&errors, 1, BUSY_SETTLE_MS) < 1) return;
@@ -134,9 +136,9 @@ void supervise(Frame command, pid_t shell, int errors_fd) {
   if (!run.shell_ended) errx(1, "the command runs as another user and cannot be ended");
 
   if (WIFEXITED(run.status)) {
-    dprintf(REPORTS_FD, "exited %d %ld\n", WEXITSTATUS(run.status), leftovers);
+    dprintf(REPORTS_FD, "exited %d %ld%s\n", WEXITSTATUS(run.status), leftovers, run.exceeded);
   } else {
-    dprintf(REPORTS_FD, "signaled %d %ld\n", WTERMSIG(run.status), leftovers);
+    dprintf(REPORTS_FD, "signaled %d %ld%s\n", WTERMSIG(run.status), leftovers, run.exceeded);
   }
   _exit(0);
 }

@@ -1,5 +1,4 @@
 import { messageOf } from '@shared/errors';
-import { isWakeUp } from '@shared/notice';
 import { ROOT_OWNER } from '@shared/session';
 import type { Places } from '../../supervisor/base/runtime/places';
 import {
@@ -22,6 +21,7 @@ export interface BridgeOptions {
 
 type Meta = Record<string, unknown>;
 
+const MAX_REMEMBERED_WAKE_UPS = 100;
 const ANONYMOUS_ROOT: Identity = { owner: ROOT_OWNER };
 
 /** Where one call goes. */
@@ -36,6 +36,8 @@ export class Conversations {
   private readonly reader: CallReader | undefined;
   private readonly links = new Map<string | undefined, SupervisorLink>();
   private readonly woken = new Set<string>();
+  /** The latest wake-ups given to the client, which hands each back as a prompt. */
+  private sentWakeUps: string[] = [];
   private readonly subAgents = new Map<string, SupervisorLink>();
 
   constructor(
@@ -69,7 +71,7 @@ export class Conversations {
     if (prompt === undefined) return {};
     const link = this.meet(prompt.identity);
     link.connect().catch(() => {});
-    if (!isWakeUp(prompt.text)) return {};
+    if (!this.sentWakeUps.includes(prompt.text)) return {};
     // It waited for the end of a turn, in which the agent may have read its notices.
     const hasCause = await link.hasWakingMail().catch(() => true);
     return hasCause ? {} : prompt.refusal;
@@ -132,6 +134,7 @@ export class Conversations {
       for (;;) {
         const text = await link.nextWakeUp(conversation);
         if (text === undefined) return;
+        this.sentWakeUps = [...this.sentWakeUps, text].slice(-MAX_REMEMBERED_WAKE_UPS);
         await wake(conversation, text).catch(complain);
       }
     };

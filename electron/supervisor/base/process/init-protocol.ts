@@ -85,9 +85,11 @@ function signalName(number: number): string {
 
 /** Reads the init's last report. */
 export function decodeEnd(report: string): ProcessEnd {
-  const [kind, status, count] = report.split(' ');
+  const [kind, status, count, setting, limit] = report.split(' ');
   const leftovers = Number(count);
+  const isOverLimit = setting === 'processes' || setting === 'memory_mb';
+  const exceeded = isOverLimit ? ({ setting, limit: Number(limit) } as const) : undefined;
   return kind === 'exited'
-    ? { kind, code: Number(status), leftovers }
-    : { kind: 'signaled', signal: signalName(Number(status)), leftovers };
+    ? { kind, code: Number(status), leftovers, exceeded }
+    : { kind: 'signaled', signal: signalName(Number(status)), leftovers, exceeded };
 }

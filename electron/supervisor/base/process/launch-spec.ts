@@ -61,9 +61,15 @@ export const INITIAL_TERMINAL = { columns: 120, rows: 40 } as const;
 
 export type OutputStream = 'stdout' | 'stderr';
 
+/** The limit for which the init killed a command, by its name under `limits` in `config.yml`. */
+export interface ExceededLimit {
+  setting: 'processes' | 'memory_mb';
+  limit: number;
+}
+
 export type ProcessEnd =
-  | { kind: 'exited'; code: number; leftovers: number }
-  | { kind: 'signaled'; signal: string; leftovers: number }
+  | { kind: 'exited'; code: number; leftovers: number; exceeded?: ExceededLimit }
+  | { kind: 'signaled'; signal: string; leftovers: number; exceeded?: ExceededLimit }
   | { kind: 'launch_failed'; cause: string }
   /** The init died without a report, so the status is unknown. */
   | { kind: 'lost'; cause: string };

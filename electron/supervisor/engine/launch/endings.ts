@@ -1,5 +1,6 @@
 import type { Ending, Execution, Hint } from '@shared/execution';
 import type { ProcessEnd } from '../../base/process/launch-spec';
+import { limitHints } from '../sandbox/limit-hints';
 
 /** The facts that are known only once an execution is over. */
 export interface Conclusion
@@ -36,6 +37,7 @@ export function conclude(end: ProcessEnd, { stop, interrupted }: Requests): Conc
   // After a stop, a status may be the signal's doing or the command's own, so neither is claimed.
   if (stop !== undefined) return stop;
   const hints = end.leftovers > 0 ? [leftoverHint(end.leftovers)] : [];
+  hints.push(...limitHints(end));
   if (end.kind === 'exited') return { ending: 'exited', exit_code: end.code, hints };
   const ending = interrupted && end.signal === 'SIGINT' ? 'interrupted' : 'signaled';
   return { ending, signal: end.signal, hints };

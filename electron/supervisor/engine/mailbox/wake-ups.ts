@@ -1,4 +1,3 @@
-import { wakeUpNaming } from '@shared/notice';
 import { ROOT_OWNER } from '@shared/session';
 import { NoticeStore, type StoredNotice } from '../../base/history/notice-store';
 import type { Caller } from '../../base/runtime/caller';
@@ -29,7 +28,8 @@ function wakeUpText(notices: StoredNotice[]): string {
     .slice(0, MAX_NAMED_NOTICES)
     .map(({ id, kind, execution_id }) => `${id} (${[kind, execution_id].join(' ').trim()})`);
   if (notices.length > names.length) names.push(`${notices.length - names.length} more`);
-  return wakeUpNaming(names);
+  // A bridge of version 0.1.0 recognizes a wake-up by how this begins and ends.
+  return `Watchdeck has notices for you: ${names.join(', ')}. Unless you have read them already, call Watchdeck's Wait with timeout_ms 0.`;
 }
 
 /** Says when an idle root agent should be woken: once for each notice, and without delivering it. */

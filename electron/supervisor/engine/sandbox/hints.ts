@@ -4,6 +4,7 @@ import type { Authority } from '@shared/boundary';
 import type { Execution, Hint } from '@shared/execution';
 import { adviceToCreate, isBroadFolder } from './broad-folders';
 import { findRepository } from './git-repository';
+import { isLimitHint } from './limit-hints';
 import { accessTo, type Mount } from './mount-plan';
 import { pathsIn } from './named-paths';
 import { grantRefusal, type ProtectedPaths } from './protected-paths';
@@ -32,8 +33,6 @@ const GIT_CONFIG_ERROR =
   /could not (lock|write) config file (.*): (Read-only file system|Device or resource busy)/;
 /** The line shows a command's errors, but its status is that of `tail`, `echo` or the like. */
 const HIDES_STATUS = /2>&1\s*\||\|&|\|\|\s*echo\b|\$\?/;
-/** The words of `native/supervise.c`. */
-const LIMIT_NOTICE = /watchdeck: killed for exceeding limits\.(processes|memory_mb) \((\d+)\)/;
 
 /** The kinds of hint that the proxy puts on a command while it runs. */
 export const PROXY_HINT_KINDS = {
@@ -55,17 +54,6 @@ function pathRequest(access: 'read' | 'write', path: string): string {
 
 function nearestExisting(path: string): string {
   return existsSync(path) ? path : nearestExisting(dirname(path));
-}
-
-function limitHint({ output }: Failure): Hint | undefined {
-  const [, setting, limit] = LIMIT_NOTICE.exec(output) ?? [];
-  if (!setting) return undefined;
-  const isMemory = setting === 'memory_mb';
-  const amount = isMemory ? `${limit} MiB of memory` : `${limit} processes`;
-  return {
-    kind: isMemory ? 'memory_limit' : 'process_limit',
-    text: `The command was killed for going over the limit of ${amount}. Do less at once, or ask the operator to raise limits.${setting} in config.yml.`,
-  };
 }
 
 function sshOwnershipHint({ output }: Failure): Hint | undefined {
@@ -223,7 +211,8 @@ export function confinedHints(execution: Execution, output: string, boundary: Bo
   const gitConfig = gitConfigHint(output);
   if (!mayHaveFailed(execution)) return gitConfig ? [gitConfig] : [];
   // Each of these explains the whole failure, and a request for more reach would mislead.
-  const decisive = limitHint(failure) ?? sshOwnershipHint(failure) ?? socketHint(failure);
+  if (execution.hints.some(isLimitHint)) return [];
+  const decisive = sshOwnershipHint(failure) ?? socketHint(failure);
   if (decisive) return [decisive];
   // What the proxy saw beats a guess from the output.
   const proxyKinds = Object.values(PROXY_HINT_KINDS);

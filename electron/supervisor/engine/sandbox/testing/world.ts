@@ -10,6 +10,7 @@ import type { LaunchSpec } from '../../../base/process/launch-spec';
 import { createScratch } from '../../../testing/scratch';
 import { testServices } from '../../../testing/services';
 import { createSandbox } from '../create-sandbox';
+import { limitHints } from '../limit-hints';
 import { identityOf } from '../real-path';
 
 export interface RunOptions {
@@ -83,8 +84,8 @@ export async function createWorld(
     const result = run.ended.then((end) => {
       const code = end.kind === 'exited' ? end.code : undefined;
       const facts = { execution_id: 'x1', session_id: session.id, command, cwd, exit_code: code };
-      const execution = { ...facts, ending: end.kind, hints: [] } as Execution;
-      const hints = confinement.conclude(execution, run.output());
+      const execution = { ...facts, ending: end.kind, hints: limitHints(end) } as Execution;
+      const hints = [...execution.hints, ...confinement.conclude(execution, run.output())];
       return { end, code, hints, output: run.output() };
     });
     return { ...run, wrapper, result };
