@@ -1,5 +1,6 @@
 import type { Alert } from '@shared/api/events';
 import { Emitter } from './emitter';
+import { log } from './log';
 
 const MAX_ALERTS = 100;
 
@@ -14,6 +15,7 @@ export class Alerts {
 
   raise(alert: Alert): void {
     if (this.alerts.get(alert.id)?.text === alert.text) return;
+    log.warn(alert.text);
     this.alerts.set(alert.id, alert);
     const [oldest] = this.alerts.keys();
     if (this.alerts.size > MAX_ALERTS && oldest !== undefined) this.alerts.delete(oldest);
