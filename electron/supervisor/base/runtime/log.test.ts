@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { WatchdeckError } from '@shared/errors';
 import { afterEach, beforeEach, expect, test } from 'vitest';
@@ -29,6 +29,13 @@ test('a bug keeps its stack and its cause without their secrets, and a refusal i
 test('quoted text cannot pass for an entry or move the cursor', () => {
   log.warn('one\n2030-01-01 [error] two\u001b[2J');
   expect(written()).toMatch(/^\S+ \[warn\] +one\n {2}2030-01-01 \[error\] two\ufffd\[2J\n$/);
+});
+
+test('a folder that cannot be made is reported, and stops no start', () => {
+  const state = join(scratch.root, 'a-file');
+  writeFileSync(state, '');
+  openLog({ ...resolvePlaces(scratch.env), state }, 'app');
+  expect(written()).toMatch(/No log is kept.*ENOTDIR/s);
 });
 
 test('the log stays within two private files', () => {

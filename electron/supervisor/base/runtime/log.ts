@@ -52,7 +52,13 @@ export function logFolder(places: Places): string {
 
 /** The app and `serve` can run at once, so each rotates a file of its own. */
 export function openLog(places: Places, name: 'app' | 'serve'): void {
-  mkdirSync(logFolder(places), { recursive: true, mode: 0o700 });
+  try {
+    mkdirSync(logFolder(places), { recursive: true, mode: 0o700 });
+  } catch (error) {
+    // On a full disk the supervisor must still start, because it is what frees space.
+    log.error('No log is kept, as its folder could not be made.', error);
+    return;
+  }
   file.setAppName('Watchdeck');
   file.resolvePathFn = (): string => join(logFolder(places), `${name}.log`);
   file.writeOptions = { flag: 'a', mode: 0o600, encoding: 'utf8' };
