@@ -6,6 +6,7 @@ import { readManifest } from '../packaging/manifest';
 import { licenceNotices, NOTICES_FILE } from './licence-notices';
 
 const ENTRY_SUFFIX = '.entry.ts';
+const COMMON_OPTIONS = { absWorkingDir: installationRoot, bundle: true };
 const GRAMMARS = [
   'node_modules/web-tree-sitter/web-tree-sitter.wasm',
   'node_modules/tree-sitter-bash/tree-sitter-bash.wasm',
@@ -21,7 +22,9 @@ const withoutZodLocales: Plugin = {
   },
 };
 
-function entriesUnder(folder: string): { in: string; out: string }[] {
+type Entry = { in: string; out: string };
+
+function entriesUnder(folder: string): Entry[] {
   return readdirSync(join(installationRoot, folder), { recursive: true, encoding: 'utf8' })
     .filter((path) => path.endsWith(ENTRY_SUFFIX))
     .map((path) => ({ in: join(folder, path), out: basename(path, ENTRY_SUFFIX) }));
@@ -34,19 +37,15 @@ function runtimeDependencies(): string[] {
 
 /** Resolves to the files that went in. */
 async function bundle(options: BuildOptions): Promise<string[]> {
-  const { metafile } = await build({
-    ...options,
-    absWorkingDir: installationRoot,
-    bundle: true,
-    metafile: true,
-  });
+  const { metafile } = await build({ ...options, metafile: true });
   return Object.values(metafile.outputs).flatMap((output) => Object.keys(output.inputs));
 }
 
-function bundleProcesses(): Promise<string[]> {
-  return bundle({
-    entryPoints: [...entriesUnder('electron'), ...entriesUnder('build')],
-    outdir: builtFile(''),
+export function processOptions(out: string, extraEntries: Entry[] = []): BuildOptions {
+  return {
+    ...COMMON_OPTIONS,
+    entryPoints: [...entriesUnder('electron'), ...entriesUnder('build'), ...extraEntries],
+    outdir: out,
     outExtension: { '.js': '.cjs' },
     platform: 'node',
     target: 'node20',
@@ -55,32 +54,34 @@ function bundleProcesses(): Promise<string[]> {
     // Less to read at each start of the command line. Names stay, for stack traces.
     minifyWhitespace: true,
     lineLimit: 200,
-  });
+  };
 }
 
-function bundleRenderer(): Promise<string[]> {
-  return bundle({
+export function rendererOptions(out: string): BuildOptions {
+  return {
+    ...COMMON_OPTIONS,
     entryPoints: ['renderer/index.tsx', 'renderer/index.html'],
-    outdir: builtFile('renderer'),
+    outdir: join(out, 'renderer'),
     minify: true,
     loader: { '.html': 'copy', '.woff2': 'file', '.svg': 'file' },
     define: { 'process.env.NODE_ENV': '"production"' },
-  });
+  };
 }
 
-function copyAssets(): void {
+export function copyAssets(out: string): void {
+  mkdirSync(out, { recursive: true });
   const icon = join(installationRoot, 'build/icons/generated/linux/256x256.png');
-  copyFileSync(icon, builtFile('icon.png'));
+  copyFileSync(icon, join(out, 'icon.png'));
   for (const grammar of GRAMMARS) {
-    copyFileSync(join(installationRoot, grammar), builtFile(basename(grammar)));
+    copyFileSync(join(installationRoot, grammar), join(out, basename(grammar)));
   }
 }
 
 /** Writes the part of out/ that is the same on every platform. */
 export async function bundleScripts(): Promise<void> {
-  mkdirSync(builtFile(''), { recursive: true });
-  copyAssets();
-  const bundled = await Promise.all([bundleProcesses(), bundleRenderer()]);
+  const out = builtFile('');
+  copyAssets(out);
+  const bundled = await Promise.all([bundle(processOptions(out)), bundle(rendererOptions(out))]);
   const notices = licenceNotices(installationRoot, [...bundled.flat(), ...GRAMMARS]);
   writeFileSync(builtFile(NOTICES_FILE), notices);
 }

@@ -4,6 +4,7 @@ import { appArguments, hasDisplay } from '../../electron/cli/electron-runtime';
 import { makePackages } from '../packaging/make-packages';
 import { runVisibly, say } from '../setup/programs';
 import { lint, typecheck } from './checks';
+import { dev } from './dev';
 import { asNode, setUpAndBuild, withDisplay } from './environment';
 import { icons } from './icons';
 import { prepare } from './prepare';
@@ -54,6 +55,7 @@ async function packageApp(args: string[]): Promise<boolean> {
 export const tasks: Record<string, Task> = {
   build,
   start,
+  dev,
   package: packageApp,
   prepare,
   icons,
