@@ -72,8 +72,8 @@ export class BusyAgent {
     await this.call('ListExecutions', {});
   }
 
-  /** Stops its live work, and checks that nothing was lost or doubled. */
-  async finish(): Promise<void> {
+  /** Stops its live work, and checks that nothing was lost or doubled. Counts what ran. */
+  async finish(): Promise<number> {
     for (const execution_id of this.held) {
       assert.equal((await this.call('StopExecution', { execution_id })).ending, 'stopped');
     }
@@ -94,6 +94,7 @@ export class BusyAgent {
     assert.equal(executions.length, this.tokens.length + this.held.length);
     await this.agent.close();
     await this.deck.call('sessions.close', { session_id: this.session });
+    return ran.length;
   }
 
   private async call(tool: string, input: object): Promise<Result> {

@@ -66,7 +66,8 @@ export async function soak({ sessions, rounds, commandsPerRound }: SoakSize) {
       const inUse = `heap ${heap.toFixed(1)} MB, resident ${resident.toFixed(0)} MB`;
       console.log(`${sessions} sessions, round ${round + 1} of ${rounds}: ${inUse}`);
     }
-    await Promise.all(agents.map((agent) => agent.finish()));
+    const ranByAgent = await Promise.all(agents.map((agent) => agent.finish()));
+    const commands = ranByAgent.reduce((total, ran) => total + ran, 0);
     const seconds = (performance.now() - started.at) / 1000;
     const cpu = cpuSeconds(pid) - started.cpu;
 
@@ -76,7 +77,7 @@ export async function soak({ sessions, rounds, commandsPerRound }: SoakSize) {
       assert.fail(`Leaked: ${JSON.stringify(leaks())}, from ${JSON.stringify(before)}`);
     });
     assert.deepEqual(app.pageErrors, []);
-    return { commands: sessions * rounds * commandsPerRound, seconds, cpu, memory };
+    return { commands, seconds, cpu, memory };
   } finally {
     await app.dispose();
   }

@@ -56,14 +56,6 @@ describe('EventPacer', () => {
     expect(sent).toEqual(['local 1-1', 'local 2-2']);
   });
 
-  it('keeps its pace while the page follows output and looks for ports', () => {
-    const { sent, pacer, push } = paced();
-    pacer.attend('output.preview');
-    pacer.attend('ports.list');
-    push(1);
-    expect(sent).toEqual([]);
-  });
-
   it('does not join batches across a gap', () => {
     const { clock, sent, push } = paced();
     push(1);

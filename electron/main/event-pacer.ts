@@ -10,7 +10,7 @@ export const REST_MS = 500;
 export const ATTENTION_MS = 1000;
 
 const URGENT: ReadonlySet<OperatorEvent['type']> = new Set(['card', 'card_closed', 'view']);
-/** The page repeats these by itself, so they say nothing of the operator. */
+/** The page repeats these with no operator present. `pacing.spec.ts` checks the list against it. */
 const AUTOMATIC: ReadonlySet<MethodName> = new Set(['output.preview', 'output.read', 'ports.list']);
 
 /** Gathers routine events into few batches. Cards, and what the operator awaits, pass at once. */
