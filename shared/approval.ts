@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { actionSchema } from './action';
 import { grantsSchema } from './boundary';
 
 export const approvalScopeSchema = z.enum(['once', 'session', 'workspace']);
@@ -21,22 +22,16 @@ export const rememberOfferSchema = z.object({
 });
 export type RememberOffer = z.infer<typeof rememberOfferSchema>;
 
-/** A question for the operator. It says exactly what an approval would open. */
-export const cardSchema = z.object({
+/** What every card has, whatever its action. */
+const cardBaseSchema = z.object({
   id: z.string(),
-  execution_id: z.string(),
   session_id: z.string(),
   owner: z.string(),
-  /** `command` asks only whether it may run. `host` holds a running command's connection. */
-  kind: z.enum(['command', 'grant', 'bypass', 'live_eval', 'host']),
-  command: z.string(),
-  cwd: z.string(),
-  tty: z.boolean(),
   /** The agent's own words. */
   justification: z.string().optional(),
   /** Why a person is asked, where the grants or the bypass alone do not explain it. */
   reason: z.string().optional(),
-  /** False where an approval runs it with no sandbox. */
+  /** False where an approval lets the action out of the sandbox. */
   confined: z.boolean(),
   grants: grantsSchema,
   warnings: z.array(z.string()),
@@ -47,11 +42,26 @@ export const cardSchema = z.object({
   created_at: z.number(),
   expires_at: z.number().optional(),
 });
+
+export const commandCardSchema = cardBaseSchema.extend({
+  /** `command` asks only whether it may run. `host` holds a running command's connection. */
+  kind: z.enum(['command', 'grant', 'bypass', 'live_eval', 'host']),
+  execution_id: z.string(),
+  command: z.string(),
+  cwd: z.string(),
+  tty: z.boolean(),
+});
+export type CommandCard = z.infer<typeof commandCardSchema>;
+
+/** Asks the operator to allow an action, and says exactly what an approval would open. */
+export const cardSchema = z.discriminatedUnion('kind', [commandCardSchema]);
 export type Card = z.infer<typeof cardSchema>;
 
-/** One line of an execution's audit trail. */
+/** One line of the audit trail. */
 export const decisionSchema = z.object({
-  execution_id: z.string(),
+  /** Absent from decisions that were stored in format 1. */
+  action: actionSchema.optional(),
+  execution_id: z.string().optional(),
   at: z.number(),
   verdict: z.enum(['allow', 'ask', 'deny']),
   by: z.enum(['mode', 'rule', 'profile', 'operator', 'reviewer', 'scan', 'sandbox', 'timeout']),
@@ -62,4 +72,4 @@ export const decisionSchema = z.object({
   grants: grantsSchema.optional(),
 });
 export type Decision = z.infer<typeof decisionSchema>;
-export type DecisionDraft = Omit<Decision, 'execution_id' | 'at'>;
+export type DecisionDraft = Omit<Decision, 'action' | 'execution_id' | 'at'>;

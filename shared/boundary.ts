@@ -30,7 +30,7 @@ export type Grants = z.infer<typeof grantsSchema>;
 
 export const NO_GRANTS: Grants = { network: false, paths: [] };
 
-/** Everything that an execution is allowed. It is frozen at launch. */
+/** Everything that an action is allowed. It is stored, and only a later grant adds to it. */
 export interface Authority {
   tier: Tier;
   /** `kernel` runs in the sandbox. `scan` passed the static scan and runs direct, as `none` does. */
@@ -39,7 +39,7 @@ export interface Authority {
   bypass: boolean;
 }
 
-/** The boundary that really held. */
+/** The boundary that really held. It is derived from the authority, and nothing enforces from it. */
 export const sandboxReportSchema = z.object({
   tier: tierSchema,
   enforcement: z.enum(['full', 'partial', 'none']),

@@ -11,6 +11,12 @@ export const noticeKindSchema = z.enum([
 ]);
 export type NoticeKind = z.infer<typeof noticeKindSchema>;
 
+const ENDING_KINDS: readonly NoticeKind[] = ['completion', 'stopped', 'expired', 'flood'];
+
+export function tellsOfEnding(kind: NoticeKind): boolean {
+  return ENDING_KINDS.includes(kind);
+}
+
 /** A piece of an agent's mail. */
 export const noticeSchema = z.object({
   id: z.number(),

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import type { Card } from './approval';
 import { formatCount } from './display/quantities';
 
 export const REHEARSAL_CAVEAT =
@@ -39,10 +38,6 @@ export const rehearsalSchema = z.object({
 export type Rehearsal = z.infer<typeof rehearsalSchema>;
 
 /** The others ask about code inside Watchdeck, or about a command that already runs. */
-export function asksAboutCommand({ kind }: Card): boolean {
-  return kind !== 'host' && kind !== 'live_eval';
-}
-
 export function describeRehearsalEnding({ ending, exit_code, signal }: Rehearsal): string {
   if (ending === 'timed_out') return 'ran out of time';
   return ending === 'exited' ? `exit ${exit_code}` : `ended by ${signal}`;

@@ -1,11 +1,19 @@
 import { runVisibly } from '../setup/programs';
+import { checkFolderCircles } from './folder-circles';
 
 /** Each layer has its own tsconfig, so the compiler keeps Node and the DOM where they belong. */
 const LAYERS = ['shared', 'electron', 'renderer', 'build'];
 
-export function lint(args: string[] = []): Promise<boolean> {
+export async function lint(args: string[] = []): Promise<boolean> {
   const biome = 'node_modules/@biomejs/biome/bin/biome';
-  return runVisibly([process.execPath, biome, 'check', '--error-on-warnings', ...args]);
+  const passed = await runVisibly([
+    process.execPath,
+    biome,
+    'check',
+    '--error-on-warnings',
+    ...args,
+  ]);
+  return checkFolderCircles() && passed;
 }
 
 export async function typecheck(): Promise<boolean> {

@@ -9,7 +9,8 @@ import { deliverQueuedMessages } from './message-queue';
 import { localLink, serveOperator } from './operator-server';
 import { setOperatorQuit } from './quit-marker';
 import { dispatcher } from './rpc/api';
-import { type Listener, listen } from './rpc/sockets';
+import type { Channel } from './rpc/channel';
+import { listen } from './rpc/sockets';
 
 export interface ServiceOptions extends SupervisorOptions {
   hasWindow: boolean;
@@ -32,39 +33,30 @@ export async function startService(options: ServiceOptions): Promise<Service> {
     operatorApi,
     operatorHandlers(new OperatorFace(supervisor), hasWindow),
   );
-  const listeners: Listener[] = [];
   const links = new Set<OperatorLink>();
-
-  const shutDown = async (reason: 'quit' | 'signal'): Promise<void> => {
-    log.info(`The supervisor stops (${reason}).`);
-    if (reason === 'quit') setOperatorQuit(places, true);
-    supervisor.tasks.stopScheduling();
-    // First, so that waiting agents hear how their commands ended before the sockets close.
-    await supervisor.executions.shutDown();
-    await new Promise((resolve) => setImmediate(resolve));
-    for (const link of links) link.close();
-    await Promise.all(listeners.map((listener) => listener.close()));
-    await supervisor.stop();
+  const serve = async (path: string, onChannel: (channel: Channel) => void): Promise<void> => {
+    const listener = await listen(path, onChannel);
+    supervisor.connections.add(() => listener.close());
   };
 
   try {
     setOperatorQuit(places, false);
-    listeners.push(await listen(places.agentSocket, (channel) => serveAgent(channel, supervisor)));
-    listeners.push(
-      await listen(places.operatorSocket, (channel) => serveOperator(channel, dispatch, bus)),
-    );
+    await serve(places.agentSocket, (channel) => serveAgent(channel, supervisor));
+    await serve(places.operatorSocket, (channel) => serveOperator(channel, dispatch, bus));
+    supervisor.connections.add(() => {
+      for (const link of links) link.close();
+    });
     // After the socket is open, so that no sender can find it shut and queue behind this.
     await deliverQueuedMessages(places, alerts, (message) =>
       dispatch('sessions.send', message, new AbortController().signal),
     );
     supervisor.tasks.startScheduling();
   } catch (error) {
-    await shutDown('signal');
+    await supervisor.stop();
     throw error;
   }
 
   log.info(`Watchdeck ${productVersion()} supervises as process ${process.pid}.`);
-  let stopped: Promise<void> | undefined;
   return {
     supervisor,
     link(): OperatorLink {
@@ -74,8 +66,9 @@ export async function startService(options: ServiceOptions): Promise<Service> {
       return link;
     },
     stop(reason): Promise<void> {
-      stopped ??= shutDown(reason);
-      return stopped;
+      log.info(`The supervisor stops (${reason}).`);
+      if (reason === 'quit') setOperatorQuit(places, true);
+      return supervisor.stop();
     },
   };
 }

@@ -41,7 +41,7 @@ export class StreamedRun {
     const live = executions.live(id);
     if (live === undefined) return executions.get(id);
     this.live = live;
-    live.foregroundCalls += 1;
+    live.holdInForeground();
     void this.channel.notify(NOTIFICATIONS.runState, { state: live.record.state });
     signal.addEventListener('abort', () => {
       void live.stop({ ending: 'stopped', diagnostic: 'Its "watchdeck run" went away.' });
@@ -51,7 +51,7 @@ export class StreamedRun {
 
   interrupt(): null {
     const { live } = this;
-    if (live?.run === undefined) void live?.stop();
+    if (live?.controls === undefined) void live?.stop();
     else interrupt(this.supervisor.executions, live.record);
     return null;
   }
@@ -63,8 +63,8 @@ export class StreamedRun {
         const sent = this.channel.notify(NOTIFICATIONS.runOutput, { stream, base64 });
         if (this.channel.backlogBytes <= MAX_BACKLOG_BYTES || live.record.state !== 'running')
           return;
-        live.run?.pause();
-        void sent.then(() => live.run?.resume());
+        live.controls?.pause();
+        void sent.then(() => live.controls?.resume());
       },
     };
   }

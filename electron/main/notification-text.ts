@@ -1,19 +1,11 @@
 import { LOCAL_HOST } from '@shared/api/desktop-bridge';
-import type { Card } from '@shared/approval';
+import { describeCard } from '@shared/display/card-kinds';
 import { revealHiddenCharacters } from '@shared/display/hidden-characters';
 import { maskSecrets } from '@shared/secrets';
 import type { WaitingCard } from './overview';
 
 const MAX_NAME_CHARS = 40;
 const MAX_BODY_CHARS = 160;
-
-const REQUESTS: Record<Card['kind'], string> = {
-  command: 'asks to run a command',
-  grant: 'asks for more access',
-  bypass: 'asks to run with no sandbox',
-  live_eval: 'asks to evaluate code with no sandbox',
-  host: 'asks to reach a host',
-};
 
 export interface NotificationText {
   title: string;
@@ -38,9 +30,10 @@ export function cardNotificationText(
 ): NotificationText {
   const name = plainLine(sessionName, MAX_NAME_CHARS);
   const who = host === LOCAL_HOST ? name : `${name} on ${host}`;
-  const body = plainLine(card.command, MAX_BODY_CHARS);
+  const { request, subject } = describeCard(card);
+  const body = plainLine(subject, MAX_BODY_CHARS);
   return {
-    title: `${who} ${REQUESTS[card.kind]}`,
+    title: `${who} ${request}`,
     body: platform === 'linux' ? escapeMarkup(body) : body,
   };
 }

@@ -1,6 +1,6 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Snapshot } from '@shared/api/events';
 import { SETTINGS_TOPIC } from '@shared/api/settings';
-import { messageOf } from '@shared/errors';
 import type { Session } from '@shared/session';
 import { configPath } from './base/config/config-path';
 import { configSchema } from './base/config/schema';
@@ -16,11 +16,14 @@ import { type Clock, systemClock } from './base/runtime/clock';
 import { EventBus } from './base/runtime/event-bus';
 import type { Places } from './base/runtime/places';
 import { preparePlaces } from './base/runtime/private-folders';
+import { Scope } from './base/runtime/scope';
 import type { Services } from './base/services';
 import { loadShellParser } from './base/shell-syntax/parser';
+import { Approvals } from './engine/approvals/approvals';
 import { Executions } from './engine/executions/executions';
 import { Ledger } from './engine/executions/ledger';
 import { Observer } from './engine/executions/observer';
+import { sandboxStep } from './engine/executions/steps';
 import { Mailbox } from './engine/mailbox/mailbox';
 import { WakeUps } from './engine/mailbox/wake-ups';
 import { Network } from './engine/network/network';
@@ -28,6 +31,7 @@ import { Ports } from './engine/network/ports';
 import { Permissions } from './engine/permissions/permissions';
 import { Arrivals } from './engine/presence/arrivals';
 import { Presence } from './engine/presence/presence';
+import { SessionScope } from './engine/presence/session-scope';
 import { createSandbox } from './engine/sandbox/create-sandbox';
 import type { Sandbox } from './engine/sandbox/sandbox';
 import type { Environment } from './engine/sessions/environment';
@@ -52,36 +56,55 @@ export interface SupervisorOptions {
   resolver?: Resolver;
 }
 
-/** Undone in reverse order when the supervisor stops, or fails to start. */
-type Cleanups = (() => void | Promise<void>)[];
-
-async function runCleanups(cleanups: Cleanups): Promise<void> {
-  for (const cleanup of cleanups.splice(0).reverse()) await cleanup();
+/** What takes time to get ready, and so is made before the supervisor itself. */
+interface Foundation {
+  services: Services;
+  sandbox: Sandbox;
+  permissions: Permissions;
+  machine: Machine;
+  loginEnvironment: Environment;
 }
 
-function openServices(options: SupervisorOptions, cleanups: Cleanups): Services {
-  const { places, clock = systemClock } = options;
+function openServices({ places, clock = systemClock }: SupervisorOptions, scope: Scope): Services {
   preparePlaces(places);
   const lock = lockState(places.state);
-  cleanups.push(() => lock.release());
+  scope.add(() => lock.release());
   const alerts = new Alerts();
-  const config = new WatchedFile(configPath(places), configSchema, alerts);
-  cleanups.push(() => config.dispose());
+  const config = scope.own(new WatchedFile(configPath(places), configSchema, alerts));
   const database = openStateDatabase(places.state, alerts, clock);
-  cleanups.push(() => database.close());
+  scope.add(() => database.close());
   return { places, clock, alerts, config, database, bus: new EventBus() };
+}
+
+async function openFoundation(options: SupervisorOptions, scope: Scope): Promise<Foundation> {
+  const services = openServices(options, scope);
+  const machine = { platform: process.platform, env: options.env ?? process.env };
+  const [sandbox, loginEnvironment] = await Promise.all([
+    createSandbox(services),
+    captureLoginEnvironment(machine.env, options.places.home, services.alerts),
+    loadShellParser(),
+  ]);
+  scope.own(sandbox);
+  const permissions = scope.own(await Permissions.create(services, sandbox));
+  return { services, sandbox, permissions, machine, loginEnvironment };
 }
 
 /** Owns one state folder, and joins the parts that work on it. It knows nothing of Electron. */
 export class Supervisor {
+  readonly services: Services;
+  readonly machine: Machine;
+  readonly sandbox: Sandbox;
+  readonly permissions: Permissions;
   readonly sessions: Sessions;
   readonly transcript: Transcript;
   readonly mailbox: Mailbox;
   readonly output: OutputStore;
   readonly ledger: Ledger;
   readonly observer: Observer;
+  readonly approvals: Approvals;
   readonly network: Network;
   readonly executions: Executions;
+  readonly sessionScope: SessionScope;
   readonly ports: Ports;
   readonly rehearsals: Rehearsals;
   readonly retention: Retention;
@@ -92,113 +115,84 @@ export class Supervisor {
   readonly wakeUps: WakeUps;
   readonly status: StatusBoard;
   readonly tasks: Tasks;
+  /** The sockets and links that reach it. They close once waiting agents have heard their endings. */
+  readonly connections = new Scope();
+  private readonly recovered: Promise<void>;
+  private stopped: Promise<void> | undefined;
 
   private constructor(
-    readonly services: Services,
-    readonly sandbox: Sandbox,
-    readonly permissions: Permissions,
-    readonly machine: Machine,
-    loginEnvironment: Environment,
+    foundation: Foundation,
     resolver: Resolver | undefined,
-    private readonly cleanups: Cleanups,
+    private readonly scope: Scope,
   ) {
+    const { services, sandbox, permissions, loginEnvironment } = foundation;
     const { clock, config } = services;
+    this.services = services;
+    this.machine = foundation.machine;
+    this.sandbox = sandbox;
+    this.permissions = permissions;
+
     this.sessions = new Sessions(services, loginEnvironment);
     this.transcript = new Transcript(services);
     this.mailbox = new Mailbox(services, this.transcript);
     this.output = new OutputStore(services);
     this.ledger = new Ledger(services, this.transcript, this.mailbox, this.output);
-    this.observer = new Observer(this.ledger, clock);
-    const { sessions, output, ledger, observer } = this;
-    const keepers = new Keepers(services, output);
-    const parts = { services, clock, sessions, output, ledger, observer, keepers, sandbox, launch };
-    this.network = new Network({ ...parts, permissions, resolver });
-    this.executions = new Executions({ ...parts, network: this.network, authorizer: permissions });
-    this.ports = new Ports(this.network, this.executions);
-    this.rehearsals = new Rehearsals({
-      ...parts,
-      sockets: this.network.sockets,
-      inbox: permissions.inbox,
-      executions: this.executions,
-    });
-    this.retention = new Retention(services, output, ledger, this.executions);
-    this.evaluators = new Evaluators({ services, sessions, output, executions: this.executions });
-    this.reminders = new Reminders(services, this.mailbox, ledger);
-    const keys = new SessionKeyStore(services.database);
-    const attendance = { services, sessions, keys, transcript: this.transcript };
-    this.presence = new Presence({
-      ...attendance,
-      permissions,
-      executions: this.executions,
-      release: (id): Promise<unknown> =>
-        Promise.all([this.network.release(id), this.evaluators.release(id), sandbox.release(id)]),
-      closeSession: (id): Promise<Session> => this.closeSession(id),
-    });
-    this.arrivals = new Arrivals({ ...attendance, presence: this.presence });
-    this.wakeUps = new WakeUps(services, this.mailbox);
-    this.status = new StatusBoard(services, this.executions, sandbox);
-
-    ledger.settling.on(({ durable, session_id }) => {
-      // Deferred, so that a recovery has found every job of the session by then.
-      if (durable) queueMicrotask(() => void this.releaseIfOver(session_id));
-    });
-    this.executions.recover();
-    this.tasks = new Tasks({
-      services,
+    this.observer = scope.own(new Observer(this.ledger, clock));
+    const { sessions, transcript, mailbox, output, ledger, observer } = this;
+    const approvals = scope.own(new Approvals({ services, sessions, rules: permissions.rules }));
+    this.approvals = approvals;
+    const parts = {
+      ...foundation,
+      clock,
       sessions,
-      loginEnvironment,
-      executions: this.executions,
-      mailbox: this.mailbox,
-      closeSession: (id): Promise<Session> => this.closeSession(id),
-    });
+      transcript,
+      mailbox,
+      output,
+      ledger,
+      approvals,
+    };
+    this.network = scope.own(new Network({ ...parts, resolver }));
+    const steps = [this.network, sandboxStep(sandbox, sessions)];
+    const jobs = new Keepers(services, output);
+    this.executions = new Executions({ ...parts, observer, steps, jobs, launch });
+    const engine = { ...parts, executions: this.executions };
+    this.sessionScope = new SessionScope(engine);
+    this.ports = new Ports(this.network, this.executions);
+    const keys = new SessionKeyStore(services.database);
+    this.presence = scope.own(new Presence({ ...engine, keys, scope: this.sessionScope }));
+    this.arrivals = new Arrivals({ ...engine, keys, presence: this.presence });
+    this.wakeUps = new WakeUps(services, mailbox);
+
+    const { sockets } = this.network;
+    this.rehearsals = scope.own(new Rehearsals({ ...engine, sockets, inbox: approvals.inbox }));
+    this.retention = scope.own(new Retention(services, output, ledger, this.executions));
+    this.evaluators = scope.own(new Evaluators(engine));
+    this.reminders = scope.own(new Reminders(services, mailbox, ledger));
+    this.status = scope.own(new StatusBoard(services, this.executions, sandbox));
+    this.sessionScope.add(this.network, sandbox, permissions, this.evaluators, this.reminders);
+
+    // Tasks follow the executions of their unfinished runs, so those are recovered first.
+    this.recovered = this.executions.recover();
+    const closeSession = (id: string): Promise<Session> => this.closeSession(id);
+    this.tasks = scope.own(new Tasks({ ...engine, closeSession }));
+
     // Deferred, so that the card whose answer changed the rules is settled by that answer.
     const rejudge = (): void => queueMicrotask(() => this.executions.rejudge());
     permissions.changed.on(rejudge);
     config.changed.on(rejudge);
     config.changed.on(() => services.bus.publish({ type: 'changed', topic: SETTINGS_TOPIC }));
-
-    cleanups.push(
-      () => this.network.dispose(),
-      () => this.rehearsals.dispose(),
-      () => this.retention.dispose(),
-      () => this.reminders.dispose(),
-      () => observer.dispose(),
-      () => this.presence.dispose(),
-      () => this.status.dispose(),
-      () => this.evaluators.dispose(),
-      () => this.tasks.dispose(),
-      () => this.executions.shutDown(),
-    );
+    scope.add(() => this.endWork());
   }
 
   static async start(options: SupervisorOptions): Promise<Supervisor> {
-    const cleanups: Cleanups = [];
+    const scope = new Scope();
     try {
-      const services = openServices(options, cleanups);
-      const machine = { platform: process.platform, env: options.env ?? process.env };
-      const [sandbox, loginEnvironment] = await Promise.all([
-        createSandbox(services),
-        captureLoginEnvironment(machine.env, options.places.home, services.alerts),
-        loadShellParser(),
-      ]);
-      cleanups.push(() => sandbox.dispose());
-      const permissions = await Permissions.create(services, sandbox);
-      cleanups.push(() => permissions.dispose());
-      const supervisor = new Supervisor(
-        services,
-        sandbox,
-        permissions,
-        machine,
-        loginEnvironment,
-        options.resolver,
-        cleanups,
-      );
-      await supervisor.network.resume(
-        supervisor.executions.allLive().filter(({ record }) => record.durable),
-      );
+      const foundation = await openFoundation(options, scope);
+      const supervisor = new Supervisor(foundation, options.resolver, scope);
+      await supervisor.recovered;
       return supervisor;
     } catch (error) {
-      await runCleanups(cleanups);
+      await scope.dispose();
       throw error;
     }
   }
@@ -209,38 +203,25 @@ export class Supervisor {
       status: this.status.current,
       sessions: this.sessions.recent(),
       executions: this.executions.allLive().map((live) => live.record),
-      cards: this.permissions.inbox.list(),
+      cards: this.approvals.inbox.list(),
     };
   }
 
-  /** Answers once its processes are gone. Durable jobs go on, and keep its temp folder until they end. */
-  async closeSession(id: string): Promise<Session> {
-    const session = this.sessions.markClosed(id);
-    const others = this.executions
-      .allLive(id)
-      .filter(({ record }) => !record.durable || record.state !== 'running');
-    await this.executions.stopAll(others, 'Its session was closed.');
-    await this.evaluators.release(id);
-    this.permissions.forgetSession(id);
-    this.reminders.forgetSession(id);
-    await this.releaseIfOver(id);
-    return session;
+  closeSession(id: string): Promise<Session> {
+    return this.sessionScope.close(id);
   }
 
+  /** The one way to shut down: it ends the work, closes the connections and frees every part. */
   stop(): Promise<void> {
-    return runCleanups(this.cleanups);
+    this.stopped ??= this.scope.dispose();
+    return this.stopped;
   }
 
-  private async releaseIfOver(sessionId: string): Promise<void> {
-    const isClosed = this.sessions.get(sessionId).closed_at !== undefined;
-    if (!isClosed || this.executions.allLive(sessionId).length > 0) return;
-    this.network.release(sessionId);
-    await this.sandbox.release(sessionId).catch((error: unknown) => {
-      this.services.alerts.raise({
-        id: `release-${sessionId}`,
-        severity: 'warning',
-        text: `The temp folder of session ${sessionId} could not be removed: ${messageOf(error)}`,
-      });
-    });
+  private async endWork(): Promise<void> {
+    this.tasks.stopScheduling();
+    await this.executions.shutDown();
+    // Waiting agents hear how their commands ended before the sockets close.
+    await nextTurn();
+    await this.connections.dispose();
   }
 }

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { type ApprovalScope, approvalScopeSchema, type Card } from '@shared/approval';
 import type { PathGrant } from '@shared/boundary';
+import { describeCard } from '@shared/display/card-kinds';
 import { warningsOf } from '@shared/display/card-warnings';
 import { WatchdeckError } from '@shared/errors';
 import { type Command, Option } from 'commander';
@@ -15,11 +16,13 @@ const SCOPE_WORDS: Record<PathGrant['scope'], string> = {
 };
 
 /** Nothing is cut short: the operator approves exactly this. */
-function describeCard(card: Card): string {
+function printCard(card: Card): string {
+  const { question, subject } = describeCard(card);
   const { network, paths } = card.grants;
   const facts: (readonly [string, string | undefined | false])[] = [
+    ['Asks', question],
     ['From', `${card.owner} in session ${card.session_id}, at ${timeCell(card.created_at)}`],
-    ['Command', card.command],
+    ['Command', subject],
     ['Folder', card.cwd],
     ['Asked as', card.reason],
     ['Agent says', card.justification],
@@ -39,8 +42,8 @@ function describeCard(card: Card): string {
   return [`${card.id}  ${card.kind}`, ...lines].join('\n');
 }
 
-function describeCards(cards: Card[]): string {
-  return cards.map(describeCard).join('\n\n') || 'No card is open.';
+function printCards(cards: Card[]): string {
+  return cards.map(printCard).join('\n\n') || 'No card is open.';
 }
 
 interface ApproveOptions extends JsonOption {
@@ -70,7 +73,7 @@ export function registerApprovals(program: Command): void {
     .description('list the open cards, oldest first')
     .addOption(jsonOption())
     .action(async (options: JsonOption) => {
-      report(options, await asOperator((link) => link.call('approvals.list', {})), describeCards);
+      report(options, await asOperator((link) => link.call('approvals.list', {})), printCards);
     });
   program
     .command('approve')

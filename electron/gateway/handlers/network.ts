@@ -13,7 +13,7 @@ export function networkHandlers({
     'hostCards.get': ({ session_id }) => {
       const session = sessions.get(session_id);
       return {
-        available: network.hasLoopbacks && hostCards.suit(session),
+        available: network.hasLoopbacks && hostCards.areOfferedTo(session),
         enabled: hostCards.areOnIn(session.workspace),
       };
     },

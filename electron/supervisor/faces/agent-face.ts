@@ -1,8 +1,8 @@
 import type { Notice } from '@shared/notice';
+import { tellsOfEnding } from '@shared/notice';
 import type { TranscriptDetail } from '@shared/transcript-event';
 import type { Caller } from '../base/runtime/caller';
 import type { WaitBounds } from '../base/runtime/wait-until';
-import { tellsOfEnding } from '../engine/executions/ending-notice';
 import type { ExecutionHooks, ExecutionRequest, Program } from '../engine/executions/request';
 import type { Transcript } from '../engine/sessions/transcript';
 import { evaluationHooks } from '../features/eval/evaluation';

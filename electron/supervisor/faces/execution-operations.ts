@@ -24,7 +24,7 @@ export class ExecutionOperations {
     const { executions, ledger } = this.supervisor;
     return {
       execution: executions.get(id),
-      decisions: ledger.store.decisions(id),
+      decisions: this.supervisor.approvals.decisionsOn(id),
       event_id: ledger.store.eventId(id),
     };
   }
@@ -64,7 +64,7 @@ export class ExecutionOperations {
 
   resize(id: string, columns: number, rows: number): void {
     const { executions } = this.supervisor;
-    if (executions.get(id).tty) executions.live(id)?.run?.resize(columns, rows);
+    if (executions.get(id).tty) executions.live(id)?.controls?.resize(columns, rows);
   }
 
   withReader<Result>(id: string, use: (...opened: Opened) => Promise<Result>): Promise<Result> {

@@ -31,10 +31,10 @@ export class HistoryQueries {
   }
 
   audit(request: ParsedInputOf<'history.audit'>): OutputOf<'history.audit'> {
-    const { sessions, ledger } = this.supervisor;
+    const { sessions, approvals } = this.supervisor;
     const { executions, next } = this.list(request);
     const records = executions.map((execution) => {
-      const decisions = ledger.store.decisions(execution.execution_id);
+      const decisions = approvals.decisionsOn(execution.execution_id);
       return auditRecord(execution, sessions.get(execution.session_id), decisions);
     });
     return { records, next };

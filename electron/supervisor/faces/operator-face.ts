@@ -26,7 +26,7 @@ export class OperatorFace {
     'sessions',
     'all' | 'get' | 'getOpen' | 'create' | 'draft' | 'environment'
   >;
-  readonly inbox: Pick<Supervisor['permissions']['inbox'], 'list' | 'approve' | 'deny'>;
+  readonly inbox: Pick<Supervisor['approvals']['inbox'], 'list' | 'approve' | 'deny'>;
   readonly permissions: Part<'permissions', 'rules' | 'explain'>;
   readonly network: Part<'network', 'hostCards' | 'hasLoopbacks'>;
   readonly ports: Part<'ports', 'list' | 'publish' | 'close'>;
@@ -39,7 +39,7 @@ export class OperatorFace {
     this.executions = new ExecutionOperations(supervisor);
     this.history = new HistoryQueries(supervisor);
     this.sessions = supervisor.sessions;
-    this.inbox = supervisor.permissions.inbox;
+    this.inbox = supervisor.approvals.inbox;
     this.permissions = supervisor.permissions;
     this.network = supervisor.network;
     this.ports = supervisor.ports;

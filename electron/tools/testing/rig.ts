@@ -79,7 +79,7 @@ export class Rig {
   }
 
   nextCard() {
-    return waitFor(() => this.supervisor.permissions.inbox.list()[0]);
+    return waitFor(() => this.supervisor.approvals.inbox.list()[0]);
   }
 
   finished(executionId: string) {

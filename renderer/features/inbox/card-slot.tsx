@@ -1,4 +1,5 @@
 import type { Card } from '@shared/approval';
+import { describeCard } from '@shared/display/card-kinds';
 import { ShieldOff } from 'lucide-react';
 import { type ReactElement, useEffect, useRef, useState } from 'react';
 import { useIsConnected } from '../../stores/hosts';
@@ -11,7 +12,6 @@ import styles from './inbox.module.css';
 import { cardElementId, goToCard } from './inbox-store';
 import { OpenCard } from './open-card';
 import type { Slot } from './slots';
-import { questionOf } from './wording';
 
 interface CardSlotProps {
   slot: Slot;
@@ -55,7 +55,7 @@ export function CardSlot(props: CardSlotProps): ReactElement {
       <article
         id={cardElementId(key)}
         className={styles.card}
-        aria-label={questionOf(card)}
+        aria-label={describeCard(card).question}
         data-tone={card.confined ? 'warning' : 'danger'}
         data-open={open}
         tabIndex={-1}
@@ -99,7 +99,7 @@ function Heading({ host, card, linked }: HeadingProps): ReactElement {
     <span className={styles.heading}>
       <strong className={styles.question}>
         {!card.confined && <ShieldOff aria-hidden />}
-        {questionOf(card)}
+        {describeCard(card).question}
       </strong>
       <span className="muted">
         {linked ? (

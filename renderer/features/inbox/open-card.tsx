@@ -1,8 +1,8 @@
 import { REHEARSALS_TOPIC } from '@shared/api/rehearsals';
 import type { ApprovalScope, Card } from '@shared/approval';
+import { describeCard } from '@shared/display/card-kinds';
 import { hasHiddenCharacters } from '@shared/display/hidden-characters';
 import { formatCount } from '@shared/display/quantities';
-import { asksAboutCommand } from '@shared/rehearsal';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import { attempt, call } from '../../stores/api';
 import { useQuery } from '../../stores/query';
@@ -119,7 +119,9 @@ export function OpenCard(props: OpenCardProps): ReactElement {
         onDeny={(note) => send('Denied', call(host, 'approvals.deny', { id, note }))}
         onKeyboardAnswer={onKeyboardAnswer}
       >
-        {asksAboutCommand(card) && <RehearseButton host={host} cardId={id} state={rehearsal} />}
+        {!describeCard(card).noRehearsal && (
+          <RehearseButton host={host} cardId={id} state={rehearsal} />
+        )}
       </CardActions>
       <CardRehearsal host={host} state={rehearsal} />
     </>

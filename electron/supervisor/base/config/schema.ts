@@ -26,7 +26,7 @@ const DEFAULT_SECRET_NAMES = [
   'TOKEN',
 ];
 
-/** `config.yml`. Each part of the supervisor declares its own keys beside its code. */
+/** `config.yml`. `sections/` has the keys of each part of the supervisor. */
 export const configSchema = z.strictObject({
   mode: keyword(modeSchema).default('edits'),
   tier: keyword(tierSchema).default('workspace-write'),

@@ -1,4 +1,4 @@
-import type { Decision } from '@shared/approval';
+import type { Authority } from '@shared/boundary';
 import type { Execution } from '@shared/execution';
 import type { Database } from './database';
 
@@ -92,14 +92,14 @@ export class ExecutionStore {
     return this.database.get<{ id: string }>(sql, key)?.id;
   }
 
-  addDecision(decision: Decision): void {
-    const sql = 'INSERT INTO decisions (execution_id, facts) VALUES (?, ?)';
-    this.database.run(sql, decision.execution_id, JSON.stringify(decision));
+  setAuthority(id: string, authority: Authority): void {
+    const sql = 'UPDATE executions SET authority = ? WHERE id = ?';
+    this.database.run(sql, JSON.stringify(authority), id);
   }
 
-  decisions(id: string): Decision[] {
-    const sql = 'SELECT facts FROM decisions WHERE execution_id = ? ORDER BY id';
-    const rows = this.database.all<{ facts: string }>(sql, id);
-    return rows.map((row) => JSON.parse(row.facts) as Decision);
+  authority(id: string): Authority | undefined {
+    const sql = 'SELECT authority FROM executions WHERE id = ?';
+    const stored = this.database.get<{ authority: string | null }>(sql, id)?.authority;
+    return stored ? (JSON.parse(stored) as Authority) : undefined;
   }
 }

@@ -35,10 +35,6 @@ export class StorageMeter {
     for (const { id, bytes } of this.archive.recentSizes()) this.recent.set(id, bytes);
     this.recount();
     services.config.changed.on(() => this.measure());
-    // This is how a spool that another process writes is counted.
-    services.bus.subscribe(({ event }) => {
-      if (event.type === 'progress') this.note(event.execution_id, event.output_bytes);
-    });
   }
 
   get usedBytes(): number {

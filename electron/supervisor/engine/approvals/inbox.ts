@@ -1,14 +1,19 @@
 import type { ParsedInputOf } from '@shared/api/operator-api';
 import type { Card } from '@shared/approval';
 import { WatchdeckError } from '@shared/errors';
+import { Emitter } from '../../base/runtime/emitter';
 import { unusedId } from '../../base/runtime/ids';
 import type { Services } from '../../base/services';
-import type { CardDraft, OpenQuestion } from '../permissions/verdict';
+import type { Approval, CardDraft } from '../permissions/verdict';
 
 const ID_LENGTH = 6;
 
-export type Approval = ParsedInputOf<'approvals.approve'>;
 export type Denial = ParsedInputOf<'approvals.deny'>;
+
+export interface OpenQuestion {
+  /** Closes the card. No answer follows. */
+  withdraw(): void;
+}
 
 /** What the opener of a card does with its answer. */
 export interface CardHandlers {
@@ -22,6 +27,8 @@ export interface CardHandlers {
 
 /** The open cards of every session. Each is answered once. */
 export class Inbox {
+  /** Gives the id of a card that was answered or withdrawn. */
+  readonly closed = new Emitter<string>();
   private readonly entries = new Map<string, { card: Card; handlers: CardHandlers }>();
 
   constructor(private readonly services: Pick<Services, 'bus' | 'clock'>) {}
@@ -73,6 +80,8 @@ export class Inbox {
   }
 
   private close(id: string): void {
-    if (this.entries.delete(id)) this.services.bus.publish({ type: 'card_closed', id });
+    if (!this.entries.delete(id)) return;
+    this.services.bus.publish({ type: 'card_closed', id });
+    this.closed.emit(id);
   }
 }

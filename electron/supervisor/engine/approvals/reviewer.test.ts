@@ -17,9 +17,9 @@ function saying(decision: string) {
 }
 
 async function nextCard(world: World) {
-  await expect.poll(() => world.permissions.inbox.list()).toHaveLength(1);
+  await expect.poll(() => world.inbox.list()).toHaveLength(1);
   expect(world.answers).toEqual([]);
-  return world.permissions.inbox.list()[0];
+  return world.inbox.list()[0];
 }
 
 test('gets the scope that the card would show, and can allow it once', async () => {
@@ -33,7 +33,7 @@ test('gets the scope that the card would show, and can allow it once', async () 
     workspace: world.path('work'),
     grants: { paths: [{ path: world.path('home'), scope: 'tree' }] },
   });
-  expect([world.permissions.inbox.list(), world.permissions.rules.list()]).toEqual([[], []]);
+  expect([world.inbox.list(), world.permissions.rules.list()]).toEqual([[], []]);
 });
 
 test('can deny, with a reason for the agent', async () => {
@@ -78,6 +78,6 @@ test.each(['times out', 'is withdrawn'])('is ended when it %s', async (how) => {
   if (how === 'is withdrawn') question.withdraw();
   clock.advance(1000);
   await expect.poll(() => existsSync(`/proc/${pid}`)).toBe(false);
-  const warnings = world.permissions.inbox.list().map((card) => card.warnings.at(-1));
+  const warnings = world.inbox.list().map((card) => card.warnings.at(-1));
   expect(warnings).toEqual(how === 'times out' ? [expect.stringContaining('no answer')] : []);
 });

@@ -1,14 +1,14 @@
 import { WatchdeckError } from '@shared/errors';
 import type { Execution } from '@shared/execution';
+import type { RunControls } from '../launch/capture';
 import type { Executions } from './executions';
-import type { RunControls } from './live-execution';
 import { describeState } from './wording';
 
 export const CTRL_C = '\u0003';
 
 function controlsOf(executions: Executions, execution: Execution): RunControls {
   const { execution_id, state } = execution;
-  const run = executions.live(execution_id)?.run;
+  const run = executions.live(execution_id)?.controls;
   if (run !== undefined) return run;
   const advice = state === 'finished' ? 'Poll it for its result.' : 'Wait for it, or stop it.';
   const message = `${execution_id} takes no input, as it ${describeState(execution)}. ${advice}`;

@@ -1,6 +1,5 @@
 import type { Execution } from '@shared/execution';
 import { KIB } from '@shared/limits';
-import type { NoticeKind } from '@shared/notice';
 import type { NoticeDraft } from '../../base/history/notice-store';
 import { type ByteRange, excerpt } from '../../base/output/excerpt';
 import { clipText } from '../../base/output/text-boundaries';
@@ -8,12 +7,6 @@ import { describeBoundary, describeState, labelOf } from './wording';
 
 const EXCERPT_BYTES = 4 * KIB;
 const FACTS_BYTES = 4 * KIB;
-
-const ENDING_KINDS: readonly NoticeKind[] = ['completion', 'stopped', 'expired', 'flood'];
-
-export function tellsOfEnding(kind: NoticeKind): boolean {
-  return ENDING_KINDS.includes(kind);
-}
 
 /** Tells an owner that yielded work is over. Whoever stops something needs no waking. */
 export function endingNotice(execution: Execution, unread: ByteRange): NoticeDraft {

@@ -8,10 +8,14 @@ import { type Caller, isSameCaller, ownerOf } from '../../base/runtime/caller';
 import { Emitter } from '../../base/runtime/emitter';
 import { unusedId } from '../../base/runtime/ids';
 import { waitUntil } from '../../base/runtime/wait-until';
-import type { Services } from '../../base/services';
+import type { Approvals } from '../approvals/approvals';
+import type { PendingAction } from '../approvals/pending-action';
+import type { Permissions } from '../permissions/permissions';
 import type { Subject } from '../permissions/verdict';
-import { Admission, type AdmissionParts } from './admission';
-import { firstRecord } from './first-record';
+import type { Sandbox } from '../sandbox/sandbox';
+import { admission, isStricter } from './admission';
+import { firstAuthority, firstRecord } from './first-record';
+import type { LiveParts } from './live-execution';
 import { LiveExecution } from './live-execution';
 import type { Observer } from './observer';
 import { settleAbandoned } from './recovery';
@@ -22,15 +26,17 @@ const ID_LENGTH = 6;
 /** How long a shutdown waits for a job that is on its way to its keeper. */
 const HAND_OVER_MS = 10_000;
 
-export interface EngineParts extends AdmissionParts, RunParts {
-  services: Services;
+export interface EngineParts extends LiveParts, RunParts {
+  sandbox: Sandbox;
+  permissions: Permissions;
+  approvals: Approvals;
   observer: Observer;
 }
 
 interface Entry {
   live: LiveExecution;
   /** Absent for a durable job that an earlier supervisor admitted. */
-  admission?: Admission;
+  pending?: PendingAction;
   request?: ExecutionRequest;
 }
 
@@ -68,7 +74,7 @@ export class Executions {
    * execution's id instead, until its result has been delivered.
    */
   submit(caller: Caller, request: ExecutionRequest): string {
-    const { ledger, authorizer, services } = this.parts;
+    const { ledger, permissions, approvals, services } = this.parts;
     const retryKey = retryKeyOf(caller, request);
     const earlier = ledger.store.idByRetryKey(retryKey);
     if (earlier !== undefined) return earlier;
@@ -76,38 +82,45 @@ export class Executions {
 
     const id = unusedId(ID_LENGTH, (candidate) => ledger.store.has(candidate));
     const subject = (): Subject => this.subjectOf(id, caller, request);
-    const verdict = authorizer.judge(subject());
+    const actionRequest = permissions.requestFor(subject);
+    const verdict = actionRequest.judge();
+    const authority = firstAuthority(subject(), verdict, this.parts.sandbox);
     const record = firstRecord(subject(), request, verdict, this.parts);
     services.database.transaction(() => {
-      ledger.open(record, verdict.decision, request.parentEventId);
+      ledger.open(record, authority, request.parentEventId);
+      approvals.record(actionRequest, verdict.decision);
       if (verdict.action === 'ask' && request.joinable !== false)
         ledger.store.setRetryKey(id, retryKey);
     });
 
-    const live = new LiveExecution(record, ledger, services);
-    const admission = new Admission(live, subject, verdict, this.parts);
-    live.hooks = request.hooks?.(live) ?? {};
-    this.track({ live, request, admission });
-    admission.begin();
+    const live = new LiveExecution(record, authority, this.parts, request.hooks);
+    const pending = approvals.open(actionRequest, verdict, admission(live));
+    this.track({ live, request, pending });
+    pending.follow(verdict);
     this.startQueued(caller.sessionId);
     return id;
   }
 
   /** Takes up the durable jobs that an earlier supervisor left, and settles everything else. */
-  recover(): void {
-    const { ledger, services } = this.parts;
-    for (const record of ledger.store.unfinished()) {
+  async recover(): Promise<void> {
+    const { store } = this.parts.ledger;
+    const rejoined: Promise<void>[] = [];
+    for (const record of store.unfinished()) {
+      const authority = store.authority(record.execution_id);
+      if (authority === undefined)
+        throw new Error(`${record.execution_id} has no stored authority.`);
       if (!record.durable || isWaiting(record)) {
-        settleAbandoned(record, this.parts);
+        settleAbandoned(record, authority, this.parts);
         continue;
       }
       // Its record may lag its keeper: a stop that never arrived, or a start that was not heard.
       const started_at = record.started_at ?? record.created_at;
       const job = { ...record, state: 'running', yielded: true, started_at } as const;
-      const live = new LiveExecution(job, ledger, services);
+      const live = new LiveExecution(job, authority, this.parts);
       this.track({ live });
-      new Run(live, this.parts).rejoin();
+      rejoined.push(new Run(live, this.parts).rejoin());
     }
+    await Promise.all(rejoined);
   }
 
   /** Undefined once it has finished. */
@@ -166,16 +179,16 @@ export class Executions {
 
   /** Judges waiting work again, after a change of settings, rules or configuration. */
   rejudge(sessionId?: string): void {
-    for (const { live, admission } of this.entriesOf(sessionId)) {
-      if (isWaiting(live.record)) admission?.rejudge();
-    }
+    this.parts.approvals.rejudge(sessionId);
     this.startQueued(sessionId);
   }
 
   /** Running commands that the session's present settings would not have given as much. */
   withOlderAuthority(sessionId: string): Execution[] {
     return this.entriesOf(sessionId)
-      .filter(({ live, admission }) => !isWaiting(live.record) && admission?.holdsOlderAuthority())
+      .filter(
+        ({ live, pending }) => !isWaiting(live.record) && pending && isStricter(pending.compare()),
+      )
       .map(({ live }) => live.record);
   }
 
@@ -188,15 +201,15 @@ export class Executions {
     const occupy = (id: string): unknown => running.set(id, (running.get(id) ?? 0) + 1);
     for (const { live } of entries) if (!isWaiting(live.record)) occupy(live.record.session_id);
 
-    for (const { live, request, admission } of entries) {
+    for (const { live, request } of entries) {
       const { state, session_id } = live.record;
-      if (state !== 'queued' || admission?.authority === undefined || !request) continue;
+      if (state !== 'queued' || !request) continue;
       const isFull = (running.get(session_id) ?? 0) >= services.config.current.max_running;
       if (isFull || sessions.get(session_id).paused) continue;
       occupy(session_id);
       const run = new Run(live, this.parts);
       if (run.screen !== undefined) observer.keepScreen(live, run.screen);
-      void run.start(request, admission.authority);
+      void run.start(request);
     }
   }
 
@@ -214,7 +227,7 @@ export class Executions {
       const isKept = (): boolean => job.isFinished || job.record.started_at !== undefined;
       await waitUntil(isKept, job.changed, handOver);
     }
-    this.parts.keepers.dispose();
+    this.parts.jobs.dispose();
     for (const { live } of this.entries.values()) live.dispose();
   }
 
@@ -226,7 +239,7 @@ export class Executions {
   }
 
   private track(entry: Entry): void {
-    const { live } = entry;
+    const { live, pending } = entry;
     const { execution_id, session_id } = live.record;
     let { state } = live.record;
     this.entries.set(execution_id, entry);
@@ -234,6 +247,7 @@ export class Executions {
     live.changed.on(() => {
       if (live.record.state === state) return;
       state = live.record.state;
+      if (pending && !isWaiting(live.record)) this.parts.approvals.close(pending);
       // Deferred, so that a judgement of many executions ends before any of them starts.
       if (state === 'queued' || state === 'finished')
         queueMicrotask(() => this.startQueued(session_id));

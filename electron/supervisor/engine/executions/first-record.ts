@@ -6,9 +6,14 @@ import type { Sandbox } from '../sandbox/sandbox';
 import type { ExecutionRequest } from './request';
 
 /** What is denied gets no authority, so its record shows the session's plain boundary. */
-function plainAuthority({ session }: Subject, { decision }: Verdict, sandbox: Sandbox): Authority {
+export function firstAuthority(
+  { session }: Subject,
+  verdict: Verdict,
+  sandbox: Sandbox,
+): Authority {
+  if (verdict.action !== 'deny') return verdict.authority;
   const isConfined = sandbox.health.available && session.tier !== 'danger-full-access';
-  const fallback = decision.by === 'scan' ? 'scan' : 'none';
+  const fallback = verdict.decision.by === 'scan' ? 'scan' : 'none';
   const confinement = isConfined ? 'kernel' : fallback;
   return { tier: session.tier, confinement, grants: NO_GRANTS, bypass: false };
 }
@@ -21,8 +26,6 @@ export function firstRecord(
   { sandbox, clock }: { sandbox: Sandbox; clock: Clock },
 ): Execution {
   const { executionId, session, owner, kind, command, cwd, tty, requested } = subject;
-  const authority =
-    verdict.action === 'deny' ? plainAuthority(subject, verdict, sandbox) : verdict.authority;
   return {
     execution_id: executionId,
     session_id: session.id,
@@ -35,7 +38,7 @@ export function firstRecord(
     durable: request.durable ?? false,
     requested,
     state: verdict.action === 'ask' ? 'awaiting_approval' : 'queued',
-    sandbox: sandbox.report(authority),
+    sandbox: sandbox.report(firstAuthority(subject, verdict, sandbox)),
     hints: [],
     yielded: false,
     created_at: clock.now(),

@@ -13,17 +13,17 @@ export async function attend(
   isAnswered?: ExecutionRequest['isAnswered'],
 ): Promise<void> {
   const isAsking = (): boolean => live.record.state === 'awaiting_approval';
-  live.foregroundCalls += 1;
+  const release = live.holdInForeground();
   if (isAsking()) await waitUntil(() => !isAsking(), live.changed, call);
   const deadline = Math.min(call.deadline, call.clock.now() + yieldMs);
   const isOver = (): boolean => live.isFinished || isAnswered?.(live.record) === true;
   await waitUntil(isOver, live.changed, { ...call, deadline });
-  live.foregroundCalls -= 1;
+  release();
 
   if (!call.signal?.aborted || isAsking()) {
     // A cancelled call leaves its card open: clients cancel when they tire of waiting for it.
     live.markYielded();
-  } else if (live.foregroundCalls === 0 && !live.record.yielded) {
+  } else if (!live.isInForeground && !live.record.yielded) {
     void live.stop({ ending: 'stopped', diagnostic: 'Its call was cancelled.' });
   }
 }

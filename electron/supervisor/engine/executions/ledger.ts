@@ -1,6 +1,7 @@
-import type { DecisionDraft } from '@shared/approval';
+import type { Authority } from '@shared/boundary';
 import type { Execution } from '@shared/execution';
 import { POLL_RETENTION_MS } from '@shared/limits';
+import { tellsOfEnding } from '@shared/notice';
 import { ExecutionStore } from '../../base/history/execution-store';
 import type { ByteRange } from '../../base/output/excerpt';
 import type { OutputStore } from '../../base/output/output-store';
@@ -10,7 +11,7 @@ import { Emitter } from '../../base/runtime/emitter';
 import type { Services } from '../../base/services';
 import type { Mailbox } from '../mailbox/mailbox';
 import type { Transcript } from '../sessions/transcript';
-import { endingNotice, tellsOfEnding } from './ending-notice';
+import { endingNotice } from './ending-notice';
 import type { ExecutionHooks } from './request';
 
 /** Writes executions down, and announces each change once it is stored. */
@@ -31,25 +32,23 @@ export class Ledger {
     });
   }
 
-  open(execution: Execution, decision: DecisionDraft, parentEventId: number | undefined): void {
+  open(execution: Execution, authority: Authority, parentEventId: number | undefined): void {
     const { execution_id } = execution;
     this.services.database.transaction(() => {
       this.announce(execution);
       const detail = { kind: 'execution', execution_id } as const;
       const event = this.transcript.append(ownerOf(execution), detail, parentEventId);
       this.store.insert(execution, event.id);
-      this.addDecision(execution_id, decision);
+      this.store.setAuthority(execution_id, authority);
     });
   }
 
-  addDecision(executionId: string, decision: DecisionDraft): void {
-    const at = this.services.clock.now();
-    this.store.addDecision({ ...decision, execution_id: executionId, at });
-  }
-
-  update(execution: Execution): void {
-    this.store.update(execution);
-    this.announce(execution);
+  update(execution: Execution, authority?: Authority): void {
+    this.services.database.transaction(() => {
+      this.store.update(execution);
+      if (authority) this.store.setAuthority(execution.execution_id, authority);
+      this.announce(execution);
+    });
   }
 
   /** An ending, its breadcrumb and its notice commit together or not at all. */

@@ -1,3 +1,5 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Authority } from '@shared/boundary';
 import { messageOf } from '@shared/errors';
 import type { Execution, ExecutionState, Outcome } from '@shared/execution';
 import type { OutputTotals } from '../../base/output/line-count';
@@ -5,7 +7,9 @@ import type { Timer } from '../../base/runtime/clock';
 import { Emitter } from '../../base/runtime/emitter';
 import type { Services } from '../../base/services';
 import { expectedOutcome } from '../../base/shell-syntax/outcome';
+import type { RunControls } from '../launch/capture';
 import type { Conclusion, StopReason } from '../launch/endings';
+import type { Sandbox } from '../sandbox/sandbox';
 import type { Ledger } from './ledger';
 import type { ExecutionHooks } from './request';
 
@@ -21,14 +25,10 @@ const PROGRESS_INTERVAL_MS = 100;
 const STORE_RETRY_MS = 2000;
 const UNWRITABLE_ALERT = 'history-unwritable';
 
-/** What can be asked of an execution once it has left the queue. */
-export interface RunControls {
-  stop(reason: StopReason): void;
-  interrupt(): void;
-  write(bytes: Buffer): void;
-  resize(columns: number, rows: number): void;
-  pause(): void;
-  resume(): void;
+export interface LiveParts {
+  services: Services;
+  ledger: Ledger;
+  sandbox: Pick<Sandbox, 'report'>;
 }
 
 function outcomeOf(execution: Execution, { ending, exit_code }: Conclusion): Outcome {
@@ -46,21 +46,37 @@ export class LiveExecution {
   /** Its ending is stored, so nothing needs this object any more. */
   readonly stored = new Emitter();
   readonly finished: Promise<Execution>;
-  hooks: ExecutionHooks = {};
-  run: RunControls | undefined;
-  /** How many calls are waiting for it in the foreground. */
-  foregroundCalls = 0;
+  readonly hooks: ExecutionHooks;
+  private runControls: RunControls | undefined;
+  private foregroundCalls = 0;
   private announceFinish: (execution: Execution) => void = () => {};
   private timer: Timer | undefined;
 
   constructor(
     private current: Execution,
-    private readonly ledger: Ledger,
-    private readonly services: Services,
+    private allowed: Authority,
+    private readonly parts: LiveParts,
+    hooksFor?: (execution: LiveExecution) => ExecutionHooks,
   ) {
     this.finished = new Promise((resolve) => {
       this.announceFinish = resolve;
     });
+    this.hooks = hooksFor?.(this) ?? {};
+  }
+
+  /** What it may reach. While a card is open, what an approval would give. */
+  get authority(): Authority {
+    return this.allowed;
+  }
+
+  /** Undefined until it has left the queue. */
+  get controls(): RunControls | undefined {
+    return this.runControls;
+  }
+
+  /** Whether a call is waiting for it. */
+  get isInForeground(): boolean {
+    return this.foregroundCalls > 0;
   }
 
   get record(): Execution {
@@ -71,22 +87,31 @@ export class LiveExecution {
     return this.current.state === 'finished';
   }
 
-  /** Throws where the change cannot be stored, and then nothing has changed. */
-  moveTo(state: ExecutionState, changes: Partial<Execution> = {}): void {
-    if (state !== this.current.state && !NEXT_STATES[this.current.state].includes(state)) {
-      throw new Error(`An execution cannot go from ${this.current.state} to ${state}.`);
-    }
-    const next = { ...this.current, ...changes, state };
-    this.ledger.update(next);
-    this.current = next;
-    this.changed.emit();
+  /** Gives the function to call once the call has stopped waiting. */
+  holdInForeground(): () => void {
+    this.foregroundCalls += 1;
+    return () => {
+      this.foregroundCalls -= 1;
+    };
+  }
+
+  /** Stores a new authority, and the report that follows from it. Throws as `moveTo` does. */
+  authorize(authority: Authority, state = this.current.state): void {
+    if (state === this.current.state && isDeepStrictEqual(authority, this.allowed)) return;
+    this.moveTo(state, authority);
+  }
+
+  /** Called before the spawn, so that a crash can never leave a command that ran unrecorded. */
+  markRunning(controls: RunControls): void {
+    if (this.current.state !== 'running') this.moveTo('running');
+    this.runControls = controls;
   }
 
   /** Changes facts of what is already under way, which holds even where the disk is full. */
   amend(changes: Partial<Execution>): void {
     if (this.isFinished) return;
     this.current = { ...this.current, ...changes };
-    this.tryToStore(() => this.ledger.update(this.current));
+    this.tryToStore(() => this.parts.ledger.update(this.current));
     this.changed.emit();
   }
 
@@ -99,21 +124,26 @@ export class LiveExecution {
   noteOutput({ bytes, lines }: OutputTotals): void {
     if (bytes === this.current.output_bytes) return;
     this.current = { ...this.current, output_bytes: bytes, output_lines: lines };
-    this.timer ??= this.services.clock.after(PROGRESS_INTERVAL_MS, () => {
+    this.timer ??= this.parts.services.clock.after(PROGRESS_INTERVAL_MS, () => {
       this.timer = undefined;
       const { execution_id, output_bytes, output_lines } = this.current;
-      this.services.bus.publish({ type: 'progress', execution_id, output_bytes, output_lines });
+      this.parts.services.bus.publish({
+        type: 'progress',
+        execution_id,
+        output_bytes,
+        output_lines,
+      });
     });
     this.changed.emit();
   }
 
   /** Withdraws it where nothing has been spawned. The first reason to stop is the one reported. */
   stop(reason: StopReason = { ending: 'stopped' }): Promise<Execution> {
-    if (this.run === undefined) {
+    if (this.runControls === undefined) {
       this.settle({ ending: 'cancelled', diagnostic: reason.diagnostic });
     } else if (this.current.state === 'running') {
       this.amend({ state: 'stopping' });
-      this.run.stop(reason);
+      this.runControls.stop(reason);
     }
     return this.finished;
   }
@@ -121,7 +151,7 @@ export class LiveExecution {
   /** The record as it would be with this conclusion. */
   concluded(conclusion: Conclusion): Execution {
     const { started_at, hints } = this.current;
-    const finished_at = conclusion.finished_at ?? this.services.clock.now();
+    const finished_at = conclusion.finished_at ?? this.parts.services.clock.now();
     const isTimed = started_at !== undefined && conclusion.ending !== 'lost';
     return {
       ...this.current,
@@ -148,27 +178,40 @@ export class LiveExecution {
     this.timer?.cancel();
   }
 
+  /** Throws where the change cannot be stored, and then nothing has changed. */
+  private moveTo(state: ExecutionState, authority?: Authority): void {
+    if (state !== this.current.state && !NEXT_STATES[this.current.state].includes(state)) {
+      throw new Error(`An execution cannot go from ${this.current.state} to ${state}.`);
+    }
+    const sandbox = authority ? this.parts.sandbox.report(authority) : this.current.sandbox;
+    const next = { ...this.current, state, sandbox };
+    this.parts.ledger.update(next, authority);
+    this.current = next;
+    this.allowed = authority ?? this.allowed;
+    this.changed.emit();
+  }
+
   private storeEnding(): void {
     const settling = this.hooks.settling?.bind(this.hooks);
-    if (this.tryToStore(() => this.ledger.settle(this.current, settling))) {
+    if (this.tryToStore(() => this.parts.ledger.settle(this.current, settling))) {
       this.stored.emit();
     } else {
-      this.timer = this.services.clock.after(STORE_RETRY_MS, () => this.storeEnding());
+      this.timer = this.parts.services.clock.after(STORE_RETRY_MS, () => this.storeEnding());
     }
   }
 
   private tryToStore(write: () => void): boolean {
     try {
       write();
-      this.services.alerts.clear(UNWRITABLE_ALERT);
+      this.parts.services.alerts.clear(UNWRITABLE_ALERT);
       return true;
     } catch (error) {
-      this.services.alerts.raise({
+      this.parts.services.alerts.raise({
         id: UNWRITABLE_ALERT,
         severity: 'error',
         text: `History cannot be written (${messageOf(error)}). Free some disk space; endings are kept in memory until then.`,
       });
-      this.services.bus.publish({ type: 'execution', execution: this.current });
+      this.parts.services.bus.publish({ type: 'execution', execution: this.current });
       return false;
     }
   }

@@ -1,15 +1,16 @@
+import type { Authority } from '@shared/boundary';
 import type { Execution } from '@shared/execution';
 import { OutputTotals } from '../../base/output/line-count';
 import type { OutputStore } from '../../base/output/output-store';
 import { catchUp } from '../../base/output/spool';
-import type { Services } from '../../base/services';
-import type { Ledger } from './ledger';
+import type { LiveParts } from './live-execution';
 import { LiveExecution } from './live-execution';
 
 /** Settles what a supervisor that died had left unfinished. Nothing is run again. */
 export function settleAbandoned(
   record: Execution,
-  parts: { services: Services; ledger: Ledger; output: OutputStore },
+  authority: Authority,
+  parts: LiveParts & { output: OutputStore },
 ): void {
   const totals = catchUp(new OutputTotals(), parts.output.rawPath(record));
   // A foreground call died with the supervisor, so its owner too can learn only by mail.
@@ -19,11 +20,10 @@ export function settleAbandoned(
     output_bytes: totals.bytes,
     output_lines: totals.lines,
   };
-  const live = new LiveExecution(facts, parts.ledger, parts.services);
   // Nobody asked for this withdrawal, so an agent that waits for its card must be woken.
-  live.hooks = {
+  const live = new LiveExecution(facts, authority, parts, () => ({
     settling: (_execution, notice) => ({ ...notice, kind: 'completion', wakes: true }),
-  };
+  }));
   if (record.state === 'running' || record.state === 'stopping') {
     live.settle({ ending: 'lost', diagnostic: 'Watchdeck ended unexpectedly while it ran.' });
   } else {

@@ -1,6 +1,4 @@
-import type { Authority } from '@shared/boundary';
 import { messageOf } from '@shared/errors';
-import type { Hint } from '@shared/execution';
 import { KIB } from '@shared/limits';
 import type { OutputStore } from '../../base/output/output-store';
 import { plainText } from '../../base/output/plain-text';
@@ -8,36 +6,48 @@ import { Screen } from '../../base/output/screen';
 import { readSpool } from '../../base/output/spool';
 import type { Launcher, LaunchSpec } from '../../base/process/launch-spec';
 import type { Clock, Timer } from '../../base/runtime/clock';
-import type { Keepers } from '../../features/jobs/keepers';
+import type { RunControls } from '../launch/capture';
 import { Capture, type CaptureListener } from '../launch/capture';
 import type { Conclusion, StopReason } from '../launch/endings';
-import type { Network } from '../network/network';
-import type { Confinement, Sandbox } from '../sandbox/sandbox';
+import type { LaunchResult, LaunchStep } from '../launch/launch';
+import { Launch } from '../launch/launch';
 import { commandEnvironment } from '../sessions/environment';
 import type { Sessions } from '../sessions/sessions';
-import type { LiveExecution, RunControls } from './live-execution';
+import type { LiveExecution } from './live-execution';
 import type { ExecutionRequest } from './request';
+import type { ExecutionStep } from './steps';
 
 /** How much of the output is searched for the cause of a failure. */
 const DIAGNOSED_TAIL_BYTES = 8 * KIB;
 
+type ProcessControls = Pick<RunControls, 'stop' | 'interrupt'> & Partial<RunControls>;
+
+/** Holds durable jobs in processes of their own, which outlive the supervisor. */
+export interface JobHolder {
+  start(live: LiveExecution, spec: LaunchSpec, listener: CaptureListener): ProcessControls;
+  /** A job that ended while no supervisor ran is concluded before this returns. */
+  rejoin(live: LiveExecution, listener: CaptureListener): ProcessControls;
+  /** Leaves the jobs to go on alone. */
+  dispose(): void;
+}
+
 export interface RunParts {
   clock: Clock;
   sessions: Sessions;
-  sandbox: Sandbox;
-  network: Pick<Network, 'prepare'>;
+  steps: readonly ExecutionStep[];
   output: OutputStore;
-  keepers: Keepers;
+  jobs: JobHolder;
   launch: Launcher;
 }
 
-/** One launch: confine, spawn, capture, and settle once the output has drained. */
+/** One execution's process: prepare, spawn, capture, and settle once the output has drained. */
 export class Run implements RunControls {
   readonly screen: Screen | undefined;
-  private capture: (Pick<RunControls, 'stop' | 'interrupt'> & Partial<RunControls>) | undefined;
+  private readonly launch = new Launch();
+  private capture: ProcessControls | undefined;
   /** What was asked of it while its boundary was being prepared. */
   private readonly early: (() => void)[] = [];
-  private checkBoundary: Confinement['conclude'] | undefined;
+  private isFinishing = false;
   private deadline: Timer | undefined;
 
   constructor(
@@ -48,31 +58,35 @@ export class Run implements RunControls {
   }
 
   /** Never rejects: whatever goes wrong is the execution's ending. */
-  async start(request: ExecutionRequest, authority: Authority): Promise<void> {
-    const { output, keepers, launch } = this.parts;
+  async start(request: ExecutionRequest): Promise<void> {
+    const { output, jobs, launch } = this.parts;
+    const { live } = this;
     try {
-      // Stored before the spawn, so that a crash can never leave a command that ran unrecorded.
-      this.live.moveTo('running');
-      this.live.run = this;
-      const spec = await this.confine(request, authority);
-      if (spec === undefined || this.live.isFinished) return;
-      const { record, hooks } = this.live;
+      live.markRunning(this);
+      const spec = await this.prepare(request);
+      if (spec === undefined || this.isFinishing) return;
       const listener = this.listener(request.timeoutMs);
-      this.capture = record.durable
-        ? keepers.start(record, spec, listener)
-        : new Capture(hooks.launcher ?? launch, spec, output.createSpool(record), listener);
+      this.capture = live.record.durable
+        ? jobs.start(live, spec, listener)
+        : new Capture(
+            live.hooks.launcher ?? launch,
+            spec,
+            output.createSpool(live.record),
+            listener,
+          );
       for (const action of this.early.splice(0)) action();
     } catch (error) {
-      this.finish({ ending: 'launch_failed', diagnostic: messageOf(error) });
+      await this.finish({ ending: 'launch_failed', diagnostic: messageOf(error) });
     }
   }
 
   /** Takes up a durable job that an earlier supervisor started. */
-  rejoin(): void {
-    this.live.run = this;
-    this.capture = this.parts.keepers.rejoin(this.live.record, this.listener(undefined));
-    // A path of its boundary may be gone by now, and the job goes on all the same.
-    if (!this.live.isFinished) this.watchBoundaryAgain().catch(() => {});
+  async rejoin(): Promise<void> {
+    this.live.markRunning(this);
+    this.capture = this.parts.jobs.rejoin(this.live, this.listener(undefined));
+    for (const step of this.parts.steps) {
+      if (step.rejoin && !this.isFinishing) await this.launch.adopt(await step.rejoin(this.live));
+    }
   }
 
   stop(reason: StopReason): void {
@@ -109,43 +123,27 @@ export class Run implements RunControls {
 
   /** Nothing is spawned yet, so it ends at once, even where its boundary is slow to come. */
   private withdraw(diagnostic?: string): void {
-    this.finish({ ending: 'cancelled', diagnostic });
+    void this.finish({ ending: 'cancelled', diagnostic });
   }
 
-  /** Prepares no boundary for an execution that was withdrawn meanwhile. */
-  private async confine(
-    request: ExecutionRequest,
-    authority: Authority,
-  ): Promise<LaunchSpec | undefined> {
-    const { sessions, sandbox, network } = this.parts;
-    const { program, stdio } = request;
-    const { session_id, cwd, tty } = this.live.record;
-    const confined = authority.confinement === 'kernel';
-    const base = commandEnvironment(sessions.environment(session_id), { tty, confined });
-    const session = sessions.get(session_id);
-    const routed = await network.prepare(this.live, program.dialect, { ...base, ...program.env });
-    if (this.live.isFinished) return undefined;
-    const { env, wrapper, conclude } = await sandbox.confine(session, authority, routed);
-    this.watchBoundary(conclude);
-    return { argv: program.argv, payload: program.payload, cwd, stdio, env, wrapper };
-  }
-
-  /** The check for protected names that follows a command did not outlive its supervisor. */
-  private async watchBoundaryAgain(): Promise<void> {
-    const { sessions, sandbox } = this.parts;
-    const { session_id, sandbox: report } = this.live.record;
-    if (report.enforcement === 'none') return;
-    const grants = { network: report.network, paths: report.grants };
-    const authority = { tier: report.tier, confinement: 'kernel', grants, bypass: false } as const;
-    const env = sessions.environment(session_id);
-    const { conclude } = await sandbox.confine(sessions.get(session_id), authority, env);
-    this.watchBoundary(conclude);
-  }
-
-  /** A boundary that comes after the ending is only freed. */
-  private watchBoundary(conclude: Confinement['conclude']): void {
-    if (this.live.isFinished) conclude(this.live.record, '');
-    else this.checkBoundary = conclude;
+  private prepare({ program, stdio }: ExecutionRequest): Promise<LaunchSpec | undefined> {
+    const { live } = this;
+    const { session_id, cwd, tty } = live.record;
+    const { argv, payload, dialect } = program;
+    const confined = live.authority.confinement === 'kernel';
+    const base = commandEnvironment(this.parts.sessions.environment(session_id), { tty, confined });
+    const steps = this.parts.steps.map(
+      (step): LaunchStep =>
+        (spec) =>
+          step.prepare(live, spec, dialect),
+    );
+    return this.launch.prepare(steps, {
+      argv,
+      payload,
+      cwd,
+      stdio,
+      env: { ...base, ...program.env },
+    });
   }
 
   private listener(timeoutMs: number | undefined): CaptureListener {
@@ -158,7 +156,7 @@ export class Run implements RunControls {
       },
       ended: (conclusion) => {
         this.deadline?.cancel();
-        if (this.screen === undefined) this.finish(conclusion);
+        if (this.screen === undefined) void this.finish(conclusion);
         else void this.screen.drained().then(() => this.finish(conclusion));
       },
     };
@@ -175,27 +173,28 @@ export class Run implements RunControls {
     this.live.amend({ started_at, expires_at: started_at + timeoutMs });
   }
 
-  private finish(conclusion: Conclusion): void {
-    if (this.live.isFinished) return;
+  private async finish(ending: Conclusion): Promise<void> {
+    if (this.isFinishing) return;
+    this.isFinishing = true;
     this.live.hooks.drained?.();
-    const hints = [...(conclusion.hints ?? []), ...this.boundaryHints(conclusion)];
+    const conclusion = { finished_at: this.parts.clock.now(), ...ending };
+    const hints = [...(conclusion.hints ?? [])];
+    // With no step to wait for it settles at once, which recovery counts on.
+    if (this.launch.hasSteps) hints.push(...(await this.launch.finish(this.resultOf(conclusion))));
+    else void this.launch.finish();
     this.live.settle({ ...conclusion, hints });
   }
 
-  private boundaryHints(conclusion: Conclusion): Hint[] {
-    const { record } = this.live;
-    const length = Math.min(record.output_bytes, DIAGNOSED_TAIL_BYTES);
+  private resultOf(conclusion: Conclusion): LaunchResult {
+    const execution = this.live.concluded(conclusion);
+    const path = this.parts.output.rawPath(execution);
+    const length = Math.min(execution.output_bytes, DIAGNOSED_TAIL_BYTES);
     try {
-      const tail = readSpool(
-        this.parts.output.rawPath(record),
-        record.output_bytes - length,
-        length,
-      );
-      return (
-        this.checkBoundary?.(this.live.concluded(conclusion), plainText(tail.toString())) ?? []
-      );
-    } catch (error) {
-      return [{ kind: 'check_failed', text: `The check after it failed: ${messageOf(error)}` }];
+      const tail = readSpool(path, execution.output_bytes - length, length);
+      return { execution, outputTail: plainText(tail.toString()) };
+    } catch {
+      // The steps must still free what they hold, and only go without hints.
+      return { execution, outputTail: '' };
     }
   }
 }

@@ -6,8 +6,20 @@ import type {
   OutputStream,
   RunningProcess,
 } from '../../base/process/launch-spec';
-import type { RunControls } from '../executions/live-execution';
 import { type Conclusion, conclude, type Requests, type StopReason } from './endings';
+
+/** What can be asked of an execution once it has left the queue. */
+export interface RunControls {
+  stop(reason: StopReason): void;
+  interrupt(): void;
+  write(bytes: Buffer): void;
+  resize(columns: number, rows: number): void;
+  pause(): void;
+  resume(): void;
+}
+
+/** Where output is kept: an execution's spool, or a rehearsal's memory. */
+export type OutputSink = Pick<Spool, 'append' | 'close' | 'totals' | 'refusal'>;
 
 export interface CaptureListener {
   started(): void;
@@ -23,7 +35,7 @@ export class Capture implements RunControls {
   private readonly requests: Requests = { stop: undefined, interrupted: false };
   private readonly process: RunningProcess;
 
-  constructor(launch: Launcher, spec: LaunchSpec, spool: Spool, listener: CaptureListener) {
+  constructor(launch: Launcher, spec: LaunchSpec, spool: OutputSink, listener: CaptureListener) {
     this.process = launch(spec, {
       started: () => listener.started(),
       output: (stream, bytes) => {

@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { MAX_RESULT_BYTES } from '@shared/limits';
 import type { Notice } from '@shared/notice';
+import { tellsOfEnding } from '@shared/notice';
 import { parentOwner, ROOT_OWNER } from '@shared/session';
 import { type NoticeDraft, NoticeStore, type StoredNotice } from '../../base/history/notice-store';
 import { clipText } from '../../base/output/text-boundaries';
@@ -8,7 +9,6 @@ import { type Caller, isSameCaller } from '../../base/runtime/caller';
 import { Emitter } from '../../base/runtime/emitter';
 import { type WaitBounds, waitUntil } from '../../base/runtime/wait-until';
 import type { Services } from '../../base/services';
-import { tellsOfEnding } from '../executions/ending-notice';
 import type { Transcript } from '../sessions/transcript';
 
 /** Leaves room for the result of a `Wait`, so that no notice can block the mail behind it. */

@@ -40,11 +40,16 @@ export class ContactLog {
     this.setHint(PROXY_HINT_KINDS.failed, [...this.failures.values()].join(' '));
   }
 
-  /** Says that a host waits on a card, until `answer` comes. */
-  async awaiting<Answer>(host: string, answer: Promise<Answer>): Promise<Answer> {
+  /** Says that a host waits on a card, until `answer` comes. Where the command `ended` first, that stays. */
+  async awaiting<Answer>(
+    host: string,
+    answer: Promise<Answer>,
+    ended: AbortSignal,
+  ): Promise<Answer> {
     this.unanswered.add(host);
     this.setHint(PROXY_HINT_KINDS.waiting, this.explainWaiting());
     const given = await answer;
+    if (ended.aborted) return given;
     this.unanswered.delete(host);
     this.setHint(PROXY_HINT_KINDS.waiting, this.explainWaiting());
     return given;
@@ -85,7 +90,7 @@ export class ContactLog {
   }
 
   private requestFor(needs: string[]): string {
-    const { network } = this.live.record.sandbox;
+    const { network } = this.live.authority.grants;
     const held = Array.isArray(network) ? network : [];
     return grantRequest({ network: [...new Set([...held, ...needs])] });
   }

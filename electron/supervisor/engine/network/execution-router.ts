@@ -2,10 +2,10 @@ import { isIP, type Socket } from 'node:net';
 import type { DecisionDraft } from '@shared/approval';
 import { messageOf } from '@shared/errors';
 import { isPrivateAddress, LOCALHOST_ADDRESSES, type Resolver } from '../../base/runtime/addresses';
-import type { Ledger } from '../executions/ledger';
 import type { LiveExecution } from '../executions/live-execution';
+import { mergeGrants } from '../permissions/grant-sets';
 import { hostIncludes } from '../permissions/hosts';
-import type { OpenQuestion, Subject } from '../permissions/verdict';
+import type { Subject } from '../permissions/verdict';
 import type { Sessions } from '../sessions/sessions';
 import { ContactLog, type Refusal } from './contact-log';
 import { type Destination, destinationOf } from './destination';
@@ -15,9 +15,8 @@ import type { Attempt, Route, Router } from './proxy';
 
 export const MAX_CARDS_PER_COMMAND = 8;
 
-export interface PassageParts {
+export interface RouterParts {
   sessions: Sessions;
-  ledger: Ledger;
   hostCards: HostCards;
   resolver: Resolver;
 }
@@ -32,11 +31,11 @@ function refusalBy({ by, reason, note }: DecisionDraft, { text }: Destination): 
   };
 }
 
-/** One execution's way through the proxy. What it may reach is what its record says. */
-export class Passage implements Router {
+/** One execution's way through the proxy. What it may reach is what its authority says. */
+export class ExecutionRouter implements Router {
   /** By destination. An answer stands for the rest of the run. */
   private readonly answers = new Map<string, Promise<Refusal | undefined>>();
-  private readonly cards: OpenQuestion[] = [];
+  private readonly closing = new AbortController();
   private readonly sockets = new Set<Socket>();
   private readonly log: ContactLog;
   private readonly dialer: Dialer;
@@ -44,7 +43,7 @@ export class Passage implements Router {
   constructor(
     readonly live: LiveExecution,
     private readonly dialect: Subject['dialect'],
-    private readonly parts: PassageParts,
+    private readonly parts: RouterParts,
   ) {
     this.log = new ContactLog(live);
     const env = parts.sessions.environment(live.record.session_id);
@@ -52,7 +51,7 @@ export class Passage implements Router {
   }
 
   get granted(): string[] {
-    const { network } = this.live.record.sandbox;
+    const { network } = this.live.authority.grants;
     return Array.isArray(network) ? network : [];
   }
 
@@ -60,6 +59,7 @@ export class Passage implements Router {
     const { destination, socket } = attempt;
     this.track(socket);
     const refusal = this.isGranted(destination) ? undefined : await this.askFor(destination);
+    if (refusal === ENDED) return { via: 'nowhere', status: 403, reason: refusal.reason };
     if (refusal) return this.refuse(destination, refusal);
 
     // Only now, as the query for a name would itself carry data out.
@@ -73,7 +73,7 @@ export class Passage implements Router {
   }
 
   close(): void {
-    for (const card of this.cards) card.withdraw();
+    this.closing.abort();
     for (const socket of this.sockets) socket.destroy();
     this.dialer.close();
   }
@@ -108,46 +108,36 @@ export class Passage implements Router {
     const { host, text } = destination;
     const earlier = this.answers.get(text);
     if (earlier) return earlier;
-    if (this.live.isFinished) return ENDED;
+    if (this.closing.signal.aborted) return ENDED;
     const reason = `This command has no grant for ${text}.`;
     // A service of the host opens for the whole session, which is more than such a card gives.
-    if (host === 'localhost' || !this.parts.hostCards.mayAskFor(this.live.record)) {
+    if (host === 'localhost' || !this.parts.hostCards.mayAskFor(this.live)) {
       return { reason, needs: [text] };
     }
     if (this.answers.size >= MAX_CARDS_PER_COMMAND) {
       const limit = `It has raised ${MAX_CARDS_PER_COMMAND} cards, which is the limit.`;
       return { reason: `${reason} ${limit}`, needs: [text] };
     }
-    const answer = this.log.awaiting(text, this.raiseCard(destination));
+    const answer = this.log.awaiting(text, this.raiseCard(destination), this.closing.signal);
     this.answers.set(text, answer);
     return answer;
   }
 
-  private raiseCard(destination: Destination): Promise<Refusal | undefined> {
-    const request = { execution: this.live.record, dialect: this.dialect, destination };
-    return new Promise((resolve) => {
-      const card = this.parts.hostCards.ask(request, (decision) => {
-        const failure = this.record(decision, destination);
-        if (decision.verdict === 'allow') resolve(failure);
-        if (decision.verdict === 'deny') resolve(refusalBy(decision, destination));
-      });
-      this.cards.push(card);
-    });
-  }
-
-  /** Nothing opens on a decision that could not be written down. */
-  private record(decision: DecisionDraft, { text }: Destination): Refusal | undefined {
-    const { execution_id, sandbox } = this.live.record;
+  private async raiseCard(destination: Destination): Promise<Refusal | undefined> {
+    const { live, dialect } = this;
+    const { signal } = this.closing;
     try {
-      this.parts.ledger.addDecision(execution_id, decision);
+      const answer = await this.parts.hostCards.ask({ live, dialect, destination }, signal);
+      if (answer.action === 'deny') return refusalBy(answer.decision, destination);
+      const grants = mergeGrants(live.authority.grants, answer.authority.grants);
+      live.authorize({ ...live.authority, grants });
+      return undefined;
     } catch (error) {
-      const reason = `The decision on ${text} could not be recorded: ${messageOf(error)}.`;
-      return { reason, needs: [text] };
+      if (signal.aborted) return ENDED;
+      // Nothing opens on a decision or a grant that could not be written down.
+      const { text } = destination;
+      return { reason: `${text} stays closed. ${messageOf(error)}.`, needs: [text] };
     }
-    if (decision.verdict === 'allow') {
-      this.live.amend({ sandbox: { ...sandbox, network: [...this.granted, text] } });
-    }
-    return undefined;
   }
 }
 

@@ -56,7 +56,7 @@ test('attempts share a card, no name is resolved for it, and a denial stands for
     { kind: 'network', text: expect.stringContaining('Use the mirror.') },
   ]);
   expect(lookups).toEqual([]);
-  const trail = rig.supervisor.ledger.store.decisions(command.id);
+  const trail = rig.supervisor.approvals.decisionsOn(command.id);
   expect(trail.at(-1)).toMatchObject({ verdict: 'deny', grants: { network: ['a.test:80'] } });
 });
 
@@ -130,8 +130,8 @@ test('the choice outlasts a restart, and gives a read-only or a task session no 
   const { hostCards } = rig.supervisor.network;
   const session = rig.supervisor.sessions.get(rig.sessionId);
   expect(hostCards.workspaces()).toEqual([rig.scratch.workspace]);
-  expect(hostCards.suit(session)).toBe(true);
-  expect(hostCards.suit({ ...session, task: 'nightly' })).toBe(false);
+  expect(hostCards.areOfferedTo(session)).toBe(true);
+  expect(hostCards.areOfferedTo({ ...session, task: 'nightly' })).toBe(false);
 
   await rig.operator('sessions.update', { session_id: session.id, tier: 'read-only' });
   const plain = await run(`curl -sS ${target.url}`);

@@ -1,15 +1,16 @@
 import { HOST_CARDS_TOPIC } from '@shared/api/network';
-import type { DecisionDraft } from '@shared/approval';
 import type { Authority } from '@shared/boundary';
-import type { Execution } from '@shared/execution';
 import type { Session } from '@shared/session';
 import { HostCardStore } from '../../base/history/host-card-store';
 import type { Services } from '../../base/services';
-import { Case } from '../permissions/case';
+import type { Approvals } from '../approvals/approvals';
+import type { LiveExecution } from '../executions/live-execution';
+import { readApproval } from '../permissions/acceptance';
+import type { Case } from '../permissions/case';
 import { decide } from '../permissions/judge';
 import type { Permissions } from '../permissions/permissions';
 import { offerRules } from '../permissions/remembering';
-import type { OpenQuestion, Question, Subject } from '../permissions/verdict';
+import type { Answer, Subject, Verdict } from '../permissions/verdict';
 import { warningsFor } from '../permissions/warnings';
 import { workspaceKey } from '../permissions/workspace-key';
 import type { Sandbox } from '../sandbox/sandbox';
@@ -18,26 +19,19 @@ import type { Destination } from './destination';
 
 export const HOST_CARD_TIMEOUT_MS = 120_000;
 
-const TIMED_OUT: DecisionDraft = {
-  verdict: 'deny',
-  by: 'timeout',
-  reason: `Nobody answered its card within ${HOST_CARD_TIMEOUT_MS / 1000} s.`,
-};
-const NO_LONGER_ASKED: DecisionDraft = {
-  verdict: 'deny',
-  by: 'mode',
-  reason: 'The operator changed the settings, and this session no longer asks for hosts.',
-};
+const NO_LONGER_ASKED =
+  'The operator changed the settings, and this session no longer asks for hosts.';
 
 export interface HostCardParts {
   services: Services;
   sessions: Sessions;
   permissions: Permissions;
+  approvals: Approvals;
   sandbox: Sandbox;
 }
 
 export interface HostRequest {
-  execution: Execution;
+  live: LiveExecution;
   dialect: Subject['dialect'];
   destination: Destination;
 }
@@ -67,72 +61,52 @@ export class HostCards {
     if (on) this.enabled.add(key);
     else this.enabled.delete(key);
     this.parts.services.bus.publish({ type: 'changed', topic: HOST_CARDS_TOPIC });
+    this.parts.approvals.rejudge();
     return key;
   }
 
   /** Nobody watches a task, and a read-only session should not be talked into more. */
-  suit(session: Session): boolean {
+  areOfferedTo(session: Session): boolean {
     return session.tier !== 'read-only' && session.task === undefined;
   }
 
-  mayAskFor({ session_id, sandbox }: Execution): boolean {
-    if (this.enabled.size === 0 || sandbox.tier === 'read-only') return false;
-    const session = this.parts.sessions.get(session_id);
-    return this.suit(session) && this.areOnIn(session.workspace);
+  mayAskFor({ record, authority }: LiveExecution): boolean {
+    if (this.enabled.size === 0 || authority.tier === 'read-only') return false;
+    const session = this.parts.sessions.get(record.session_id);
+    return this.areOfferedTo(session) && this.areOnIn(session.workspace);
   }
 
-  /** `onDecision` hears first that it asks, and later, unless it is withdrawn, the answer. */
-  ask(request: HostRequest, onDecision: (decision: DecisionDraft) => void): OpenQuestion {
-    const { permissions, services } = this.parts;
-    const subject = this.subjectOf(request);
-    const question = this.questionOn(subject, request);
-    const { grants } = question.authority;
-    let isOpen = true;
-    const withdraw = (): void => {
-      isOpen = false;
-      timeout.cancel();
-      stopFollowing();
-      card.withdraw();
-    };
-    const settle = (decision: DecisionDraft): void => {
-      withdraw();
-      onDecision({ ...decision, grants });
-    };
-    onDecision(question.decision);
-    const card = permissions.ask(subject, question, ({ decision }) => settle(decision));
-    const timeout = services.clock.after(HOST_CARD_TIMEOUT_MS, () => settle(TIMED_OUT));
-    const stopFollowing = services.bus.subscribe(({ event }) => {
-      if (event.type !== 'session' && event.type !== 'changed') return;
-      // Deferred, as closing the card publishes an event of its own.
-      queueMicrotask(() => isOpen && !this.mayAskFor(request.execution) && settle(NO_LONGER_ASKED));
-    });
-    return { withdraw };
+  /** Resolves to the recorded answer. An abort withdraws the card, and rejects. */
+  ask(request: HostRequest, signal: AbortSignal): Promise<Answer> {
+    const { approvals, permissions } = this.parts;
+    const { execution_id, session_id } = request.live.record;
+    const facts = (): Case => permissions.caseOf(this.subjectOf(request));
+    return approvals.request(
+      {
+        action: { kind: 'connect', execution_id, destination: request.destination.text },
+        sessionId: session_id,
+        judge: () => this.judge(request, facts()),
+        accept: (question, approval) => readApproval(question, approval, facts()),
+        timeoutMs: HOST_CARD_TIMEOUT_MS,
+      },
+      signal,
+    );
   }
 
-  private subjectOf({ execution, dialect }: HostRequest): Subject {
-    const { execution_id, session_id, owner, kind, command, cwd, tty, requested } = execution;
+  private subjectOf({ live, dialect }: HostRequest): Subject {
+    const { execution_id, session_id, owner, kind, command, cwd, tty, requested } = live.record;
     const { sessions } = this.parts;
-    const place = { session: sessions.get(session_id), env: sessions.environment(session_id) };
-    return {
-      executionId: execution_id,
-      owner,
-      kind,
-      command,
-      dialect,
-      cwd,
-      tty,
-      requested,
-      ...place,
-    };
+    const place = { session: sessions.get(session_id), env: sessions.environment(session_id), cwd };
+    return { executionId: execution_id, owner, kind, command, dialect, tty, requested, ...place };
   }
 
-  private questionOn(subject: Subject, { execution, destination }: HostRequest): Question {
-    const { permissions, services, sandbox } = this.parts;
-    const { execution_id, session_id, owner, command, cwd, tty } = execution;
-    const facts = new Case(subject, permissions.rules.inForce(subject.session), services);
+  private judge({ live, destination }: HostRequest, facts: Case): Verdict {
+    const { execution_id, session_id, owner, command, cwd, tty } = live.record;
     const grants = { network: [destination.text], paths: [] };
-    const { tier } = execution.sandbox;
-    const authority: Authority = { tier, confinement: 'kernel', grants, bypass: false };
+    const authority: Authority = { ...live.authority, grants };
+    if (!this.mayAskFor(live)) {
+      return { action: 'deny', decision: decide('deny', 'mode', NO_LONGER_ASKED, authority) };
+    }
     const reason = `It is running, and its connection to ${destination.text} waits for your answer.`;
     return {
       action: 'ask',
@@ -142,9 +116,8 @@ export class HostCards {
         ...{ execution_id, session_id, owner, command, cwd, tty, reason, grants },
         kind: 'host',
         confined: true,
-        warnings: warningsFor(authority, facts, sandbox.health),
+        warnings: warningsFor(authority, facts, this.parts.sandbox.health),
         remember: offerRules(facts, undefined, grants),
-        expires_at: services.clock.now() + HOST_CARD_TIMEOUT_MS,
       },
     };
   }

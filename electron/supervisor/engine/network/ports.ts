@@ -67,7 +67,7 @@ export class Ports {
   private async serversOf(sessionId: string): Promise<Endpoint[]> {
     const mayServe = this.executions
       .allLive(sessionId)
-      .some(({ record }) => record.started_at !== undefined && isOnLoopback(record));
+      .some((live) => live.record.started_at !== undefined && isOnLoopback(live));
     if (!mayServe || !this.network.hasLoopbacks) return [];
     const { loopback, openings } = await this.network.of(sessionId);
     return (await listeningPorts(loopback)).filter(

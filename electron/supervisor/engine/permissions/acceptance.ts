@@ -1,13 +1,11 @@
 import { resolve } from 'node:path';
 import type { Grants } from '@shared/boundary';
 import { WatchdeckError } from '@shared/errors';
-import type { Approval } from '../approvals/inbox';
 import type { Case } from './case';
 import { mergeGrants } from './grant-sets';
 import { decide } from './judge';
 import { rulesFromOffer } from './remembering';
-import type { RuleDraft } from './rule-book';
-import type { Answer, Question } from './verdict';
+import type { Acceptance, Answer, Approval, Question } from './verdict';
 
 const WORDING = {
   once: 'The operator allowed it once.',
@@ -50,11 +48,7 @@ function widen(grants: Grants, trees: ReadonlyMap<string, string>, facts: Case):
 }
 
 /** What an approval gives and what it stores. Throws where the operator's choices are invalid. */
-export function readApproval(
-  question: Question,
-  approval: Approval,
-  facts: Case,
-): { answer: Answer; rules: RuleDraft[] } {
+export function readApproval(question: Question, approval: Approval, facts: Case): Acceptance {
   const { scope } = approval;
   const trees = chosenTrees(question, approval);
   const authority = {

@@ -245,8 +245,8 @@ describe('the inbox', () => {
     const events: string[] = [];
     world.services.bus.subscribe(({ event }) => events.push(event.type));
     const [first, second] = [world.card('a', NETWORK), world.card('b', NETWORK)];
-    expect(world.permissions.inbox.list()).toEqual([first, second]);
-    world.permissions.inbox.deny({ id: first.id, note: 'Use the mirror.' });
+    expect(world.inbox.list()).toEqual([first, second]);
+    world.inbox.deny({ id: first.id, note: 'Use the mirror.' });
     expect(() => world.approve(first)).toThrow(`no open card ${first.id}`);
     expect(world.answers).toMatchObject([
       { action: 'deny', decision: { note: 'Use the mirror.' } },
@@ -257,7 +257,7 @@ describe('the inbox', () => {
   test('a withdrawn card gives no answer', async () => {
     const world = await World.create();
     world.ask('a', NETWORK).withdraw();
-    expect([world.permissions.inbox.list(), world.answers]).toEqual([[], []]);
+    expect([world.inbox.list(), world.answers]).toEqual([[], []]);
   });
 
   test('judging again gives the same card', async () => {

@@ -1,5 +1,5 @@
 import { tmpdir } from 'node:os';
-import type { Card, DecisionDraft, RememberOffer } from '@shared/approval';
+import type { CommandCard, DecisionDraft, RememberOffer } from '@shared/approval';
 import { type Authority, NO_GRANTS, type SandboxHealth } from '@shared/boundary';
 import { WatchdeckError } from '@shared/errors';
 import type { PermissionRequest } from '@shared/execution';
@@ -14,7 +14,7 @@ import { nameProfile, nearMiss, type Reach, reachOf, rememberedBypass } from './
 import { offerBypass, offerRules } from './remembering';
 import { denialOf, doubtOf, nameRule } from './restrictions';
 import { scanRefusal } from './static-scan';
-import type { Verdict } from './verdict';
+import type { Answer, Verdict } from './verdict';
 import { warningsFor } from './warnings';
 
 const NO_REACH: Reach = { wanted: NO_GRANTS, missing: NO_GRANTS, grants: NO_GRANTS, profiles: [] };
@@ -210,7 +210,7 @@ export class Judge {
   }
 
   private ask(
-    kind: Card['kind'],
+    kind: CommandCard['kind'],
     authority: Authority,
     by: DecisionDraft['by'],
     { need = '', cause }: Grounds,
@@ -260,6 +260,6 @@ function allow(authority: Authority, by: DecisionDraft['by'], reason: string): V
   return { action: 'allow', authority, decision: decide('allow', by, reason, authority) };
 }
 
-function deny(by: DecisionDraft['by'], reason: string): Verdict {
+export function deny(by: DecisionDraft['by'], reason: string): Answer {
   return { action: 'deny', decision: { verdict: 'deny', by, reason } };
 }

@@ -1,7 +1,10 @@
+import type { Action } from '@shared/action';
+import type { ParsedInputOf } from '@shared/api/operator-api';
 import type { Card, DecisionDraft } from '@shared/approval';
 import type { Authority } from '@shared/boundary';
 import type { ExecutionKind, PermissionRequest } from '@shared/execution';
 import type { Session } from '@shared/session';
+import type { RuleDraft } from './rule-book';
 
 /** What is being judged. */
 export interface Subject {
@@ -21,7 +24,11 @@ export interface Subject {
   env: Record<string, string>;
 }
 
-export type CardDraft = Omit<Card, 'id' | 'created_at'>;
+type Draft<Each> = Each extends Card ? Omit<Each, 'id' | 'created_at'> : never;
+export type CardDraft = Draft<Card>;
+
+/** The operator's choices in allowing a card. */
+export type Approval = ParsedInputOf<'approvals.approve'>;
 
 export type Answer =
   | { action: 'allow'; authority: Authority; decision: DecisionDraft }
@@ -37,15 +44,20 @@ export interface Question {
 
 export type Verdict = Answer | Question;
 
-export interface OpenQuestion {
-  /** Closes the card. No answer follows. */
-  withdraw(): void;
+/** What the operator's approval gives, and the rules that it asks to remember. */
+export interface Acceptance {
+  answer: Answer;
+  rules: RuleDraft[];
 }
 
-/** Decides whether an execution runs, and with what authority. */
-export interface Authorizer {
-  /** Throws a `WatchdeckError` where the request itself is invalid. */
-  judge(subject: Subject): Verdict;
-  /** Asks the reviewer, if any, and then the operator. Answers once, and never during this call. */
-  ask(subject: Subject, question: Question, onAnswer: (answer: Answer) => void): OpenQuestion;
+/** An action, with the way to judge it. */
+export interface ActionRequest {
+  action: Action;
+  sessionId: string;
+  /** Under the present settings. Throws a `WatchdeckError` where the request itself is invalid. */
+  judge(): Verdict;
+  /** Throws where the operator's choices are invalid, and the card then stays open. */
+  accept(question: Question, approval: Approval): Acceptance;
+  /** A card that nobody answers in this time denies the action. */
+  timeoutMs?: number;
 }

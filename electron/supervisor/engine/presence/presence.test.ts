@@ -29,7 +29,7 @@ async function start() {
   const yielded = async (client: AgentClient, input: object, tool = 'Bash') => {
     const answer = client.request('agent.call', { tool, input });
     const { record } = await waitFor(() =>
-      rig.supervisor.executions.allLive(client.session.id).find((live) => live.foregroundCalls > 0),
+      rig.supervisor.executions.allLive(client.session.id).find((live) => live.isInForeground),
     );
     clock.advance(45_000);
     await answer;
@@ -55,7 +55,7 @@ describe('when a client leaves', () => {
     await leave(client);
     expect(await running.finished).toMatchObject({ ending: 'stopped' });
     expect(await rig.finished(asking)).toMatchObject({ ending: 'cancelled' });
-    expect(rig.supervisor.permissions.inbox.list()).toEqual([]);
+    expect(rig.supervisor.approvals.inbox.list()).toEqual([]);
   });
 
   test('its yielded work survives a reconnection, and stops after the grace', async () => {

@@ -5,9 +5,9 @@ import { log } from '../../base/runtime/log';
 import type { Services } from '../../base/services';
 import type { Executions } from '../executions/executions';
 import type { LiveExecution } from '../executions/live-execution';
-import type { Permissions } from '../permissions/permissions';
 import type { Sessions } from '../sessions/sessions';
 import type { Transcript } from '../sessions/transcript';
+import type { SessionScope } from './session-scope';
 
 export const RECONNECT_GRACE_MS = 30_000;
 /** Long enough for a break, after which a resumed conversation still finds its temp files. */
@@ -19,10 +19,7 @@ export interface PresenceParts {
   transcript: Transcript;
   keys: SessionKeyStore;
   executions: Executions;
-  permissions: Permissions;
-  /** Frees what an open session holds, and gets again when it needs it. */
-  release(id: string): Promise<unknown>;
-  closeSession(id: string): Promise<unknown>;
+  scope: SessionScope;
 }
 
 /** A client's launch, bridges and hooks each know a part of the truth about it. */
@@ -36,7 +33,7 @@ function combine(known: Client, arriving: Client): Client {
 
 /** What somebody else waits for, such as a `watchdeck run`, does not end with a client. */
 function isUnattended(live: LiveExecution): boolean {
-  return live.foregroundCalls === 0;
+  return !live.isInForeground;
 }
 
 /** Knows which sessions have a client, and tidies up after a client that has left. */
@@ -65,11 +62,11 @@ export class Presence {
 
   /** Removes a session that a client's arrival made, where it has gone and nothing happened. */
   discardIfBlank(sessionId: string): boolean {
-    const { sessions, transcript, permissions } = this.parts;
+    const { sessions, transcript, scope } = this.parts;
     const { automatic, connected } = sessions.get(sessionId);
     if (!automatic || connected || !transcript.isEmpty(sessionId)) return false;
     this.cancelTimer(sessionId);
-    permissions.forgetSession(sessionId);
+    this.tidy(scope.forget(sessionId));
     sessions.remove(sessionId);
     return true;
   }
@@ -131,9 +128,9 @@ export class Presence {
 
   /** Its history stays. It stays open too, if a conversation can come back to it. */
   private retire({ id, archived }: Session): void {
-    const { sessions, keys, release, closeSession } = this.parts;
+    const { sessions, keys, scope } = this.parts;
     if (!archived) sessions.update(id, { archived: true });
-    this.tidy(keys.isResumable(id) ? release(id) : closeSession(id));
+    this.tidy(keys.isResumable(id) ? scope.release(id) : scope.close(id));
   }
 
   private tidy(work: Promise<unknown>): void {

@@ -1,6 +1,6 @@
 import type { Authority, SandboxHealth, SandboxReport } from '@shared/boundary';
 import type { Execution, Hint } from '@shared/execution';
-import type { Wrapper } from '../../base/process/launch-spec';
+import type { LoopbackAddress, Wrapper } from '../../base/process/launch-spec';
 
 export interface SandboxSession {
   id: string;
@@ -20,6 +20,33 @@ export interface Confinement {
   conclude(execution: Execution, outputTail: string): Hint[];
 }
 
+export interface ThrowawayRequest {
+  workspace: string;
+  authority: Authority;
+  env: Record<string, string>;
+  spaceMb: number;
+}
+
+/** One overlaid folder, as the supervisor reaches it. */
+export interface Layer {
+  real: string;
+  /** The folder as the command left it. */
+  merged: string;
+  /** Holds whatever the command touched. */
+  upper: string;
+}
+
+/** A boundary for one launch, with a loopback of its own, in which every write is thrown away. */
+export interface ThrowawayBoundary {
+  wrapper: Wrapper;
+  env: Record<string, string>;
+  loopback: LoopbackAddress;
+  /** Readable from the launch until `dispose`. */
+  layers: Layer[];
+  isFull(): boolean;
+  dispose(): void;
+}
+
 /** One operating system's way to confine commands. */
 export interface Sandbox {
   readonly health: SandboxHealth;
@@ -32,6 +59,10 @@ export interface Sandbox {
     authority: Authority,
     env: Record<string, string>,
   ): Promise<Confinement>;
+  /** Where sessions have private loopbacks. A wrapper with this address and no `argv` joins one. */
+  loopbackOf?(sessionId: string): Promise<LoopbackAddress>;
+  /** Where the system has overlays, which a rehearsal needs. */
+  throwawayBoundary?(request: ThrowawayRequest): Promise<ThrowawayBoundary>;
   /** Removes a closed session's temp folder and loopback, after its last execution. */
   release(sessionId: string): Promise<void>;
   /** Ends the helper processes. A loopback stays for as long as a durable job uses it. */

@@ -74,6 +74,10 @@ export class Evaluators {
     this.liveSessions.delete(sessionId);
   }
 
+  forgetSession(sessionId: string): Promise<void> {
+    return this.release(sessionId);
+  }
+
   dispose(): Promise<void> {
     return this.endHelpers();
   }

@@ -4,6 +4,8 @@ import type { OutputStore } from '../../base/output/output-store';
 import type { LaunchSpec } from '../../base/process/launch-spec';
 import { builtFile } from '../../base/runtime/installation';
 import type { Services } from '../../base/services';
+import type { LiveExecution } from '../../engine/executions/live-execution';
+import type { JobHolder } from '../../engine/executions/run';
 import type { CaptureListener } from '../../engine/launch/capture';
 import { type JobFiles, KeeperLink } from './keeper-link';
 import { type KeeperOrder, readStatus } from './keeper-protocol';
@@ -16,7 +18,7 @@ function keeperCommand(socketPath: string): [program: string, args: string[]] {
 }
 
 /** Starts the detached process that holds each durable job, and finds it again after a restart. */
-export class Keepers {
+export class Keepers implements JobHolder {
   private readonly links = new Set<KeeperLink>();
 
   constructor(
@@ -24,8 +26,8 @@ export class Keepers {
     private readonly output: OutputStore,
   ) {}
 
-  start(execution: Execution, spec: LaunchSpec, listener: CaptureListener): KeeperLink {
-    const files = this.filesOf(execution);
+  start(live: LiveExecution, spec: LaunchSpec, listener: CaptureListener): KeeperLink {
+    const files = this.filesOf(live.record);
     // The keeper cannot see the quota, so it gets no more than there is room for now.
     const room = this.output.meter.currentRoom();
     const limitBytes = this.services.config.current.output_limit_bytes;
@@ -37,7 +39,7 @@ export class Keepers {
       windowsHide: true,
       stdio: ['pipe', 'pipe', 'ignore'],
     });
-    const link = this.link(files, listener);
+    const link = this.link(live, files, listener);
     const failToStart = (cause: unknown): void => {
       this.links.delete(link);
       listener.ended({
@@ -57,10 +59,9 @@ export class Keepers {
     return link;
   }
 
-  /** A job that ended while no supervisor ran is concluded before this returns. */
-  rejoin(execution: Execution, listener: CaptureListener): KeeperLink {
-    const files = this.filesOf(execution);
-    const link = this.link(files, listener);
+  rejoin(live: LiveExecution, listener: CaptureListener): KeeperLink {
+    const files = this.filesOf(live.record);
+    const link = this.link(live, files, listener);
     if (readStatus(files.spoolPath) === undefined) link.connect();
     else link.conclude();
     return link;
@@ -70,9 +71,14 @@ export class Keepers {
     for (const link of this.links) link.detach();
   }
 
-  private link(files: JobFiles, listener: CaptureListener): KeeperLink {
+  private link(live: LiveExecution, files: JobFiles, listener: CaptureListener): KeeperLink {
     const link = new KeeperLink(files, {
       ...listener,
+      grew: (totals) => {
+        const hasGrown = totals.bytes > live.record.output_bytes;
+        listener.grew(totals);
+        if (hasGrown) this.enforceQuota(live);
+      },
       ended: (conclusion) => {
         this.links.delete(link);
         listener.ended(conclusion);
@@ -80,6 +86,15 @@ export class Keepers {
     });
     this.links.add(link);
     return link;
+  }
+
+  /** Each keeper was promised all the room that there was, so several together can take too much. */
+  private enforceQuota(live: LiveExecution): void {
+    const { meter } = this.output;
+    meter.note(live.record.execution_id, live.record.output_bytes);
+    if (meter.roomBytes > 0) return;
+    // Deferred, so that a job which has already ended is settled by its own status.
+    queueMicrotask(() => void live.stop({ ending: 'output_limit', diagnostic: meter.refusal }));
   }
 
   private filesOf(execution: Execution): JobFiles {

@@ -1,7 +1,7 @@
 import { constants } from 'node:fs';
 import { messageOf } from '@shared/errors';
 import type { FileChange } from '@shared/rehearsal';
-import type { Layer } from '../../engine/sandbox/linux/throwaway';
+import type { Layer } from '../../engine/sandbox/sandbox';
 import { Entry } from './entry';
 
 const MAX_VISITS = 100_000;

@@ -4,8 +4,8 @@ import { formatBytes } from '@shared/display/quantities';
 import { KIB } from '@shared/limits';
 import { CHANGE_KINDS, type FileChange, type Rehearsal } from '@shared/rehearsal';
 import { structuredPatch } from 'diff';
-import type { Layer } from '../../engine/sandbox/linux/throwaway';
 import { isWithin } from '../../engine/sandbox/real-path';
+import type { Layer } from '../../engine/sandbox/sandbox';
 import { Comparison, type Difference } from './comparison';
 import type { Entry } from './entry';
 

@@ -1,20 +1,18 @@
 import { REHEARSALS_TOPIC, type RehearsalState } from '@shared/api/rehearsals';
 import type { Card } from '@shared/approval';
+import { describeCard } from '@shared/display/card-kinds';
 import { messageOf, WatchdeckError } from '@shared/errors';
-import { asksAboutCommand, type Rehearsal } from '@shared/rehearsal';
+import type { Rehearsal } from '@shared/rehearsal';
 import type { Inbox } from '../../engine/approvals/inbox';
 import type { Executions } from '../../engine/executions/executions';
-import { BubblewrapSandbox } from '../../engine/sandbox/linux/bubblewrap-sandbox';
 import { isWithin, realPathOf } from '../../engine/sandbox/real-path';
-import type { Sandbox } from '../../engine/sandbox/sandbox';
 import { tempFolderOf } from '../../engine/sandbox/session-folders';
 import { type RehearsalParts, rehearse } from './rehearse';
 
 /** Each can fill its space, which is memory. */
 const MAX_RUNNING = 2;
 
-interface Parts extends Omit<RehearsalParts, 'sandbox'> {
-  sandbox: Sandbox;
+interface Parts extends RehearsalParts {
   inbox: Inbox;
   executions: Executions;
 }
@@ -31,9 +29,7 @@ export class Rehearsals {
   private readonly stopFollowing: () => void;
 
   constructor(private readonly parts: Parts) {
-    this.stopFollowing = parts.services.bus.subscribe(({ event }) => {
-      if (event.type === 'card_closed') this.forget(event.id);
-    });
+    this.stopFollowing = parts.inbox.closed.on((id) => this.forget(id));
   }
 
   stateOf(cardId: string): RehearsalState {
@@ -61,13 +57,12 @@ export class Rehearsals {
 
   private obstacleTo(card: Card): string | undefined {
     const { sandbox, services } = this.parts;
-    if (card.kind === 'live_eval')
-      return 'Live Eval runs in no sandbox, so it cannot be rehearsed.';
-    if (!asksAboutCommand(card)) return 'Only a command that has not started can be rehearsed.';
+    const { noRehearsal } = describeCard(card);
+    if (noRehearsal !== undefined) return noRehearsal;
     if (isWithin(card.cwd, realPathOf(tempFolderOf(services.places, card.session_id)))) {
       return "It starts in the session's temp folder, which a rehearsal does not get.";
     }
-    if (!(sandbox instanceof BubblewrapSandbox)) {
+    if (sandbox.throwawayBoundary === undefined) {
       return 'A rehearsal needs throwaway overlays, which only Linux has.';
     }
     const { available, problem, features } = sandbox.health;
@@ -99,12 +94,8 @@ export class Rehearsals {
   }
 
   private async carryOut(card: Card, signal: AbortSignal): Promise<Rehearsal> {
-    const { executions, sandbox } = this.parts;
-    const { program } = executions.requestOf(card.execution_id);
-    return rehearse(card, program, signal, {
-      ...this.parts,
-      sandbox: sandbox as BubblewrapSandbox,
-    });
+    const { program } = this.parts.executions.requestOf(card.execution_id);
+    return rehearse(card, program, signal, this.parts);
   }
 
   private forget(cardId: string): void {

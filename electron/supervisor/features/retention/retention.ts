@@ -21,15 +21,6 @@ export class Retention {
       liveRecord: (id) => executions.live(id)?.record,
     });
     ledger.settling.on((execution) => this.archivist.noteFinished(execution));
-    // Each keeper was promised all the room that there was, so several together can take too much.
-    services.bus.subscribe(({ event }) => {
-      if (event.type !== 'progress' || output.meter.roomBytes > 0) return;
-      const live = executions.live(event.execution_id);
-      if (!live?.record.durable) return;
-      queueMicrotask(
-        () => void live.stop({ ending: 'output_limit', diagnostic: output.meter.refusal }),
-      );
-    });
   }
 
   dispose(): Promise<void> {

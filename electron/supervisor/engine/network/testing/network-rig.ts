@@ -59,7 +59,7 @@ export async function networkRig(names: Record<string, string[]> = {}, options: 
     start,
     recordOf,
     run: async (command: string, network?: string[]) => (await start(command, network)).finished(),
-    cards: () => rig.supervisor.permissions.inbox.list(),
+    cards: () => rig.supervisor.approvals.inbox.list(),
     optIn: () => rig.operator('hostCards.set', { workspace: rig.scratch.workspace, enabled: true }),
   };
 }

@@ -9,9 +9,10 @@ import type { Session } from '@shared/session';
 import { onTestFinished } from 'vitest';
 import type { Services } from '../../../base/services';
 import { testServices } from '../../../testing/services';
-import type { Approval } from '../../approvals/inbox';
+import { Asker } from '../../approvals/asker';
+import { Inbox } from '../../approvals/inbox';
 import { Permissions } from '../permissions';
-import type { Answer, Subject, Verdict } from '../verdict';
+import type { Answer, Approval, Subject, Verdict } from '../verdict';
 
 export type Call = Partial<Omit<Subject, 'requested' | 'session'>> & {
   session?: Partial<Session>;
@@ -37,6 +38,8 @@ function workingSandbox(): SandboxHealth {
 export class World {
   readonly session: Session;
   readonly answers: Answer[] = [];
+  readonly inbox: Inbox;
+  private readonly asker: Asker;
 
   private constructor(
     readonly services: ReturnType<typeof testServices>,
@@ -60,6 +63,10 @@ export class World {
       withheld: [],
       ...session,
     };
+    this.inbox = new Inbox(services);
+    const sessions = { get: () => this.session };
+    this.asker = new Asker({ services, sessions, rules: permissions.rules, inbox: this.inbox });
+    onTestFinished(() => this.asker.dispose());
   }
 
   static async create(
@@ -127,17 +134,17 @@ export class World {
   ask(command: string, call?: Call): { withdraw(): void } {
     const verdict = this.judge(command, call);
     if (verdict.action !== 'ask') throw new Error(`No card: ${verdict.decision.reason}`);
-    const subject = this.subject(command, call);
-    return this.permissions.ask(subject, verdict, (answer) => this.answers.push(answer));
+    const request = this.permissions.requestFor(() => this.subject(command, call));
+    return this.asker.ask(request, verdict, (answer) => this.answers.push(answer));
   }
 
   card(command: string, call?: Call): Card {
     this.ask(command, call);
-    return this.permissions.inbox.list().at(-1) as Card;
+    return this.inbox.list().at(-1) as Card;
   }
 
   approve(card: Card, approval: Partial<Approval> = {}): Answer | undefined {
-    this.permissions.inbox.approve({ id: card.id, scope: 'once', ...approval });
+    this.inbox.approve({ id: card.id, scope: 'once', ...approval });
     return this.answers.at(-1);
   }
 }

@@ -10,7 +10,13 @@ import { confinedHints } from '../hints';
 import { type Layout, type LayoutRequest, layOut } from '../layout';
 import { Quarantine } from '../quarantine';
 import { realPathOf } from '../real-path';
-import type { Confinement, Sandbox, SandboxSession } from '../sandbox';
+import type {
+  Confinement,
+  Sandbox,
+  SandboxSession,
+  ThrowawayBoundary,
+  ThrowawayRequest,
+} from '../sandbox';
 import { confinedEnvironment, makeWritableFolders, removeTempFolder } from '../session-folders';
 import { type Bubblewrap, bwrapArguments } from './bwrap-arguments';
 import { Loopback } from './loopback';
@@ -18,7 +24,7 @@ import { type Probe, probeBubblewrap, unavailable } from './probe';
 import { SessionLoopbacks } from './session-loopbacks';
 import { socketWalls } from './socket-walls';
 import { TempMountPoints } from './temp-mount-points';
-import { makeStageTemp, STAGE_MOUNTS, type Stage, type StageRequest, stageOf } from './throwaway';
+import { HOLDER_MOUNTS, makeThrowawayTemp, withOverlays } from './throwaway';
 
 const ABSTRACT_SOCKET_CAVEAT =
   "With the host's network, the command can also reach abstract Unix sockets, such as the X11 display's. Walling those off takes Landlock on Linux 6.12 or later.";
@@ -56,7 +62,6 @@ export class BubblewrapSandbox implements Sandbox {
       : { ...report, enforcement: 'full' };
   }
 
-  /** A wrapper of this address and an empty `argv` runs a helper on the session's network. */
   loopbackOf(sessionId: string): Promise<LoopbackAddress> {
     return this.loopbacks.addressOf(sessionId, this.bwrap.path);
   }
@@ -89,13 +94,12 @@ export class BubblewrapSandbox implements Sandbox {
     };
   }
 
-  /** A boundary with a loopback of its own, in which every write is thrown away. */
-  async stage({ spaceMb, ...request }: StageRequest): Promise<Stage> {
-    const temp = makeStageTemp(this.services.places);
-    const holder = await Loopback.create(this.bwrap.path, { mounts: STAGE_MOUNTS });
+  async throwawayBoundary({ spaceMb, ...request }: ThrowawayRequest): Promise<ThrowawayBoundary> {
+    const temp = makeThrowawayTemp(this.services.places);
+    const holder = await Loopback.create(this.bwrap.path, { mounts: HOLDER_MOUNTS });
     try {
       const boundary = this.boundaryOf({ ...request, temp, caches: undefined }, holder.address);
-      return stageOf(boundary, { holder, temp, spaceMb });
+      return withOverlays(boundary, { holder, temp, spaceMb });
     } catch (error) {
       holder.close();
       throw error;

@@ -1,44 +1,17 @@
 import { mkdirSync, statfsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Authority } from '@shared/boundary';
-import type { LoopbackAddress, Wrapper } from '../../../base/process/launch-spec';
+import type { Wrapper } from '../../../base/process/launch-spec';
 import type { Places } from '../../../base/runtime/places';
 import type { Mount } from '../mount-plan';
 import { isWithin, realPathOf } from '../real-path';
+import type { ThrowawayBoundary } from '../sandbox';
 import type { Loopback } from './loopback';
 
 /** A holder sees all else read-only. bubblewrap cannot start under it without these two. */
-export const STAGE_MOUNTS = ['--bind', '/proc', '/proc', '--dev-bind', '/dev', '/dev'];
-
-export interface StageRequest {
-  workspace: string;
-  authority: Authority;
-  env: Record<string, string>;
-  spaceMb: number;
-}
-
-/** One overlaid folder, as the supervisor reaches it. */
-export interface Layer {
-  real: string;
-  /** The folder as the command left it. */
-  merged: string;
-  /** Holds whatever the command touched. */
-  upper: string;
-}
-
-/** A boundary for one launch, in which every write is thrown away. See `native/stage.c`. */
-export interface Stage {
-  wrapper: Wrapper;
-  env: Record<string, string>;
-  loopback: LoopbackAddress;
-  /** Readable from the launch until `strike`. */
-  layers: Layer[];
-  isFull(): boolean;
-  strike(): void;
-}
+export const HOLDER_MOUNTS = ['--bind', '/proc', '/proc', '--dev-bind', '/dev', '/dev'];
 
 /** On the host it stays empty: each rehearsal mounts its own in this place. */
-export function makeStageTemp(places: Places): string {
+export function makeThrowawayTemp(places: Places): string {
   const temp = join(places.cache, 'stage', 'temp');
   mkdirSync(temp, { recursive: true, mode: 0o700 });
   return realPathOf(temp);
@@ -61,11 +34,11 @@ function withBoundedDevices(argv: string[], temp: string): string[] {
   return argv.toSpliced(argv.lastIndexOf('--'), 0, ...bounds);
 }
 
-/** Turns an ordinary boundary into a stage, whose mounts `holder` keeps. */
-export function stageOf(
+/** Lays overlays over an ordinary boundary. `holder` keeps their mounts: see `native/stage.c`. */
+export function withOverlays(
   ordinary: { wrapper: Wrapper; env: Record<string, string>; plan: Mount[] },
   { holder, temp, spaceMb }: { holder: Loopback; temp: string; spaceMb: number },
-): Stage {
+): ThrowawayBoundary {
   const { wrapper, env, plan } = ordinary;
   const folder = dirname(temp);
   const overlays = foldersToOverlay(plan, temp);
@@ -89,6 +62,6 @@ export function stageOf(
       const { bavail, ffree } = statfsSync(inside(folder));
       return bavail === 0 || ffree === 0;
     },
-    strike: () => holder.close(),
+    dispose: () => holder.close(),
   };
 }

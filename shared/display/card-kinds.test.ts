@@ -1,5 +1,7 @@
 import { expect, it } from 'vitest';
-import { questionOf } from './wording';
+import { describeCard } from './card-kinds';
+
+const questionOf = (card) => describeCard(card).question;
 
 const git = { access: 'write', scope: 'git', path: '/work/.git' };
 const card: any = { kind: 'grant', confined: true, grants: { network: false, paths: [git] } };

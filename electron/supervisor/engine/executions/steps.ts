@@ -1,0 +1,40 @@
+import type { LaunchSpec } from '../../base/process/launch-spec';
+import type { PreparedStep } from '../launch/launch';
+import type { Sandbox } from '../sandbox/sandbox';
+import type { Environment } from '../sessions/environment';
+import type { Sessions } from '../sessions/sessions';
+import type { LiveExecution } from './live-execution';
+import type { Program } from './request';
+
+/** A step of every execution's launch. `supervisor.ts` lists them in their order. */
+export interface ExecutionStep {
+  /** `dialect` is the language of the command's text. */
+  prepare(
+    live: LiveExecution,
+    spec: LaunchSpec,
+    dialect: Program['dialect'],
+  ): Promise<PreparedStep>;
+  /** Prepares the same again for a durable job that ran on while no supervisor was there. */
+  rejoin?(live: LiveExecution): Promise<PreparedStep>;
+}
+
+/** Turns the authority into a boundary, and afterwards explains a failure that it may have caused. */
+export function sandboxStep(sandbox: Sandbox, sessions: Sessions): ExecutionStep {
+  const confine = async (live: LiveExecution, env: Environment): Promise<PreparedStep> => {
+    const session = sessions.get(live.record.session_id);
+    const { conclude, ...changes } = await sandbox.confine(session, live.authority, env);
+    return {
+      changes,
+      finish: async (result) =>
+        conclude(result?.execution ?? live.record, result?.outputTail ?? ''),
+    };
+  };
+  return {
+    prepare: (live, spec) => confine(live, spec.env),
+    async rejoin(live): Promise<PreparedStep> {
+      if (live.authority.confinement !== 'kernel') return {};
+      // A path of its boundary may be gone by now, and the job goes on all the same.
+      return confine(live, sessions.environment(live.record.session_id)).catch(() => ({}));
+    },
+  };
+}

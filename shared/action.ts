@@ -1,0 +1,14 @@
+import { z } from 'zod';
+
+/** Something that an agent wants to do. Only some kinds belong to an execution. */
+export const actionSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('run'), execution_id: z.string() }),
+  z.object({ kind: z.literal('evaluate'), execution_id: z.string() }),
+  /** A running command's connection to `host:port`. */
+  z.object({ kind: z.literal('connect'), execution_id: z.string(), destination: z.string() }),
+]);
+export type Action = z.infer<typeof actionSchema>;
+
+export function executionIdOfAction(action: Action): string | undefined {
+  return 'execution_id' in action ? action.execution_id : undefined;
+}

@@ -1,0 +1,80 @@
+import type { Card } from '../approval';
+import type { Grants, PathGrant } from '../boundary';
+
+/** How a card reads in the window, on the command line and in a notification. */
+export interface CardDescription {
+  /** The card's heading. */
+  question: string;
+  /** Follows the session's name, as in "shop asks to run a command". */
+  request: string;
+  /** What it is about, in the agent's own text. */
+  subject: string;
+  /** Why it cannot be rehearsed, where it cannot. */
+  noRehearsal?: string;
+}
+
+const PATH_NOUNS: Record<PathGrant['scope'], string> = {
+  file: 'one file',
+  tree: 'one folder',
+  socket: 'one socket',
+  git: 'writes to .git',
+};
+
+const NO_SANDBOX = 'Run with no sandbox?';
+
+function summarizeGrants({ network, paths }: Grants): string {
+  const parts: string[] = [];
+  if (network === true) parts.push('network');
+  else if (network) parts.push(network.length === 1 ? 'one host' : `${network.length} hosts`);
+  const [first] = paths;
+  if (first) {
+    const single = paths.length === 1 || paths.every(({ scope }) => scope === 'git');
+    parts.push(single ? PATH_NOUNS[first.scope] : `${paths.length} paths`);
+  }
+  return parts.join(' and ');
+}
+
+function grantQuestion({ confined, grants, reason }: Card): string {
+  if (!confined) return NO_SANDBOX;
+  const reach = summarizeGrants(grants);
+  // With a reason, more is in doubt than the grants: the command itself, or a part of it.
+  return reason ? `Run this, with ${reach}?` : `Allow ${reach}?`;
+}
+
+/** There is no default, so the compiler refuses a kind of card that has no description. */
+export function describeCard(card: Card): CardDescription {
+  switch (card.kind) {
+    case 'command':
+      return {
+        question: card.confined ? 'Run this command?' : NO_SANDBOX,
+        request: 'asks to run a command',
+        subject: card.command,
+      };
+    case 'grant':
+      return {
+        question: grantQuestion(card),
+        request: 'asks for more access',
+        subject: card.command,
+      };
+    case 'bypass':
+      return {
+        question: NO_SANDBOX,
+        request: 'asks to run with no sandbox',
+        subject: card.command,
+      };
+    case 'live_eval':
+      return {
+        question: 'Evaluate code with no sandbox?',
+        request: 'asks to evaluate code with no sandbox',
+        subject: card.command,
+        noRehearsal: 'Live Eval runs in no sandbox, so it cannot be rehearsed.',
+      };
+    case 'host':
+      return {
+        question: 'Let it reach this host?',
+        request: 'asks to reach a host',
+        subject: card.command,
+        noRehearsal: 'Only a command that has not started can be rehearsed.',
+      };
+  }
+}
