@@ -6,8 +6,9 @@ import {
   readFileSync,
   rmdirSync,
   rmSync,
+  statSync,
 } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { findElectron } from '../../electron/cli/electron-runtime';
 import { installationRoot } from '../../electron/supervisor/base/runtime/installation';
 import { type Command, isRoot, runQuietly } from '../setup/programs';
@@ -37,12 +38,33 @@ export function giveToOrdinaryUser(folder: string): void {
   if (isRoot()) chownSync(folder, ORDINARY_ID, ORDINARY_ID);
 }
 
+export interface Rerun extends Tally {
+  /** The user that the tests ran as. */
+  uid: number;
+  /** The files that ran at least one test, and passed all of theirs. */
+  passedFiles: string[];
+}
+
+function readRerun(report: string, checkout: string): Rerun {
+  const json = readFileSync(report, 'utf8');
+  const { testResults } = JSON.parse(json) as {
+    testResults: { name: string; assertionResults: { status: string }[] }[];
+  };
+  const passedFiles = testResults
+    .filter(
+      ({ assertionResults: tests }) =>
+        tests.length > 0 && tests.every(({ status }) => status === 'passed'),
+    )
+    .map(({ name }) => relative(checkout, name));
+  return { ...tallyVitest(json), uid: statSync(report).uid, passedFiles: passedFiles.sort() };
+}
+
 /**
  * Runs test files in a vitest of their own as an ordinary user, and rejects with their output if
  * one fails. The checkout and Electron may lie under root's home, which that user cannot enter, so
  * a private mount namespace shows them in an open place.
  */
-export async function rerunAsOrdinaryUser(testFiles: string[]): Promise<Tally> {
+export async function rerunAsOrdinaryUser(testFiles: string[]): Promise<Rerun> {
   const stage = mkdtempSync('/var/tmp/wd-user-');
   chmodSync(stage, 0o755);
   const binds: [source: string, target: string][] = [];
@@ -80,7 +102,7 @@ export async function rerunAsOrdinaryUser(testFiles: string[]): Promise<Tally> {
     await runQuietly(command, {
       env: { HOME: home, PATH: path, LANG: 'C.UTF-8', ELECTRON_RUN_AS_NODE: '1' },
     });
-    return tallyVitest(readFileSync(report, 'utf8'));
+    return readRerun(report, checkout);
   } finally {
     // Not recursive, so that nothing could be deleted through a mount.
     for (const [, target] of binds) rmdirSync(target);

@@ -8,10 +8,8 @@ test('launching and confinement work for an ordinary user', { timeout: 300_000 }
   const files = readdirSync(SANDBOX_TESTS)
     .filter((name) => name.endsWith('.test.ts'))
     .map((name) => `${SANDBOX_TESTS}/${name}`);
-  const tally = await rerunAsOrdinaryUser([
-    'electron/supervisor/base/process/launch.test.ts',
-    ...files,
-  ]);
-  expect(tally.failed).toBe(0);
-  expect(tally.passed).toBeGreaterThan(files.length);
+  files.push('electron/supervisor/base/process/launch.test.ts');
+  const { uid, passedFiles } = await rerunAsOrdinaryUser(files);
+  expect(uid).not.toBe(0);
+  expect(passedFiles).toEqual(files.sort());
 });
