@@ -57,6 +57,10 @@ export type CommandCard = z.infer<typeof commandCardSchema>;
 export const cardSchema = z.discriminatedUnion('kind', [commandCardSchema]);
 export type Card = z.infer<typeof cardSchema>;
 
+export function isCommandCard(card: Card): card is CommandCard {
+  return 'execution_id' in card && 'command' in card;
+}
+
 /** One line of the audit trail. */
 export const decisionSchema = z.object({
   /** Absent from decisions that were stored in format 1. */

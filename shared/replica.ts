@@ -1,6 +1,7 @@
 import type { EventBatch, OperatorEvent, Snapshot, Status } from './api/events';
 import type { Card } from './approval';
 import type { Execution } from './execution';
+import type { InboxItem } from './inbox';
 import { isClosedTaskRun, type Session } from './session';
 
 /** A task can close a session every minute, in a window that stays open for weeks. */
@@ -18,6 +19,7 @@ export interface Replica {
   /** Executions that have not finished. */
   live: ReadonlyMap<string, Execution>;
   cards: ReadonlyMap<string, Card>;
+  items: ReadonlyMap<string, InboxItem>;
 }
 
 export function replicaOf(snapshot: Snapshot, epoch: number): Replica {
@@ -27,6 +29,7 @@ export function replicaOf(snapshot: Snapshot, epoch: number): Replica {
     sessions: new Map(snapshot.sessions.map((session) => [session.id, session])),
     live: new Map(snapshot.executions.map((execution) => [execution.execution_id, execution])),
     cards: new Map(snapshot.cards.map((card) => [card.id, card])),
+    items: new Map(snapshot.items?.map((item) => [item.id, item])),
   };
 }
 
@@ -63,12 +66,15 @@ export function applyEvents(state: Replica, events: readonly OperatorEvent[]): R
   const sessionChanges = new Map<string, Session | undefined>();
   const liveChanges = new Map<string, Execution | undefined>();
   const cardChanges = new Map<string, Card | undefined>();
+  const itemChanges = new Map<string, InboxItem | undefined>();
   for (const event of events) {
     if (event.type === 'status') status = event.status;
     else if (event.type === 'session') sessionChanges.set(event.session.id, event.session);
     else if (event.type === 'session_removed') sessionChanges.set(event.id, undefined);
     else if (event.type === 'card') cardChanges.set(event.card.id, event.card);
     else if (event.type === 'card_closed') cardChanges.set(event.id, undefined);
+    else if (event.type === 'item') itemChanges.set(event.item.id, event.item);
+    else if (event.type === 'item_closed') itemChanges.set(event.id, undefined);
     else if (event.type === 'execution') {
       const { execution } = event;
       liveChanges.set(
@@ -81,10 +87,12 @@ export function applyEvents(state: Replica, events: readonly OperatorEvent[]): R
   if (sessions.size > state.sessions.size) sessions = withoutOldTaskRuns(sessions);
   const live = withChanges(state.live, liveChanges);
   const cards = withChanges(state.cards, cardChanges);
+  const items = withChanges(state.items, itemChanges);
   const unchanged =
     status === state.status &&
     sessions === state.sessions &&
     live === state.live &&
-    cards === state.cards;
-  return unchanged ? state : { epoch: state.epoch, status, sessions, live, cards };
+    cards === state.cards &&
+    items === state.items;
+  return unchanged ? state : { epoch: state.epoch, status, sessions, live, cards, items };
 }

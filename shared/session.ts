@@ -21,6 +21,17 @@ export const clientSchema = z.object({
 });
 export type Client = z.infer<typeof clientSchema>;
 
+/** `unknown` where the client does not tell. */
+export const agentStateSchema = z.enum([
+  'working',
+  'asking',
+  'finished',
+  'idle',
+  'gone',
+  'unknown',
+]);
+export type AgentState = z.infer<typeof agentStateSchema>;
+
 export const sessionSchema = z.object({
   id: z.string(),
   name: z.string(),
@@ -37,6 +48,13 @@ export const sessionSchema = z.object({
   connected: z.boolean(),
   branch: z.string().optional(),
   client: clientSchema.optional(),
+  agent_state: agentStateSchema.optional(),
+  /** From its first prompt, until the operator renames the session. */
+  title: z.string().optional(),
+  /** The agent's last words. */
+  last_message: z.string().optional(),
+  /** What the agent's own tools are doing now, such as "Editing guide/install.md". */
+  doing: z.string().optional(),
   /** Names of environment variables that its commands do not get. */
   withheld: z.array(z.string()),
   /** The task that this session is a run of. */

@@ -10,6 +10,7 @@ import { registerHistory } from './commands/history';
 import { registerHook } from './commands/hook';
 import { registerHost } from './commands/host';
 import { registerHostCards } from './commands/host-cards';
+import { registerInbox } from './commands/inbox';
 import { registerLaunch } from './commands/launch';
 import { registerMcp } from './commands/mcp';
 import { registerOutput } from './commands/output';
@@ -34,6 +35,7 @@ const COMMANDS = [
   registerCall,
   registerWait,
   registerSession,
+  registerInbox,
   registerApprovals,
   registerRehearse,
   registerRules,

@@ -9,7 +9,13 @@ export const REST_MS = 500;
 /** For this long after the page asks for something, it gets each result as it comes. */
 export const ATTENTION_MS = 1000;
 
-const URGENT: ReadonlySet<OperatorEvent['type']> = new Set(['card', 'card_closed', 'view']);
+const URGENT: ReadonlySet<OperatorEvent['type']> = new Set([
+  'card',
+  'card_closed',
+  'item',
+  'item_closed',
+  'view',
+]);
 /** The page repeats these with no operator present. `pacing.spec.ts` checks the list against it. */
 const AUTOMATIC: ReadonlySet<MethodName> = new Set(['output.preview', 'output.read', 'ports.list']);
 

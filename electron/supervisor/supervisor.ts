@@ -204,6 +204,7 @@ export class Supervisor {
       sessions: this.sessions.recent(),
       executions: this.executions.allLive().map((live) => live.record),
       cards: this.approvals.inbox.list(),
+      items: this.approvals.items.list(),
     };
   }
 

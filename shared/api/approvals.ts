@@ -1,10 +1,11 @@
 import { z } from 'zod';
-import { approvalScopeSchema, cardSchema } from '../approval';
+import { approvalScopeSchema, commandCardSchema } from '../approval';
 import { MAX_LABEL_CHARS } from '../limits';
 import { id, method, nothing } from './method';
 
 export const approvalsApi = {
-  'approvals.list': method({}, z.array(cardSchema)),
+  /** Only the cards about a command. `inbox.list` has everything. */
+  'approvals.list': method({}, z.array(commandCardSchema)),
   'approvals.approve': method(
     {
       id,

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { cardSchema } from '../approval';
 import { sandboxHealthSchema } from '../boundary';
 import { executionSchema } from '../execution';
+import { inboxItemSchema } from '../inbox';
 import { sessionSchema } from '../session';
 import { transcriptEventSchema } from '../transcript-event';
 
@@ -52,6 +53,8 @@ export const operatorEventSchema = z.discriminatedUnion('type', [
   }),
   z.object({ type: z.literal('card'), card: cardSchema }),
   z.object({ type: z.literal('card_closed'), id: z.string() }),
+  z.object({ type: z.literal('item'), item: inboxItemSchema }),
+  z.object({ type: z.literal('item_closed'), id: z.string() }),
   z.object({ type: z.literal('transcript'), event: transcriptEventSchema }),
   z.object({ type: z.literal('status'), status: statusSchema }),
   /** A list that screens fetch for themselves, such as `rules` or `tasks`, is out of date. */
@@ -75,5 +78,7 @@ export const snapshotSchema = z.object({
   /** Every execution that has not finished. */
   executions: z.array(executionSchema),
   cards: z.array(cardSchema),
+  /** A remote host with an older Watchdeck sends none. */
+  items: z.array(inboxItemSchema).optional(),
 });
 export type Snapshot = z.infer<typeof snapshotSchema>;

@@ -3,6 +3,7 @@ import { approvalsApi } from './approvals';
 import type { EventBatch } from './events';
 import { executionsApi } from './executions';
 import { historyApi } from './history';
+import { inboxApi } from './inbox';
 import { networkApi } from './network';
 import { outputApi } from './output';
 import { permissionsApi } from './permissions';
@@ -18,6 +19,7 @@ export const operatorApi = {
   ...approvalsApi,
   ...executionsApi,
   ...historyApi,
+  ...inboxApi,
   ...outputApi,
   ...networkApi,
   ...permissionsApi,

@@ -16,7 +16,7 @@ const SCOPE_WORDS: Record<PathGrant['scope'], string> = {
 };
 
 /** Nothing is cut short: the operator approves exactly this. */
-function printCard(card: Card): string {
+export function printCard(card: Card): string {
   const { question, subject } = describeCard(card);
   const { network, paths } = card.grants;
   const facts: (readonly [string, string | undefined | false])[] = [
@@ -77,7 +77,7 @@ export function registerApprovals(program: Command): void {
     });
   program
     .command('approve')
-    .description('allow what a card asks')
+    .description('allow what a card or an inbox item asks')
     .argument('<id>')
     .addOption(
       new Option('--for <scope>', 'how long to remember it')
@@ -101,7 +101,7 @@ export function registerApprovals(program: Command): void {
     });
   program
     .command('deny')
-    .description('refuse what a card asks')
+    .description('refuse what a card or an inbox item asks')
     .argument('<id>')
     .option('--note <text>', 'words for the agent')
     .addOption(jsonOption())

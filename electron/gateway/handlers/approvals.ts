@@ -4,13 +4,13 @@ import type { Handlers } from '../rpc/api';
 
 export function approvalHandlers({ inbox }: OperatorFace): Handlers<typeof approvalsApi> {
   return {
-    'approvals.list': () => inbox.list(),
-    'approvals.approve': (answer) => {
-      inbox.approve(answer);
+    'approvals.list': () => inbox.commandCards(),
+    'approvals.approve': async (answer) => {
+      await inbox.approve(answer);
       return null;
     },
-    'approvals.deny': (answer) => {
-      inbox.deny(answer);
+    'approvals.deny': async (answer) => {
+      await inbox.deny(answer);
       return null;
     },
   };

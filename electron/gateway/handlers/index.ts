@@ -4,6 +4,7 @@ import type { Handlers } from '../rpc/api';
 import { approvalHandlers } from './approvals';
 import { executionHandlers } from './executions';
 import { historyHandlers } from './history';
+import { inboxHandlers } from './inbox';
 import { networkHandlers } from './network';
 import { outputHandlers } from './output';
 import { permissionHandlers } from './permissions';
@@ -22,6 +23,7 @@ export function operatorHandlers(
     ...approvalHandlers(operator),
     ...executionHandlers(operator),
     ...historyHandlers(operator),
+    ...inboxHandlers(operator),
     ...outputHandlers(operator),
     ...networkHandlers(operator),
     ...permissionHandlers(operator),

@@ -9,6 +9,7 @@ import { appliedSettings } from '../features/jobs/applied-settings';
 import type { Supervisor } from '../supervisor';
 import { ExecutionOperations } from './execution-operations';
 import { HistoryQueries } from './history-queries';
+import { InboxOperations } from './inbox-operations';
 
 type Part<Name extends keyof Supervisor, Member extends keyof Supervisor[Name]> = Pick<
   Supervisor[Name],
@@ -26,7 +27,7 @@ export class OperatorFace {
     'sessions',
     'all' | 'get' | 'getOpen' | 'create' | 'draft' | 'environment'
   >;
-  readonly inbox: Pick<Supervisor['approvals']['inbox'], 'list' | 'approve' | 'deny'>;
+  readonly inbox: InboxOperations;
   readonly permissions: Part<'permissions', 'rules' | 'explain'>;
   readonly network: Part<'network', 'hostCards' | 'hasLoopbacks'>;
   readonly ports: Part<'ports', 'list' | 'publish' | 'close'>;
@@ -39,7 +40,7 @@ export class OperatorFace {
     this.executions = new ExecutionOperations(supervisor);
     this.history = new HistoryQueries(supervisor);
     this.sessions = supervisor.sessions;
-    this.inbox = supervisor.approvals.inbox;
+    this.inbox = new InboxOperations(supervisor.approvals);
     this.permissions = supervisor.permissions;
     this.network = supervisor.network;
     this.ports = supervisor.ports;

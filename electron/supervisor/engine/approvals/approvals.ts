@@ -5,18 +5,21 @@ import type { ActionRequest, Answer, Verdict } from '../permissions/verdict';
 import type { AskerParts } from './asker';
 import { Asker } from './asker';
 import { Inbox } from './inbox';
+import { InboxItems } from './inbox-items';
 import type { VerdictListener } from './pending-action';
 import { PendingAction } from './pending-action';
 
 /** The one way to ask. For every kind of action it judges, records, asks, times out and judges again. */
 export class Approvals {
   readonly inbox: Inbox;
+  readonly items: InboxItems;
   private readonly asker: Asker;
   private readonly decisions: DecisionStore;
   private readonly pending = new Set<PendingAction>();
 
   constructor(private readonly parts: Omit<AskerParts, 'inbox'>) {
     this.inbox = new Inbox(parts.services);
+    this.items = new InboxItems(parts.services);
     this.asker = new Asker({ ...parts, inbox: this.inbox });
     this.decisions = new DecisionStore(parts.services.database);
   }
