@@ -50,6 +50,8 @@ export const commandCardSchema = cardBaseSchema.extend({
   command: z.string(),
   cwd: z.string(),
   tty: z.boolean(),
+  /** A part of the command discards uncommitted work. */
+  destroys_work: z.boolean().optional(),
 });
 export type CommandCard = z.infer<typeof commandCardSchema>;
 

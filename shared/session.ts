@@ -47,6 +47,8 @@ export const sessionSchema = z.object({
   owners: z.array(z.string()),
   connected: z.boolean(),
   branch: z.string().optional(),
+  /** The main working folder of its repository, which is the same for all its worktrees. */
+  repository: z.string().optional(),
   client: clientSchema.optional(),
   agent_state: agentStateSchema.optional(),
   /** From its first prompt, until the operator renames the session. */
@@ -55,6 +57,10 @@ export const sessionSchema = z.object({
   last_message: z.string().optional(),
   /** What the agent's own tools are doing now, such as "Editing guide/install.md". */
   doing: z.string().optional(),
+  /** What the session has changed in its workspace, once that is known. */
+  changes: z
+    .object({ files: z.number(), added_lines: z.number(), removed_lines: z.number() })
+    .optional(),
   /** Names of environment variables that its commands do not get. */
   withheld: z.array(z.string()),
   /** The task that this session is a run of. */
@@ -64,6 +70,20 @@ export const sessionSchema = z.object({
   automatic: z.boolean().optional(),
 });
 export type Session = z.infer<typeof sessionSchema>;
+
+/** What the operator knows a session by. */
+export function titleOfSession({ title, name }: Session): string {
+  return title ?? name;
+}
+
+/** Whether its settings let commands run with no sandbox. */
+export function runsDirect({
+  mode,
+  tier,
+  tier_pinned,
+}: Pick<Session, 'mode' | 'tier' | 'tier_pinned'>): boolean {
+  return tier === 'danger-full-access' || (mode === 'full-access' && !tier_pinned);
+}
 
 export function isClosedTaskRun({ task, closed_at }: Session): boolean {
   return task !== undefined && closed_at !== undefined;

@@ -14,7 +14,7 @@ test('a card says who asks for what, survives a reload, and runs on a click', as
   await stage.watch('viewed');
   const agent = await SocketAgent.start(stage, 'asker');
   const result = agent.as('/root/tests').ask('echo allowed', NETWORK);
-  await expect(stage.statusZone).toContainText('1 approval');
+  await expect(stage.statusZone).toContainText('1 needs you');
   await expect(stage.sidebar).toContainText('waiting for you');
   await stage.page.reload();
   await expect(stage.page).toHaveTitle('(1) Watchdeck');

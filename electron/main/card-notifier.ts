@@ -1,3 +1,4 @@
+import { summarizeEntry } from '@shared/display/inbox-entries';
 import { Notification } from 'electron';
 import type { MainWindow } from './main-window';
 import { cardNotificationText } from './notification-text';
@@ -10,7 +11,7 @@ function keyOf({ host, card }: WaitingCard): string {
   return `${host}/${card.id}`;
 }
 
-/** Tells an operator who is looking elsewhere, once, that an agent is blocked. */
+/** Tells an operator who is looking elsewhere, once, that something waits in the inbox. */
 export class CardNotifier {
   private waiting: WaitingCard[] = [];
   /** The open cards that the operator was told of, each with its notification if it had one. */
@@ -48,6 +49,7 @@ export class CardNotifier {
     const notification = new Notification({
       title: others > 0 ? `${title}, and ${others} more` : title,
       body,
+      silent: !summarizeEntry(waiting.card).blocks,
     });
     notification.on('click', () =>
       this.window.show({ type: 'card', host: waiting.host, id: waiting.card.id }),

@@ -1,6 +1,6 @@
 import { LOCAL_HOST } from '@shared/api/desktop-bridge';
-import { describeCard } from '@shared/display/card-kinds';
 import { revealHiddenCharacters } from '@shared/display/hidden-characters';
+import { summarizeEntry } from '@shared/display/inbox-entries';
 import { maskSecrets } from '@shared/secrets';
 import type { WaitingCard } from './overview';
 
@@ -28,9 +28,9 @@ export function cardNotificationText(
   { host, sessionName, card }: WaitingCard,
   platform: NodeJS.Platform,
 ): NotificationText {
-  const name = plainLine(sessionName, MAX_NAME_CHARS);
+  const name = plainLine(sessionName ?? 'Watchdeck', MAX_NAME_CHARS);
   const who = host === LOCAL_HOST ? name : `${name} on ${host}`;
-  const { request, subject } = describeCard(card);
+  const { request, subject } = summarizeEntry(card);
   const body = plainLine(subject, MAX_BODY_CHARS);
   return {
     title: `${who} ${request}`,

@@ -1,6 +1,6 @@
 import type { WindowCommand } from '@shared/api/desktop-bridge';
 import { useEffect } from 'react';
-import { goToCard, goToOldestCard } from '../features/inbox/inbox-store';
+import { goToCard, goToTopOfInbox } from '../features/inbox/inbox-store';
 import { stepSession } from '../features/sessions/session-list';
 import { SHORTCUTS, useShortcut } from '../features/shortcuts/shortcuts';
 import { closeDialog, openDialog } from '../stores/dialogs';
@@ -45,5 +45,5 @@ export function useWindowCommands(): void {
   useShortcut(SHORTCUTS.previousSession, () => stepSession(-1));
   useShortcut(SHORTCUTS.nextRegion, focusNextRegion);
   useShortcut(SHORTCUTS.message, writeToSelectedAgent);
-  useShortcut(SHORTCUTS.inbox, goToOldestCard);
+  useShortcut(SHORTCUTS.inbox, goToTopOfInbox);
 }

@@ -1,5 +1,7 @@
 import type { Card } from '@shared/approval';
+import { byUrgency } from '@shared/display/inbox-entries';
 import type { Execution } from '@shared/execution';
+import type { InboxItem } from '@shared/inbox';
 import type { Replica } from '@shared/replica';
 import type { Session } from '@shared/session';
 import { useMemo } from 'react';
@@ -33,6 +35,16 @@ function useAcrossHosts<Item extends { created_at: number }>(pick: Pick<Item>): 
 
 export function useAllCards(): Hosted<Card>[] {
   return useAcrossHosts((state) => state.cards);
+}
+
+/** All that waits for the operator, the most urgent first. */
+export function useInboxEntries(): Hosted<Card | InboxItem>[] {
+  const cards = useAllCards();
+  const items = useAcrossHosts((state) => state.items);
+  return useMemo(
+    () => [...cards, ...items].sort((a, b) => byUrgency(a.item, b.item)),
+    [cards, items],
+  );
 }
 
 export function useAllLive(): Hosted<Execution>[] {

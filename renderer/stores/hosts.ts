@@ -3,6 +3,7 @@ import type { Status } from '@shared/api/events';
 import { shortenPath } from '@shared/display/paths';
 import type { Replica } from '@shared/replica';
 import type { Session } from '@shared/session';
+import { titleOfSession } from '@shared/session';
 import { create } from 'zustand';
 
 export interface HostsStore {
@@ -31,7 +32,10 @@ export function useSession(host: string, sessionId: string): Session | undefined
 }
 
 export function useSessionName(host: string, sessionId: string): string {
-  return useHosts(({ states }) => states.get(host)?.sessions.get(sessionId)?.name ?? sessionId);
+  return useHosts(({ states }) => {
+    const session = states.get(host)?.sessions.get(sessionId);
+    return session ? titleOfSession(session) : sessionId;
+  });
 }
 
 /** Gives a function that writes that host's paths as `~/...`. */

@@ -1,4 +1,4 @@
-import type { Card } from '../approval';
+import { type Card, isCommandCard } from '../approval';
 import type { Grants, PathGrant } from '../boundary';
 
 /** How a card reads in the window, on the command line and in a notification. */
@@ -39,6 +39,11 @@ function grantQuestion({ confined, grants, reason }: Card): string {
   const reach = summarizeGrants(grants);
   // With a reason, more is in doubt than the grants: the command itself, or a part of it.
   return reason ? `Run this, with ${reach}?` : `Allow ${reach}?`;
+}
+
+/** What makes a card graver than most. It shows even while the card is collapsed. */
+export function dangerOf(card: Card): string | undefined {
+  return isCommandCard(card) && card.destroys_work ? 'Destroys uncommitted work' : undefined;
 }
 
 /** There is no default, so the compiler refuses a kind of card that has no description. */

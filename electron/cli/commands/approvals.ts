@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { type ApprovalScope, approvalScopeSchema, type Card } from '@shared/approval';
 import type { PathGrant } from '@shared/boundary';
-import { describeCard } from '@shared/display/card-kinds';
+import { dangerOf, describeCard } from '@shared/display/card-kinds';
 import { warningsOf } from '@shared/display/card-warnings';
 import { WatchdeckError } from '@shared/errors';
 import { type Command, Option } from 'commander';
@@ -21,6 +21,7 @@ export function printCard(card: Card): string {
   const { network, paths } = card.grants;
   const facts: (readonly [string, string | undefined | false])[] = [
     ['Asks', question],
+    ['Danger', dangerOf(card)],
     ['From', `${card.owner} in session ${card.session_id}, at ${timeCell(card.created_at)}`],
     ['Command', subject],
     ['Folder', card.cwd],

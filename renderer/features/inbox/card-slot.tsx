@@ -1,17 +1,23 @@
 import type { Card } from '@shared/approval';
-import { describeCard } from '@shared/display/card-kinds';
-import { ShieldOff } from 'lucide-react';
+import { dangerOf } from '@shared/display/card-kinds';
+import { firstLine } from '@shared/display/first-line';
+import { summarizeEntry } from '@shared/display/inbox-entries';
+import type { InboxItem } from '@shared/inbox';
+import { isCard } from '@shared/inbox';
 import { type ReactElement, useEffect, useRef, useState } from 'react';
-import { useIsConnected } from '../../stores/hosts';
-import { showResult } from '../../stores/show-result';
-import { Age } from '../../ui/age';
-import { CommandLine } from '../../ui/agent-text';
+import { useShortPath } from '../../stores/hosts';
+import { AgentText, CommandLine } from '../../ui/agent-text';
 import { oncePerPress } from '../../ui/once-per-press';
-import { SessionName } from '../hosts/session-name';
+import type { Tone } from '../../ui/tone';
+import { EntryHeading } from './entry-heading';
 import styles from './inbox.module.css';
 import { cardElementId, goToCard } from './inbox-store';
+import { ItemActions } from './item-actions';
+import { ItemBody } from './item-body';
 import { OpenCard } from './open-card';
+import { QuestionForm } from './question-form';
 import type { Slot } from './slots';
+import type { SlotControls } from './use-answering';
 
 interface CardSlotProps {
   slot: Slot;
@@ -25,7 +31,8 @@ interface CardSlotProps {
 
 export function CardSlot(props: CardSlotProps): ReactElement {
   const { slot, open, place, othersWait, onMoveUp, onKeyboardAnswer } = props;
-  const { key, host, item: card, closed } = slot;
+  const { key, host, item: entry, closed } = slot;
+  const { heading } = summarizeEntry(entry);
   const element = useRef<HTMLLIElement>(null);
   const height = useRef(0);
   const [answer, setAnswer] = useState('Closed');
@@ -44,31 +51,28 @@ export function CardSlot(props: CardSlotProps): ReactElement {
       <li style={{ height: height.current }}>
         <button type="button" className={styles.closed} onClick={oncePerPress(onMoveUp)}>
           <strong>{answer}</strong>
-          <CommandLine command={card.command} />
+          <Subject host={host} entry={entry} />
           {othersWait && <span className={styles.aside}>Click for the next card</span>}
         </button>
       </li>
     );
   }
+  const controls = { place, isOpen: open, onAnswer: setAnswer, onKeyboardAnswer };
+  // A finished turn is short, and its few links are worth having in sight.
+  const isExpanded = open || entry.kind === 'finished';
   return (
     <li ref={element}>
       <article
         id={cardElementId(key)}
         className={styles.card}
-        aria-label={describeCard(card).question}
-        data-tone={card.confined ? 'warning' : 'danger'}
+        aria-label={heading}
+        data-tone={toneOf(entry)}
         data-open={open}
+        data-expanded={isExpanded}
         tabIndex={-1}
       >
-        {open ? (
-          <OpenCard
-            host={host}
-            card={card}
-            place={place}
-            heading={(shown) => <Heading host={host} card={shown} linked />}
-            onAnswer={setAnswer}
-            onKeyboardAnswer={onKeyboardAnswer}
-          />
+        {isExpanded ? (
+          <Expanded host={host} entry={entry} slot={controls} />
         ) : (
           <button
             type="button"
@@ -76,8 +80,8 @@ export function CardSlot(props: CardSlotProps): ReactElement {
             aria-expanded={false}
             onClick={() => goToCard(key)}
           >
-            <Heading host={host} card={card} />
-            <CommandLine command={card.command} />
+            <EntryHeading host={host} entry={entry} />
+            <Subject host={host} entry={entry} />
           </button>
         )}
       </article>
@@ -85,41 +89,44 @@ export function CardSlot(props: CardSlotProps): ReactElement {
   );
 }
 
-interface HeadingProps {
+interface EntryProps {
   host: string;
-  card: Card;
-  /** The session's name leads to the command's row, and so to what the agent did before it. */
-  linked?: boolean;
+  entry: Card | InboxItem;
 }
 
-function Heading({ host, card, linked }: HeadingProps): ReactElement {
-  const connected = useIsConnected(host);
-  const name = <SessionName host={host} sessionId={card.session_id} />;
+function toneOf(entry: Card | InboxItem): Tone {
+  if (!isCard(entry)) return entry.kind === 'finished' ? 'neutral' : 'warning';
+  return entry.confined && !dangerOf(entry) ? 'warning' : 'danger';
+}
+
+function Subject({ host, entry }: EntryProps): ReactElement {
+  const shorten = useShortPath(host);
+  const { subject } = summarizeEntry(entry);
+  if (isCard(entry) || entry.kind === 'permission') return <CommandLine command={subject} />;
+  if (entry.kind === 'protected_change') return <CommandLine command={shorten(subject)} />;
   return (
-    <span className={styles.heading}>
-      <strong className={styles.question}>
-        {!card.confined && <ShieldOff aria-hidden />}
-        {describeCard(card).question}
-      </strong>
-      <span className="muted">
-        {linked ? (
-          <button
-            type="button"
-            className={styles.asker}
-            title="Show it in the transcript"
-            onClick={() => void showResult({ host, executionId: card.execution_id })}
-          >
-            {name}
-          </button>
-        ) : (
-          name
-        )}{' '}
-        ·&nbsp;{card.owner}&nbsp;·{' '}
-        <span className={styles.age}>
-          <Age since={card.created_at} /> ago
-        </span>
-        {!connected && ' · out of reach'}
-      </span>
+    <span className="truncate">
+      <AgentText text={firstLine(subject)} />
     </span>
+  );
+}
+
+function Expanded({ host, entry, slot }: EntryProps & { slot: SlotControls }): ReactElement {
+  const heading = (shown: Card | InboxItem): ReactElement => (
+    <EntryHeading host={host} entry={shown} linked />
+  );
+  if (isCard(entry)) return <OpenCard host={host} card={entry} slot={slot} heading={heading} />;
+  return (
+    <>
+      {heading(entry)}
+      {entry.kind === 'question' ? (
+        <QuestionForm host={host} item={entry} slot={slot} />
+      ) : (
+        <>
+          <ItemBody host={host} item={entry} />
+          <ItemActions host={host} item={entry} slot={slot} />
+        </>
+      )}
+    </>
   );
 }

@@ -6,11 +6,13 @@ import { EmptyState } from '../../ui/screen';
 /** Says that nothing waits only where every host could have said otherwise. */
 export function EmptyInbox(): ReactElement {
   const hosts = useHosts((store) => store.hosts);
-  const stale = hosts.filter(({ state }) => state === 'stale').map(({ name }) => hostLabel(name));
+  const stale = hosts
+    .filter(({ state }) => state !== 'connected')
+    .map(({ name }) => hostLabel(name));
   if (stale.length === 0) {
     return (
       <EmptyState icon={CheckCheck} title="Nothing needs you">
-        When a command asks for more reach, its card appears here.
+        Cards, questions and finished turns appear here.
       </EmptyState>
     );
   }

@@ -19,7 +19,7 @@ export function goToCard(key: string): void {
   requestAnimationFrame(() => document.getElementById(cardElementId(key))?.focus());
 }
 
-export function goToOldestCard(): void {
+export function goToTopOfInbox(): void {
   useInbox.setState({ chosen: undefined });
   requestAnimationFrame(focusOpenCard);
 }

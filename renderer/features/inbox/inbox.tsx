@@ -1,13 +1,16 @@
+import { summarizeEntry } from '@shared/display/inbox-entries';
 import { type ReactElement, useEffect, useRef, useState } from 'react';
-import { useAllCards } from '../../stores/across-hosts';
+import { useInboxEntries } from '../../stores/across-hosts';
 import { CardSlot } from './card-slot';
+import { keepDraftsOf } from './drafts';
 import { EmptyInbox } from './empty-inbox';
 import styles from './inbox.module.css';
 import { focusOpenCard, useInbox } from './inbox-store';
 import { arrangeSlots, type Slot } from './slots';
 
 function useSlots(held: boolean): Slot[] {
-  const cards = useAllCards();
+  const cards = useInboxEntries();
+  useEffect(() => keepDraftsOf(cards.map(({ key }) => key)), [cards]);
   const [layout, setLayout] = useState({ cards, held, slots: arrangeSlots([], cards, held) });
   if (layout.cards !== cards || layout.held !== held) {
     setLayout({ cards, held, slots: arrangeSlots(layout.slots, cards, held) });
@@ -35,9 +38,12 @@ export function Inbox(): ReactElement {
   const chosen = useInbox((store) => store.chosen);
   const waiting = slots.filter((slot) => !slot.closed);
   const open = waiting.find((slot) => slot.key === chosen) ?? waiting[0];
-  // An open card stays open, with what was typed in it, even if an older one turns up.
+  // An open card stays open even if an older one turns up. What blocks no agent gives way.
   const openKey = open?.key;
-  useEffect(() => useInbox.setState({ chosen: openKey }), [openKey]);
+  const staysOpen = open !== undefined && summarizeEntry(open.item).blocks;
+  useEffect(() => {
+    if (staysOpen) useInbox.setState({ chosen: openKey });
+  }, [openKey, staysOpen]);
   // Some desktops have no tray and no badges, but every one shows titles.
   useEffect(() => {
     document.title = waiting.length > 0 ? `(${waiting.length}) Watchdeck` : 'Watchdeck';

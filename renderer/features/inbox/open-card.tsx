@@ -3,8 +3,8 @@ import type { ApprovalScope, Card } from '@shared/approval';
 import { describeCard } from '@shared/display/card-kinds';
 import { hasHiddenCharacters } from '@shared/display/hidden-characters';
 import { formatCount } from '@shared/display/quantities';
-import { type ReactElement, type ReactNode, useState } from 'react';
-import { attempt, call } from '../../stores/api';
+import type { ReactElement, ReactNode } from 'react';
+import { call } from '../../stores/api';
 import { useQuery } from '../../stores/query';
 import { AgentText, CodeBlock } from '../../ui/agent-text';
 import { Callout } from '../../ui/callout';
@@ -14,8 +14,11 @@ import { RehearseButton } from '../rehearsal/rehearse-button';
 import { CardActions } from './card-actions';
 import { CardNotes } from './card-notes';
 import { CardReach } from './card-reach';
+import { useDraft } from './drafts';
 import styles from './inbox.module.css';
 import { RememberRule } from './remember-rule';
+import type { SlotControls } from './use-answering';
+import { sendAnswer } from './use-answering';
 import { describeRemembered, withTrees } from './wording';
 
 /** Past this, a command may run on below its box, so the card says how long it is. */
@@ -26,12 +29,8 @@ const SHORT_JUSTIFICATION_CHARS = 120;
 interface OpenCardProps {
   host: string;
   card: Card;
-  /** Its index in the inbox. */
-  place: number;
+  slot: SlotControls;
   heading(card: Card): ReactNode;
-  /** Hears what the answer was, in a word or two. */
-  onAnswer(answer: string): void;
-  onKeyboardAnswer(): void;
 }
 
 function Justification({ text }: { text: string | undefined }): ReactElement | null {
@@ -44,32 +43,21 @@ function Justification({ text }: { text: string | undefined }): ReactElement | n
 }
 
 export function OpenCard(props: OpenCardProps): ReactElement {
-  const { host, card, place, heading, onAnswer, onKeyboardAnswer } = props;
-  const [trees, setTrees] = useState<Record<string, string>>({});
-  const [editedRules, setEditedRules] = useState<string>();
+  const { host, card, slot, heading } = props;
+  const [{ trees = {}, rules: editedRules }, change] = useDraft(host, card.id);
   const { id, command, justification, reason } = card;
   const rehearsal = useQuery(host, 'rehearsals.get', { id }, { topic: REHEARSALS_TOPIC }).data;
   const widened = Object.keys(trees).length > 0;
   const lines = command.split('\n').length;
   const isWordy = (justification?.length ?? 0) > SHORT_JUSTIFICATION_CHARS;
 
-  async function send(answer: string, sending: Promise<unknown>): Promise<boolean> {
-    onAnswer(answer);
-    const focused = document.activeElement;
-    const inbox = focused?.closest('aside');
-    const sent = await attempt(sending);
-    if (!sent) onAnswer('Closed');
-    // The button is about to go, and the keyboard would be left nowhere.
-    else if ([focused, document.body].includes(document.activeElement)) inbox?.focus();
-    return sent;
-  }
-
   function allow(scope: ApprovalScope): Promise<boolean> {
     const patterns = editedRules
       ?.split('\n')
       .map((rule) => rule.trim())
       .filter(Boolean);
-    return send(
+    return sendAnswer(
+      slot,
       scope === 'once' ? 'Allowed once' : `Allowed for the ${scope}`,
       call(host, 'approvals.approve', {
         id,
@@ -99,13 +87,18 @@ export function OpenCard(props: OpenCardProps): ReactElement {
           </p>
         )}
         {!isWordy && <Justification text={justification} />}
-        <CardReach host={host} card={card} trees={trees} onChooseTrees={setTrees}>
+        <CardReach
+          host={host}
+          card={card}
+          trees={trees}
+          onChooseTrees={(chosen) => change({ trees: chosen })}
+        >
           <RememberRule
             host={host}
             remember={card.remember}
             summary={describeRemembered(card, widened)}
             edited={editedRules}
-            onEdit={setEditedRules}
+            onEdit={(rules) => change({ rules })}
           />
         </CardReach>
         <CardNotes host={host} card={card} trees={trees} />
@@ -114,10 +107,9 @@ export function OpenCard(props: OpenCardProps): ReactElement {
       <CardActions
         host={host}
         card={card}
-        place={place}
+        slot={slot}
         onAllow={allow}
-        onDeny={(note) => send('Denied', call(host, 'approvals.deny', { id, note }))}
-        onKeyboardAnswer={onKeyboardAnswer}
+        onDeny={(note) => sendAnswer(slot, 'Denied', call(host, 'approvals.deny', { id, note }))}
       >
         {!describeCard(card).noRehearsal && (
           <RehearseButton host={host} cardId={id} state={rehearsal} />

@@ -3,6 +3,7 @@ import type { FileChange } from '@shared/rehearsal';
 import { type ReactElement, useState } from 'react';
 import { useShortPath } from '../../stores/hosts';
 import { AgentText } from '../../ui/agent-text';
+import { Diff } from '../../ui/diff';
 import { Chevron } from '../../ui/disclosure';
 import type { Tone } from '../../ui/tone';
 import styles from './rehearsal.module.css';
@@ -12,10 +13,6 @@ const KIND_TONES: Record<FileChange['kind'], Tone> = {
   changed: 'warning',
   created: 'success',
 };
-const LINE_TONES: Record<string, Tone> = { '+': 'success', '-': 'danger', '@': 'neutral' };
-/** Neighbouring lines that start alike, so that a long diff makes few elements. */
-const RUN_OF_LINES = /([^\n])[^\n]*(?:\n\1[^\n]*)*/g;
-
 interface FileChangeRowProps {
   host: string;
   change: FileChange;
@@ -58,15 +55,7 @@ export function FileChangeRow({ host, change, startsOpen }: FileChangeRowProps):
         {label}
         <Chevron open={open} />
       </button>
-      {open && (
-        <figure className={styles.diff} aria-label={`Diff of ${revealHiddenCharacters(name)}`}>
-          {diff.match(RUN_OF_LINES)?.map((lines, index) => (
-            <pre key={index} data-tone={LINE_TONES[lines.charAt(0)]}>
-              <AgentText text={lines} />
-            </pre>
-          ))}
-        </figure>
-      )}
+      {open && <Diff label={`Diff of ${revealHiddenCharacters(name)}`} diff={diff} />}
     </li>
   );
 }

@@ -13,9 +13,9 @@ export const SHORTCUTS = {
   previousSession: { chord: 'Alt+ArrowUp', label: 'Previous session' },
   nextRegion: { chord: 'F6', label: 'Next part of the window, also out of a terminal' },
   message: { chord: 'Mod+Shift+M', label: 'Send a message to the agent' },
-  inbox: { chord: 'Mod+Shift+A', label: 'Go to the oldest card' },
+  inbox: { chord: 'Mod+Shift+A', label: 'Go to the top of the inbox' },
   allow: { chord: 'Mod+Shift+Enter', label: 'Allow the focused card once' },
-  deny: { chord: 'Mod+Shift+D', label: 'Deny the focused card' },
+  deny: { chord: 'Mod+Shift+D', label: 'Deny the focused card, or dismiss the item' },
 } satisfies Record<string, Shortcut>;
 
 /** Acts on a chord anywhere in the window, once a press, unless what has the focus took it. */

@@ -4,7 +4,7 @@ import type { Execution } from '@shared/execution';
 import { eventCountOf, expiryOf, titleOf } from '@shared/transcript/status';
 import { Diamond, ShieldCheck, ShieldOff } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { type Hosted, useAllCards, useAllLive } from '../../stores/across-hosts';
+import { type Hosted, useAllLive, useInboxEntries } from '../../stores/across-hosts';
 import { useHostStatus } from '../../stores/hosts';
 import { showScreen } from '../../stores/navigation';
 import { showResult } from '../../stores/show-result';
@@ -16,14 +16,14 @@ import { Alerts } from './alerts';
 import styles from './status.module.css';
 
 export function StatusZone(): ReactElement {
-  const cards = useAllCards();
+  const waiting = useInboxEntries();
   const live = useAllLive();
   const status = useHostStatus(LOCAL_HOST);
   const started = live.filter(({ item }) => item.started_at !== undefined);
   const monitors = started.filter(({ item }) => item.kind === 'monitor');
   const running = started.length - monitors.length;
   const queued = live.filter(({ item }) => item.state === 'queued').length;
-  const [oldestCard] = cards;
+  const [mostUrgent] = waiting;
 
   function showSandbox(): void {
     chooseHost(LOCAL_HOST);
@@ -32,15 +32,15 @@ export function StatusZone(): ReactElement {
 
   return (
     <footer className={styles.zone}>
-      {oldestCard && (
+      {mostUrgent && (
         <button
           type="button"
           className={styles.item}
           data-tone="warning"
-          onClick={() => goToCard(oldestCard.key)}
+          onClick={() => goToCard(mostUrgent.key)}
         >
           <Diamond aria-hidden fill="currentColor" />
-          {formatCount(cards.length, 'approval')}
+          {waiting.length} {waiting.length === 1 ? 'needs' : 'need'} you
         </button>
       )}
       <button type="button" className={styles.item} onClick={() => showScreen('processes')}>

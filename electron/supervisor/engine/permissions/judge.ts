@@ -4,7 +4,7 @@ import { type Authority, NO_GRANTS, type SandboxHealth } from '@shared/boundary'
 import { WatchdeckError } from '@shared/errors';
 import type { PermissionRequest } from '@shared/execution';
 import { describeGrants } from '@shared/rule';
-import type { Session } from '@shared/session';
+import { runsDirect, type Session } from '@shared/session';
 import { realPathOf } from '../sandbox/real-path';
 import type { Case } from './case';
 import { type Standing, standingInEdits, standingWhenStrict } from './command-policy';
@@ -14,6 +14,7 @@ import { nameProfile, nearMiss, type Reach, reachOf, rememberedBypass } from './
 import { offerBypass, offerRules } from './remembering';
 import { denialOf, doubtOf, nameRule } from './restrictions';
 import { scanRefusal } from './static-scan';
+import { isDestructive } from './step-coverage';
 import type { Answer, Verdict } from './verdict';
 import { warningsFor } from './warnings';
 
@@ -27,10 +28,6 @@ export interface Conditions {
   /** False while the configuration or the policy file has never been read. */
   trusted: boolean;
   policy: Policy;
-}
-
-function runsDirect({ mode, tier, tier_pinned }: Session): boolean {
-  return tier === 'danger-full-access' || (mode === 'full-access' && !tier_pinned);
 }
 
 function checkRequest(requested: PermissionRequest | undefined): void {
@@ -235,6 +232,7 @@ export class Judge {
         command,
         cwd,
         tty,
+        destroys_work: facts.steps.some((step) => isDestructive(step, facts)) || undefined,
         justification: requested?.justification,
         reason: cause,
         confined: authority.confinement === 'kernel',
