@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { copyFileSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { installationRoot } from '../electron/supervisor/base/runtime/installation';
@@ -45,12 +45,6 @@ const refused: [file: string, source: string, rule: string][] = [
   ['renderer/app/b.ts', importing('node:fs'), NODE],
   ['renderer/features/inbox/a.ts', importing('../../app/App'), IMPORTS],
   ['renderer/features/inbox/b.ts', importing('../../../electron/main/tray'), IMPORTS],
-  ['renderer/features/hosts/a.ts', "export type { Thing } from '../sessions/sidebar';\n", IMPORTS],
-  ['renderer/features/network/a.ts', importing('../rehearsal/report'), IMPORTS],
-  ['renderer/features/processes/a.ts', importing('../transcript/row'), IMPORTS],
-  ['renderer/features/transcript/a.ts', importing('../../features/sessions/sidebar'), IMPORTS],
-  ['renderer/features/sessions/a.ts', importing('../unlisted/thing'), IMPORTS],
-  ['renderer/features/unlisted/a.ts', importing('../tasks/task-row'), IMPORTS],
   ['renderer/stores/a.ts', importing('../features/inbox/Inbox'), IMPORTS],
   ['renderer/ui/a.ts', importing('../stores/sessions'), IMPORTS],
 ];
@@ -67,16 +61,9 @@ const allowed: [file: string, source: string][] = [
   ['electron/preload/preload.entry.ts', importing('electron', 'ipcRenderer')],
   ['renderer/features/inbox/ok.ts', importing('../../stores/sessions')],
   ['renderer/features/transcript/ok.ts', importing('../inbox/show-card')],
-  ['renderer/features/unlisted/ok.ts', importing('../sessions/sidebar')],
   ['shared/ok.test.ts', importing('node:fs')],
   ['electron/supervisor/testing/ok.ts', importing('../../gateway/server')],
 ];
-
-const features = readdirSync(join(installationRoot, 'renderer/features'));
-const probeOf = (from: string, to: string) => `renderer/features/${from}/imports-${to}.ts`;
-const probes = features.flatMap((from) =>
-  features.map((to) => [probeOf(from, to), importing(`../${to}/thing`)]),
-);
 
 const scratch = createScratch();
 let findings: { category: string; location: { path: string } }[];
@@ -85,7 +72,7 @@ beforeAll(() => {
   for (const name of ['biome.json', '.gitignore']) {
     copyFileSync(join(installationRoot, name), join(scratch.workspace, name));
   }
-  for (const [file, source] of [...refused, ...allowed, ...probes]) {
+  for (const [file, source] of [...refused, ...allowed]) {
     mkdirSync(dirname(join(scratch.workspace, file)), { recursive: true });
     writeFileSync(join(scratch.workspace, file), source);
   }
@@ -107,12 +94,4 @@ test.each(refused)('the linter refuses %s: %j', (file, _source, rule) => {
 
 test.each(allowed)('the linter allows %s: %j', (file) => {
   expect(rulesBrokenBy(file)).toEqual([]);
-});
-
-test("the imports that the linter allows between the window's features form no circle", () => {
-  const mayImport = (from: string, to: string) => rulesBrokenBy(probeOf(from, to)).length === 0;
-  // Removing the features that import none of the rest leaves only those that lead into a circle.
-  let rest = features;
-  for (const _ of features) rest = rest.filter((from) => rest.some((to) => mayImport(from, to)));
-  expect(rest).toEqual([]);
 });

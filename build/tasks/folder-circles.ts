@@ -6,6 +6,7 @@ const PARENTS = [
   'electron/supervisor/base',
   'electron/supervisor/engine',
   'electron/supervisor/features',
+  'renderer/features',
 ];
 
 const SOURCE_FILE = /\.tsx?$/;
