@@ -1,6 +1,7 @@
 import type { Hint } from '@shared/execution';
 import type { LiveExecution } from '../executions/live-execution';
-import { grantRequest, PROXY_HINT_KINDS } from '../sandbox/hints';
+import { PROXY_HINT_KINDS } from '../sandbox/hints/network-hints';
+import { grantRequest } from '../sandbox/hints/requests';
 
 export const MAX_LISTED_HOSTS = 200;
 const MAX_HINTED_HOSTS = 5;

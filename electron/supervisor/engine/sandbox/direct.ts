@@ -1,6 +1,6 @@
 import type { Authority, SandboxHealth, SandboxReport } from '@shared/boundary';
 import type { Places } from '../../base/runtime/places';
-import { directHints } from './hints';
+import { directHints } from './hints/hints';
 import type { Confinement, Sandbox, SandboxSession } from './sandbox';
 import { directEnvironment, makeTempFolder, removeTempFolder } from './session-folders';
 

@@ -6,7 +6,7 @@ import type { LoopbackAddress, Wrapper } from '../../../base/process/launch-spec
 import { builtFile } from '../../../base/runtime/installation';
 import type { Services } from '../../../base/services';
 import { directConfinement, directReport } from '../direct';
-import { confinedHints } from '../hints';
+import { confinedHints } from '../hints/hints';
 import { type Layout, type LayoutRequest, layOut } from '../layout';
 import { Quarantine } from '../quarantine';
 import { realPathOf } from '../real-path';

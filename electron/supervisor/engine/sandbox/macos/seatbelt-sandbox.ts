@@ -6,7 +6,7 @@ import type { Hint } from '@shared/execution';
 import { TAKE_OVER } from '../../../base/process/portable/handover';
 import type { Services } from '../../../base/services';
 import { directConfinement, directReport, NO_FEATURES } from '../direct';
-import { confinedHints } from '../hints';
+import { confinedHints } from '../hints/hints';
 import { layOut } from '../layout';
 import { Quarantine } from '../quarantine';
 import { realPathOf } from '../real-path';

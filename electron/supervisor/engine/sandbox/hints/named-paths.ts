@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { realPathOf } from './real-path';
+import { realPathOf } from '../real-path';
 
 /** Bounds the work on output that is nothing but errors. */
 const MAX_LINES = 20;

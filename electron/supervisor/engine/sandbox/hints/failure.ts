@@ -1,0 +1,16 @@
+import type { Authority } from '@shared/boundary';
+import type { Mount } from '../mount-plan';
+import type { ProtectedPaths } from '../protected-paths';
+
+/** The boundary that a failed command ran under. */
+export interface Boundary {
+  authority: Authority;
+  paths: ProtectedPaths;
+  home: string;
+  plan: Mount[];
+}
+
+export interface Failure extends Boundary {
+  cwd: string;
+  output: string;
+}

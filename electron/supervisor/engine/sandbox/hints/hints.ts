@@ -1,0 +1,51 @@
+import { existsSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import type { Execution, Hint } from '@shared/execution';
+import { isLimitHint } from '../limit-hints';
+import { isWithin } from '../real-path';
+import type { Boundary } from './failure';
+import { READ_ERROR, readHint, socketHint, writeHint } from './file-hints';
+import { gitConfigHint } from './git-hints';
+import { pathsIn } from './named-paths';
+import { networkHint, PROXY_HINT_KINDS } from './network-hints';
+import { sshOwnershipHint } from './ssh-hint';
+
+/** The line shows a command's errors, but its status is that of `tail`, `echo` or the like. */
+const HIDES_STATUS = /2>&1\s*\||\|&|\|\|\s*echo\b|\$\?/;
+
+function mayHaveFailed({ ending, exit_code, command }: Execution): boolean {
+  if (ending !== 'exited') return ending === 'signaled';
+  return exit_code !== 0 || HIDES_STATUS.test(command);
+}
+
+/** Names what a confined command probably lacked, and the exact request that gives it. */
+export function confinedHints(execution: Execution, output: string, boundary: Boundary): Hint[] {
+  const failure = { ...boundary, cwd: execution.cwd, output };
+  const gitConfig = gitConfigHint(output);
+  if (!mayHaveFailed(execution)) return gitConfig ? [gitConfig] : [];
+  // Each of these explains the whole failure, and a request for more reach would mislead.
+  if (execution.hints.some(isLimitHint)) return [];
+  const decisive = sshOwnershipHint(failure) ?? socketHint(failure);
+  if (decisive) return [decisive];
+  // What the proxy saw beats a guess from the output.
+  const proxyKinds = Object.values(PROXY_HINT_KINDS);
+  const isExplained = execution.hints.some(({ kind }) => proxyKinds.includes(kind));
+  const hints = [
+    isExplained ? undefined : networkHint(failure),
+    gitConfig ?? writeHint(failure),
+    readHint(failure),
+  ];
+  return hints.filter((hint) => hint !== undefined);
+}
+
+/** A direct command sees the host's /tmp, and so misses what a confined one left in its own. */
+export function directHints(execution: Execution, output: string, temp: string): Hint[] {
+  if (!mayHaveFailed(execution)) return [];
+  const name = pathsIn({ output, cwd: execution.cwd }, READ_ERROR)
+    .filter((path) => isWithin(path, '/tmp') && !existsSync(path))
+    .map((path) => relative('/tmp', path))
+    .find((inTemp) => existsSync(join(temp, inTemp)));
+  if (!name) return [];
+  const text = `/tmp/${name} was made in the sandbox, whose /tmp is the session's temp folder. Outside it, the file is $TMPDIR/${name}.`;
+  return [{ kind: 'filesystem', text }];
+}
