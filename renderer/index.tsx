@@ -1,3 +1,4 @@
+import { openOnOverview } from './features/overview/open-on-overview';
 import './app/forbid-eval';
 import '@fontsource-variable/inter/index.css';
 import '@fontsource-variable/jetbrains-mono/index.css';
@@ -12,6 +13,7 @@ import { followTranscript } from './stores/transcript';
 import { followViewRequests } from './stores/view-requests';
 
 keepASessionSelected();
+openOnOverview();
 followTranscript();
 followProgress();
 followViewRequests();

@@ -109,6 +109,7 @@ test('tightening a session lists the commands that hold the older authority', as
   await stage.page.keyboard.press('Enter');
   await stage.button('Mode: Ask').click();
   await stage.page.getByRole('menuitemradio', { name: /^Edits/ }).click();
+  await stage.button('Change to Edits').click();
   await expect(stage.button('Mode: Edits')).toBeVisible();
 });
 

@@ -27,6 +27,7 @@ export function applicationMenu(window: MainWindow, hub: HostHub, paused: boolea
 
   const file: Item[] = [item('Settings…', ',', { type: 'settings' }), SEPARATOR, { role: 'close' }];
   const view: Item[] = [
+    item('Overview', 'Shift+O', { type: 'screen', screen: 'overview' }),
     ...SCREENS.map(([screen, label], index) =>
       item(label, String(index + 1), { type: 'screen', screen }),
     ),

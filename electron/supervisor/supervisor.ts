@@ -176,6 +176,7 @@ export class Supervisor {
     const closeSession = (id: string): Promise<Session> => this.closeSession(id);
     this.tasks = scope.own(new Tasks({ ...engine, closeSession }));
 
+    ledger.settling.on(({ session_id }) => sessions.refreshBranches(session_id));
     // Deferred, so that the card whose answer changed the rules is settled by that answer.
     const rejudge = (): void => queueMicrotask(() => this.executions.rejudge());
     permissions.changed.on(rejudge);

@@ -19,7 +19,7 @@ export function App(): ReactElement {
   return (
     <div className={styles.app}>
       <TopBar />
-      {id === 'sessions' && <Sidebar />}
+      {(id === 'sessions' || id === 'overview') && <Sidebar />}
       <main className={styles.main} data-region tabIndex={-1}>
         <Banners />
         <ErrorBoundary key={id}>{screen && <screen.component />}</ErrorBoundary>

@@ -8,6 +8,7 @@ import {
   OlderAuthorityDialog,
   RenameDialog,
 } from '../features/sessions/session-dialogs';
+import { WidenDialog } from '../features/sessions/widen-dialog';
 import { ShortcutsDialog } from '../features/shortcuts/shortcuts-dialog';
 import { EvidenceDialog } from '../features/transcript/evidence-dialog';
 import { useDialog } from '../stores/dialogs';
@@ -30,6 +31,8 @@ export function RequestedDialog(): ReactElement | null {
       return <AttachDialog />;
     case 'rename':
       return <RenameDialog session={dialog.session} />;
+    case 'widen':
+      return <WidenDialog session={dialog.session} changes={dialog.changes} />;
     case 'message':
       return <MessageDialog to={dialog.to} />;
     case 'stop_all':

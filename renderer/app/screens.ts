@@ -1,5 +1,6 @@
 import type { ComponentType } from 'react';
 import { HistoryScreen } from '../features/history/history-screen';
+import { OverviewScreen } from '../features/overview/overview-screen';
 import { PermissionsScreen } from '../features/permissions/permissions-screen';
 import { ProcessesScreen } from '../features/processes/processes-screen';
 import { SandboxScreen } from '../features/sandbox/sandbox-screen';
@@ -17,6 +18,7 @@ export interface ScreenEntry {
 }
 
 export const SCREENS: readonly ScreenEntry[] = [
+  { id: 'overview', title: 'Overview', component: OverviewScreen, tab: true },
   { id: 'sessions', title: 'Sessions', component: SessionsScreen, tab: true },
   { id: 'processes', title: 'Processes', component: ProcessesScreen, tab: true },
   { id: 'history', title: 'History', component: HistoryScreen, tab: true },

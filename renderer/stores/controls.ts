@@ -1,5 +1,8 @@
-import type { InputOf } from '@shared/api/operator-api';
+import { modeSchema, tierSchema } from '@shared/boundary';
+import type { Session } from '@shared/session';
+import { runsDirect } from '@shared/session';
 import { attempt, call, desktop } from './api';
+import type { SessionChanges } from './dialogs';
 import { openDialog } from './dialogs';
 import { useHosts } from './hosts';
 import type { ExecutionRef, SessionRef } from './navigation';
@@ -32,7 +35,7 @@ export async function stopAll(session?: SessionRef): Promise<void> {
 /** Lists the running commands that the new settings would not have allowed, if there are any. */
 export function updateSession(
   { host, sessionId }: SessionRef,
-  changes: Omit<InputOf<'sessions.update'>, 'session_id'>,
+  changes: SessionChanges,
 ): Promise<boolean> {
   const updating = call(host, 'sessions.update', { session_id: sessionId, ...changes });
   return attempt(
@@ -40,6 +43,27 @@ export function updateSession(
       if (executions.length > 0) openDialog({ type: 'older_authority', host, executions });
     }),
   );
+}
+
+function widens(
+  session: Session,
+  { mode = session.mode, tier = session.tier, unpin_tier }: SessionChanges,
+): boolean {
+  const { options: modes } = modeSchema;
+  const { options: tiers } = tierSchema;
+  // The default tier is the supervisor's to know, so unpinning counts as widening unless nothing is wider.
+  if (unpin_tier) return !runsDirect(session);
+  return (
+    modes.indexOf(mode) > modes.indexOf(session.mode) ||
+    tiers.indexOf(tier) > tiers.indexOf(session.tier)
+  );
+}
+
+/** Changes a session's mode or tier. What gives it more reach is confirmed first, by its name. */
+export function changePolicy(ref: SessionRef, changes: SessionChanges): void {
+  const session = useHosts.getState().states.get(ref.host)?.sessions.get(ref.sessionId);
+  if (session && widens(session, changes)) openDialog({ type: 'widen', session: ref, changes });
+  else void updateSession(ref, changes);
 }
 
 export function startDemo(): Promise<boolean> {

@@ -1,6 +1,9 @@
+import type { InputOf } from '@shared/api/operator-api';
 import type { Execution } from '@shared/execution';
 import { create } from 'zustand';
 import type { ExecutionRef, Selection, SessionRef } from './navigation';
+
+export type SessionChanges = Omit<InputOf<'sessions.update'>, 'session_id'>;
 
 export type DialogRequest =
   | { type: 'palette' }
@@ -9,6 +12,7 @@ export type DialogRequest =
   | { type: 'remove_host'; host: string }
   | { type: 'attach' }
   | { type: 'rename'; session: SessionRef }
+  | { type: 'widen'; session: SessionRef; changes: SessionChanges }
   | { type: 'message'; to: Selection }
   | { type: 'stop_all'; session?: SessionRef }
   | { type: 'older_authority'; host: string; executions: Execution[] }

@@ -2,7 +2,14 @@ import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 
 export type ScreenId =
-  'sessions' | 'processes' | 'history' | 'tasks' | 'permissions' | 'settings' | 'sandbox';
+  | 'overview'
+  | 'sessions'
+  | 'processes'
+  | 'history'
+  | 'tasks'
+  | 'permissions'
+  | 'settings'
+  | 'sandbox';
 
 export interface SessionRef {
   host: string;

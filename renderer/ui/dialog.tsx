@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
 import { Dialog as Radix } from 'radix-ui';
-import { type FormEvent, type ReactElement, type ReactNode, useState } from 'react';
+import { type FormEvent, type ReactElement, type ReactNode, useRef, useState } from 'react';
 import { Button, IconButton } from './button';
 import { classes } from './classes';
 import styles from './dialog.module.css';
@@ -14,6 +14,8 @@ interface ModalProps {
 /** A bare modal surface, open while it is mounted. It must hold a `ModalTitle`. */
 export function Modal({ className, onClose, children }: ModalProps): ReactElement {
   const [opener] = useState(document.activeElement);
+  const isEdited = useRef(false);
+
   function returnFocus(event: Event): void {
     event.preventDefault();
     const focusIsLost = document.activeElement === document.body;
@@ -27,6 +29,11 @@ export function Modal({ className, onClose, children }: ModalProps): ReactElemen
           className={classes(styles.modal, className)}
           aria-describedby={undefined}
           onCloseAutoFocus={returnFocus}
+          onInput={({ target }) => {
+            isEdited.current ||= target instanceof Element && target.closest('form') !== null;
+          }}
+          // A stray click must not throw a half-filled form away.
+          onInteractOutside={(event) => isEdited.current && event.preventDefault()}
         >
           {children}
         </Radix.Content>

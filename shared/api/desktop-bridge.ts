@@ -19,7 +19,10 @@ export type Reply<Value> = { ok: true; value: Value } | { ok: false; error: Fail
 
 /** What a native menu, the tray or a notification asks of the window. */
 export type WindowCommand =
-  | { type: 'screen'; screen: 'sessions' | 'processes' | 'history' | 'tasks' | 'permissions' }
+  | {
+      type: 'screen';
+      screen: 'overview' | 'sessions' | 'processes' | 'history' | 'tasks' | 'permissions';
+    }
   | { type: 'settings' }
   | { type: 'palette' }
   | { type: 'shortcuts' }

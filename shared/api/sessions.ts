@@ -6,7 +6,11 @@ import { transcriptEventSchema } from '../transcript-event';
 import { id, method } from './method';
 
 export const MAX_MESSAGE_CHARS = 8000;
-const name = z.string().trim().min(1).max(200);
+const name = z.string().trim().min(1, 'a name needs more than spaces').max(200);
+
+export const ACTIVITY_BARS = { count: 15, periodMs: 60_000 };
+const activityBarSchema = z.object({ executions: z.number(), failures: z.number() });
+export type ActivityBar = z.infer<typeof activityBarSchema>;
 
 export const sessionsApi = {
   'sessions.list': method({}, z.array(sessionSchema)),
@@ -25,12 +29,16 @@ export const sessionsApi = {
       session_id: id,
       mode: modeSchema.optional(),
       tier: tierSchema.optional(),
+      /** Goes back to the default tier, which `full-access` lifts. */
+      unpin_tier: z.literal(true).optional(),
       name: name.optional(),
       archived: z.boolean().optional(),
     },
     /** `older_authority` lists running commands that the new settings would not have allowed. */
     z.object({ session: sessionSchema, older_authority: z.array(executionSchema) }),
   ),
+  /** For each session that ran anything lately, its last periods, oldest first. */
+  'sessions.activity': method({}, z.record(z.string(), z.array(activityBarSchema))),
   'sessions.close': method({ session_id: id }, sessionSchema),
   /** Drops a message in an agent's mailbox. A repeated `key` drops nothing. */
   'sessions.send': method(

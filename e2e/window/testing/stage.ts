@@ -54,7 +54,7 @@ export class Stage extends DesktopApp {
 
   async select(name: string) {
     await this.button('Sessions').click();
-    await this.sidebar.getByText(name, { exact: true }).click();
+    await this.sidebar.getByRole('listitem').getByText(name, { exact: true }).click();
     await expect(this.page.getByRole('heading', { level: 1 })).toContainText(name);
   }
 

@@ -52,10 +52,13 @@ async function create({
   console.log(JSON.stringify(session, undefined, 2));
 }
 
-async function set(session_id: string, options: Settings & { archived?: boolean }): Promise<void> {
-  const { mode, tier, name, archived } = options;
+async function set(
+  session_id: string,
+  options: Settings & { archived?: boolean; unpinTier?: true },
+): Promise<void> {
+  const { mode, tier, name, archived, unpinTier: unpin_tier } = options;
   const { session, older_authority } = await asOperator((link) =>
-    link.call('sessions.update', { session_id, mode, tier, name, archived }),
+    link.call('sessions.update', { session_id, mode, tier, name, archived, unpin_tier }),
   );
   report(options, { ...session, older_authority }, () => {
     const warnings = older_authority.map(
@@ -79,6 +82,7 @@ export function registerSession(program: Command): void {
       report(options, await asOperator((link) => link.call('sessions.list', {})), sessionTable);
     });
   withSettings(session.command('set').description('change a session').argument('<id>'))
+    .addOption(new Option('--unpin-tier', 'go back to the default tier').conflicts('tier'))
     .option('--archived', 'hide it in the window')
     .option('--no-archived', 'show it again')
     .action(set);

@@ -7,6 +7,7 @@ export function sessionHandlers(operator: OperatorFace): Handlers<typeof session
     'sessions.list': () => operator.sessions.all(),
     'sessions.create': (options) => operator.sessions.create(options),
     'sessions.update': (settings) => operator.updateSession(settings),
+    'sessions.activity': () => operator.history.recentActivity(),
     'sessions.close': ({ session_id }) => operator.closeSession(session_id),
     'sessions.send': (message) => operator.sendMessage(message),
     'sessions.transcript': (page) => operator.history.transcript(page),

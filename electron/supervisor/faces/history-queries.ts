@@ -3,6 +3,7 @@ import { auditRecord } from '@shared/audit/record';
 import { executionIdOf } from '@shared/transcript/project';
 import { ArchiveStore } from '../base/history/archive-store';
 import { listExecutions } from '../base/history/execution-queries';
+import { recentActivity } from '../base/history/recent-activity';
 import { SessionStore } from '../base/history/session-store';
 import type { Supervisor } from '../supervisor';
 
@@ -42,6 +43,11 @@ export class HistoryQueries {
 
   activity({ since, until }: ParsedInputOf<'history.activity'>): OutputOf<'history.activity'> {
     return this.archive.periods(since, until);
+  }
+
+  recentActivity(): OutputOf<'sessions.activity'> {
+    const { database, clock } = this.supervisor.services;
+    return recentActivity(database, clock.now());
   }
 
   sessions(): OutputOf<'history.sessions'> {

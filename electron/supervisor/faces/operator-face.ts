@@ -57,13 +57,16 @@ export class OperatorFace {
   /** A new mode or tier applies at once to the session's waiting work. */
   updateSession({
     session_id,
+    unpin_tier,
     ...settings
   }: ParsedInputOf<'sessions.update'>): OutputOf<'sessions.update'> {
     const { sessions, executions } = this.supervisor;
     const given = Object.entries(settings).filter(([, value]) => value !== undefined);
-    const pin = settings.tier === undefined ? {} : { tier_pinned: true };
+    const pin = unpin_tier
+      ? { tier: sessions.defaultTier(sessions.get(session_id).workspace), tier_pinned: false }
+      : settings.tier && { tier_pinned: true };
     const session = sessions.update(session_id, { ...Object.fromEntries(given), ...pin });
-    if (settings.mode === undefined && settings.tier === undefined) {
+    if (settings.mode === undefined && pin === undefined) {
       return { session, older_authority: [] };
     }
     const older_authority = executions.withOlderAuthority(session_id);
@@ -91,10 +94,12 @@ export class OperatorFace {
     return { status: id === undefined ? 'duplicate' : 'sent' };
   }
 
-  /** Pauses one session, or all of them. Resuming starts the work that was queued meanwhile. */
+  /** Pauses one session, or all of them. Resuming all includes those that were paused singly. */
   setPaused(paused: boolean, sessionId: string | undefined): void {
     const { sessions, executions } = this.supervisor;
     if (sessionId === undefined) {
+      const held = paused ? [] : sessions.recent().filter((session) => session.paused);
+      for (const { id } of held) sessions.update(id, { paused: false });
       executions.setPaused(paused);
     } else {
       sessions.update(sessionId, { paused });

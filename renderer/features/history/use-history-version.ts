@@ -3,8 +3,8 @@ import { onOperatorEvents } from '../../stores/events';
 
 const REFRESH_MS = 500;
 
-/** A number that grows soon after a host's executions change, and at most twice a second. */
-export function useHistoryVersion(host: string): number {
+/** A number that grows soon after a host's executions change, and at most once in `refreshMs`. */
+export function useHistoryVersion(host: string, refreshMs = REFRESH_MS): number {
   const [version, setVersion] = useState(0);
   useEffect(() => {
     let timer: number | undefined;
@@ -13,12 +13,12 @@ export function useHistoryVersion(host: string): number {
       timer ??= window.setTimeout(() => {
         timer = undefined;
         setVersion((last) => last + 1);
-      }, REFRESH_MS);
+      }, refreshMs);
     });
     return () => {
       stopListening();
       clearTimeout(timer);
     };
-  }, [host]);
+  }, [host, refreshMs]);
   return version;
 }

@@ -70,7 +70,7 @@ function Asker({ host, entry, linked }: EntryHeadingProps): ReactElement {
       ) : (
         name
       )}
-      <AgentText text={details.map((detail) => ` ·\u00a0${detail}`).join('')} /> ·{' '}
+      <AgentText text={details.map((detail) => ` · ${detail}`).join('')} /> ·{' '}
     </>
   );
 }

@@ -1,6 +1,6 @@
 import { LOCAL_HOST } from '@shared/api/desktop-bridge';
 import type { Execution } from '@shared/execution';
-import { isClosedTaskRun, type Session } from '@shared/session';
+import { isClosedTaskRun, runsDirect, type Session, titleOfSession } from '@shared/session';
 import { titleOf } from '@shared/transcript/status';
 import {
   Activity,
@@ -19,7 +19,7 @@ import {
   SquareTerminal,
 } from 'lucide-react';
 import type { Hosted } from '../../stores/across-hosts';
-import { setPaused, startDemo, stopExecution, updateSession } from '../../stores/controls';
+import { changePolicy, setPaused, startDemo, stopExecution } from '../../stores/controls';
 import { openDialog } from '../../stores/dialogs';
 import {
   type ScreenId,
@@ -47,8 +47,13 @@ export function sessionItems(sessions: Hosted<Session>[]): PaletteItem[] {
       .map(({ key, host, item }) => ({
         id: key,
         icon: SquareTerminal,
-        label: item.name,
-        detail: [host !== LOCAL_HOST && host, item.branch, item.archived && 'archived']
+        label: titleOfSession(item),
+        detail: [
+          host !== LOCAL_HOST && host,
+          item.branch,
+          runsDirect(item) && 'no sandbox',
+          item.archived && 'archived',
+        ]
           .filter(Boolean)
           .join(' · '),
         onlyWhenTyped: item.archived || item.closed_at !== undefined,
@@ -99,7 +104,7 @@ export function stopItems(live: Hosted<Execution>[]): PaletteItem[] {
 
 export function selectedSessionItems(selection: Selection, session: Session): PaletteItem[] {
   const { paused } = session;
-  return inGroup(`In ${session.name}`, [
+  return inGroup(`In ${titleOfSession(session)}`, [
     {
       icon: MessageSquare,
       label: 'Send a message…',
@@ -127,7 +132,7 @@ export function selectedSessionItems(selection: Selection, session: Session): Pa
       detail: mode === session.mode ? 'the current mode' : description,
       command: `/mode ${mode}`,
       onlyWhenTyped: true,
-      run: () => updateSession(selection, { mode }),
+      run: () => changePolicy(selection, { mode }),
     })),
     ...TIER_CHOICES.map(({ value: tier, label, description }) => ({
       icon: Shield,
@@ -135,8 +140,15 @@ export function selectedSessionItems(selection: Selection, session: Session): Pa
       detail: tier === session.tier ? 'the current tier' : description,
       command: `/tier ${tier}`,
       onlyWhenTyped: true,
-      run: () => updateSession(selection, { tier }),
+      run: () => changePolicy(selection, { tier }),
     })),
+    {
+      icon: Shield,
+      label: 'Unpin the tier',
+      command: '/unpin',
+      onlyWhenTyped: true,
+      run: () => changePolicy(selection, { unpin_tier: true }),
+    },
   ]);
 }
 

@@ -6,7 +6,7 @@ import { useAllLive } from '../../stores/across-hosts';
 import { attempt, call } from '../../stores/api';
 import { stopExecution, updateSession } from '../../stores/controls';
 import { closeDialog } from '../../stores/dialogs';
-import { useSession } from '../../stores/hosts';
+import { useSession, useSessionName } from '../../stores/hosts';
 import type { Selection, SessionRef } from '../../stores/navigation';
 import { Button } from '../../ui/button';
 import { Dialog, FormDialog } from '../../ui/dialog';
@@ -16,15 +16,16 @@ import { SessionName } from '../hosts/session-name';
 import { ProcessTable } from '../processes/process-table';
 
 export function RenameDialog({ session }: { session: SessionRef }): ReactElement {
-  const [name, setName] = useState(useSession(session.host, session.sessionId)?.name ?? '');
+  const [name, setName] = useState(useSessionName(session.host, session.sessionId));
+  const isBlank = name.trim() === '';
   return (
     <FormDialog
       title="Rename session"
       submitLabel="Rename"
       onClose={closeDialog}
-      onSubmit={() => updateSession(session, { name })}
+      onSubmit={async () => !isBlank && updateSession(session, { name })}
     >
-      <Field label="Name">
+      <Field label="Name" hint={isBlank && 'A name needs more than spaces.'}>
         <TextInput required value={name} onChange={(event) => setName(event.target.value)} />
       </Field>
     </FormDialog>

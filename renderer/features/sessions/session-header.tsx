@@ -1,19 +1,21 @@
 import type { Session } from '@shared/session';
-import { ChevronDown, GitBranch, Pin } from 'lucide-react';
+import { ChevronDown, GitBranch, Pin, PinOff } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { updateSession } from '../../stores/controls';
-import { useHostStatus, useIsConnected, useShortPath } from '../../stores/hosts';
+import { changePolicy } from '../../stores/controls';
+import { useIsConnected, useShortPath } from '../../stores/hosts';
 import type { Selection } from '../../stores/navigation';
 import { AgentText } from '../../ui/agent-text';
 import { Badge } from '../../ui/badge';
 import { Button } from '../../ui/button';
-import { Menu, MenuChoices } from '../../ui/menu';
+import { Menu, MenuChoices, MenuItem } from '../../ui/menu';
 import { SessionName } from '../hosts/session-name';
 import { NetworkBadge } from '../network/host-cards';
 import { MODE_CHOICES, TIER_CHOICES } from './policy-choices';
+import { useHasNoSandbox } from './presence';
 import { SessionAbout } from './session-about';
 import { SessionMenu } from './session-menu';
 import styles from './sessions.module.css';
+import { useMarkRead } from './unread';
 
 interface SessionHeaderProps {
   selection: Selection;
@@ -24,10 +26,10 @@ export function SessionHeader({ selection, session }: SessionHeaderProps): React
   const shorten = useShortPath(selection.host);
   const { mode, tier, tier_pinned, branch, workspace } = session;
   const modeLabel = MODE_CHOICES.find((choice) => choice.value === mode)?.label;
-  const unavailable = useHostStatus(selection.host)?.sandbox.available === false;
   const offline = !useIsConnected(selection.host);
-  const direct =
-    unavailable || tier === 'danger-full-access' || (mode === 'full-access' && !tier_pinned);
+  const direct = useHasNoSandbox(selection.host, session);
+  useMarkRead(selection.host, session);
+
   return (
     <div className={styles.header}>
       <div className={styles.identity}>
@@ -66,7 +68,7 @@ export function SessionHeader({ selection, session }: SessionHeaderProps): React
             label="When you are asked"
             value={mode}
             choices={MODE_CHOICES}
-            onChoose={(chosen) => void updateSession(selection, { mode: chosen })}
+            onChoose={(chosen) => changePolicy(selection, { mode: chosen })}
           />
         </Menu>
         <Menu
@@ -86,8 +88,13 @@ export function SessionHeader({ selection, session }: SessionHeaderProps): React
             label="What commands can touch"
             value={tier}
             choices={TIER_CHOICES}
-            onChoose={(chosen) => void updateSession(selection, { tier: chosen })}
+            onChoose={(chosen) => changePolicy(selection, { tier: chosen })}
           />
+          {tier_pinned && (
+            <MenuItem icon={PinOff} onSelect={() => changePolicy(selection, { unpin_tier: true })}>
+              Unpin: back to the default tier
+            </MenuItem>
+          )}
         </Menu>
         <span className={styles.reach}>
           {direct ? <Badge tone="danger">no sandbox</Badge> : <NetworkBadge {...selection} />}

@@ -1,29 +1,12 @@
 import { revealHiddenCharacters } from '@shared/display/hidden-characters';
-import { formatAge, formatCount, MINUTE_MS } from '@shared/display/quantities';
-import { ROOT_OWNER, type Session } from '@shared/session';
-import { CornerDownRight } from 'lucide-react';
+import { ROOT_OWNER, type Session, titleOfSession } from '@shared/session';
+import { CornerDownRight, ShieldOff } from 'lucide-react';
 import { memo, type ReactElement } from 'react';
-import { useShallow } from 'zustand/shallow';
-import { useHosts } from '../../stores/hosts';
 import { selectSession, useNavigation } from '../../stores/navigation';
-import { useAge } from '../../ui/age';
 import { AgentText } from '../../ui/agent-text';
-import { activityOf, type Presence } from './activity';
+import { originOf, PresenceMark, StatusWords, useHasNoSandbox, useSessionStatus } from './presence';
 import styles from './sidebar.module.css';
-
-const PRESENCE_WORDS: Record<Exclude<Presence, 'idle'>, string> = {
-  waiting: 'waiting for you',
-  paused: 'paused',
-  running: 'running',
-  watching: 'watching',
-  away: 'not attached',
-  closed: 'closed',
-};
-
-function Idle({ since }: { since: number }): ReactElement {
-  const age = useAge(since, MINUTE_MS);
-  return <>{age < MINUTE_MS ? 'idle' : `idle ${formatAge(age)}`}</>;
-}
+import { useHasNews } from './unread';
 
 /** A session that is selected by a key, the palette or a link may be far down the list. */
 function keepInSight(item: HTMLElement | null): void {
@@ -39,17 +22,18 @@ export const SessionItem = memo(function SessionItem({
   host,
   session,
 }: SessionItemProps): ReactElement {
-  const { id: sessionId, name, branch, client, task, demo } = session;
-  const { presence, cards, running } = useHosts(
-    useShallow(({ states }) => {
-      const state = states.get(host);
-      return activityOf(session, state?.cards.values() ?? [], state?.live.values() ?? []);
-    }),
+  const { id: sessionId, branch } = session;
+  const title = titleOfSession(session);
+  const status = useSessionStatus(host, session);
+  const hasNoSandbox = useHasNoSandbox(host, session);
+  // An agent at work always has news, so it counts only once the agent has stopped.
+  const isUnread = useHasNews(host, session) && status.presence !== 'running';
+  const selection = useNavigation(({ screen, selection }) =>
+    screen === 'sessions' && selection?.host === host && selection.sessionId === sessionId
+      ? selection
+      : undefined,
   );
-  const selection = useNavigation(({ selection }) =>
-    selection?.host === host && selection.sessionId === sessionId ? selection : undefined,
-  );
-  const origin = demo ? 'demo' : task ? 'task' : client?.name;
+  const origin = originOf(session);
   const subAgents = selection ? session.owners.filter((owner) => owner !== ROOT_OWNER) : [];
 
   return (
@@ -59,11 +43,12 @@ export const SessionItem = memo(function SessionItem({
         className={styles.session}
         aria-current={selection && selection.owner === undefined ? 'true' : undefined}
         data-item
+        data-unread={isUnread}
         onClick={() => selectSession({ host, sessionId })}
       >
-        <span aria-hidden className={styles.dot} data-presence={presence} />
-        <span className={styles.name} title={revealHiddenCharacters(`${name} ${branch ?? ''}`)}>
-          <AgentText text={name} />
+        <PresenceMark presence={status.presence} />
+        <span className={styles.name} title={revealHiddenCharacters(`${title} ${branch ?? ''}`)}>
+          <AgentText text={title} />
           {branch && (
             <span className={styles.branch}>
               {' '}
@@ -71,22 +56,19 @@ export const SessionItem = memo(function SessionItem({
             </span>
           )}
         </span>
-        {cards > 0 ? (
-          <span className={styles.cards} title={formatCount(cards, 'card')}>
-            {cards}
-          </span>
-        ) : (
-          <span className={styles.running} title={`${running} running`}>
-            {running > 0 && running}
-          </span>
-        )}
+        <span className={styles.marks}>
+          {hasNoSandbox && <ShieldOff role="img" aria-label="No sandbox" />}
+          {status.waiting > 0 ? (
+            <span className={styles.cards} title={`${status.waiting} waiting for you`}>
+              {status.waiting}
+            </span>
+          ) : (
+            isUnread && <span className={styles.unread} role="img" aria-label="Unread" />
+          )}
+        </span>
         <span className={styles.detail}>
           <span>
-            {presence === 'idle' ? (
-              <Idle since={session.last_active_at} />
-            ) : (
-              PRESENCE_WORDS[presence]
-            )}
+            <StatusWords status={status} />
           </span>
           {origin && (
             <span>

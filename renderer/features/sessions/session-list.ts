@@ -1,13 +1,13 @@
 import { useHosts } from '../../stores/hosts';
 import { type SessionRef, selectSession, useNavigation } from '../../stores/navigation';
-import { inSidebarOrder } from './activity';
+import { groupByRepository } from './session-groups';
 
-/** Every session that is not archived, as the sidebar lists them. */
+/** The current sessions, as the sidebar lists them. */
 function listedSessions(): SessionRef[] {
   const { hosts, states } = useHosts.getState();
   return hosts.flatMap(({ name: host }) =>
-    inSidebarOrder(states.get(host)?.sessions.values() ?? [])
-      .filter((session) => !session.archived)
+    groupByRepository(states.get(host)?.sessions.values() ?? [])
+      .flatMap((group) => group.sessions)
       .map((session) => ({ host, sessionId: session.id })),
   );
 }

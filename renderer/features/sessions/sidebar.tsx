@@ -1,19 +1,19 @@
 import { type Host, LOCAL_HOST } from '@shared/api/desktop-bridge';
+import { revealHiddenCharacters } from '@shared/display/hidden-characters';
 import type { Session } from '@shared/session';
 import { Plus, Server, X } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { openDialog } from '../../stores/dialogs';
 import { hostLabel, useHosts } from '../../stores/hosts';
+import { AgentText } from '../../ui/agent-text';
 import { moveFocusWithArrows } from '../../ui/arrow-keys';
 import { Badge } from '../../ui/badge';
 import { Button, IconButton } from '../../ui/button';
+import { classes } from '../../ui/classes';
 import { Disclosure } from '../../ui/disclosure';
-import { inSidebarOrder } from './activity';
+import { groupByRepository, isCurrent } from './session-groups';
 import { SessionItem } from './session-item';
 import styles from './sidebar.module.css';
-
-/** The rest are folded away. */
-const MAX_CLOSED_LISTED = 8;
 
 export function Sidebar(): ReactElement {
   const hosts = useHosts((store) => store.hosts);
@@ -46,16 +46,20 @@ export function Sidebar(): ReactElement {
 
 function HostSection({ host }: { host: Host }): ReactElement {
   const { name, state, problem } = host;
-  const sessions = inSidebarOrder(
-    useHosts(({ states }) => states.get(name)?.sessions)?.values() ?? [],
+  const sessions = [...(useHosts(({ states }) => states.get(name)?.sessions)?.values() ?? [])];
+  const isOnlyHost = useHosts(({ hosts }) => hosts.length === 1);
+  const groups = groupByRepository(sessions);
+  const newestFirst = sessions.toSorted((a, b) => b.created_at - a.created_at);
+  // The Tasks screen lists the runs that have ended, which can come every minute.
+  const runs = newestFirst.filter(
+    ({ task, closed_at }) => task !== undefined && closed_at === undefined,
   );
-  const current = sessions.filter((session) => !session.archived);
-  const listed = current.filter((session) => session.closed_at === undefined).length;
-  // The Tasks screen lists the runs of tasks, which can come every minute.
-  const archived = sessions.filter((session) => session.archived && session.task === undefined);
+  const putAway = newestFirst.filter(
+    (session) => !isCurrent(session) && session.task === undefined,
+  );
   return (
     <section aria-label={hostLabel(name)}>
-      <div className={styles.host}>
+      <div className={isOnlyHost && state === 'connected' ? 'visually-hidden' : styles.host}>
         <h2 className="eyebrow truncate">{hostLabel(name)}</h2>
         {state !== 'connected' && (
           <Badge tone={state === 'stale' ? 'warning' : 'neutral'}>{state}</Badge>
@@ -69,10 +73,29 @@ function HostSection({ host }: { host: Host }): ReactElement {
         )}
       </div>
       {problem && <p className={styles.note}>{problem}</p>}
-      {current.length === 0 && state === 'connected' && <p className={styles.note}>No sessions</p>}
-      <SessionList host={name} sessions={current.slice(0, listed + MAX_CLOSED_LISTED)} />
-      <FoldedList host={name} label="Older" sessions={current.slice(listed + MAX_CLOSED_LISTED)} />
-      <FoldedList host={name} label="Archived" sessions={archived} />
+      {groups.length === 0 && state === 'connected' && <p className={styles.note}>No sessions</p>}
+      {groups.map((group) => (
+        <div key={group.folder}>
+          <h3
+            className={classes('eyebrow truncate', styles.repository)}
+            title={revealHiddenCharacters(group.folder)}
+          >
+            <AgentText text={group.name} />
+          </h3>
+          <SessionList host={name} sessions={group.sessions} />
+        </div>
+      ))}
+      <FoldedList host={name} label="Task runs" sessions={runs} />
+      <FoldedList
+        host={name}
+        label="Closed"
+        sessions={putAway.filter(({ archived }) => !archived)}
+      />
+      <FoldedList
+        host={name}
+        label="Archived"
+        sessions={putAway.filter(({ archived }) => archived)}
+      />
     </section>
   );
 }

@@ -1,5 +1,5 @@
 import { type Dirent, existsSync, readdirSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { expandHome } from '../../base/config/fields';
 import { type GitConfig, readGitConfig, readGitFile } from './git-config';
 import { isWithin, realPathOf } from './real-path';
@@ -106,4 +106,12 @@ export function gitControlPaths(
     join(commonDir, 'modules'),
     ...submoduleControls(join(commonDir, 'modules'), home),
   ];
+}
+
+/** The repository's main working folder, or the repository itself where it is bare. */
+export function mainFolderOf(workspace: string): string | undefined {
+  const repository = findRepository(workspace);
+  if (repository === undefined || !isLinkedWorktree(repository)) return repository?.root;
+  const { commonDir } = repository;
+  return basename(commonDir) === '.git' ? dirname(commonDir) : commonDir;
 }

@@ -7,6 +7,7 @@ import { SessionStore } from '../../base/history/session-store';
 import type { Caller } from '../../base/runtime/caller';
 import { unusedId } from '../../base/runtime/ids';
 import type { Services } from '../../base/services';
+import { mainFolderOf } from '../sandbox/git-repository';
 import { type Environment, withholdSecrets } from './environment';
 import { gitBranch } from './git-branch';
 
@@ -54,15 +55,14 @@ export class Sessions {
 
   /** The session that `create` would open. */
   draft(options: NewSession): Session {
-    const { config, clock, places } = this.services;
+    const { config, clock } = this.services;
     const workspace = realWorkspace(options.workspace);
-    const defaultTier = holdsHome(workspace, places.home) ? 'read-only' : config.current.tier;
     return {
       id: unusedId(ID_LENGTH, (id) => this.store.find(id) !== undefined),
       name: options.name ?? (basename(workspace) || workspace),
       workspace,
       mode: options.mode ?? config.current.mode,
-      tier: options.tier ?? defaultTier,
+      tier: options.tier ?? this.defaultTier(workspace),
       tier_pinned: options.tier !== undefined,
       paused: false,
       archived: false,
@@ -71,6 +71,7 @@ export class Sessions {
       owners: [ROOT_OWNER],
       connected: false,
       branch: gitBranch(workspace),
+      repository: mainFolderOf(workspace),
       withheld: withholdSecrets(this.loginEnvironment, config.current.secret_names).withheld,
       task: options.task,
       demo: options.demo,
@@ -143,14 +144,31 @@ export class Sessions {
     const now = this.services.clock.now();
     const isKnown = session.owners.includes(owner);
     const isRecent = now - session.last_active_at < ACTIVITY_RESOLUTION_MS;
-    if (isKnown && isRecent && !session.archived) return;
+    const branch = gitBranch(session.workspace);
+    if (isKnown && isRecent && !session.archived && branch === session.branch) return;
     const changes = {
       last_active_at: now,
       archived: false,
-      branch: gitBranch(session.workspace),
+      branch,
       owners: isKnown ? session.owners : [...session.owners, owner],
     };
     this.services.database.attempt(() => this.update(sessionId, changes));
+  }
+
+  /** A command may have switched the branch, for every session in its workspace. */
+  refreshBranches(sessionId: string): void {
+    const { workspace } = this.get(sessionId);
+    const branch = gitBranch(workspace);
+    for (const session of this.openSessions.values()) {
+      if (session.workspace !== workspace || session.branch === branch) continue;
+      this.services.database.attempt(() => this.update(session.id, { branch }));
+    }
+  }
+
+  /** The tier of a session in this workspace for which none was chosen. */
+  defaultTier(workspace: string): Tier {
+    const { config, places } = this.services;
+    return holdsHome(workspace, places.home) ? 'read-only' : config.current.tier;
   }
 
   /** Gives a session a terminal's environment. Secrets are dropped before anything is stored. */
