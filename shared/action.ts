@@ -6,6 +6,9 @@ export const actionSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('evaluate'), execution_id: z.string() }),
   /** A running command's connection to `host:port`. */
   z.object({ kind: z.literal('connect'), execution_id: z.string(), destination: z.string() }),
+  /** A client's own tool writes or reads these real paths. */
+  z.object({ kind: z.literal('edit'), edit_id: z.string(), paths: z.array(z.string()) }),
+  z.object({ kind: z.literal('read'), paths: z.array(z.string()) }),
 ]);
 export type Action = z.infer<typeof actionSchema>;
 

@@ -55,8 +55,17 @@ export const commandCardSchema = cardBaseSchema.extend({
 });
 export type CommandCard = z.infer<typeof commandCardSchema>;
 
+/** About a client's own file tool. Its grants are those of its paths that call for the card. */
+export const fileCardSchema = cardBaseSchema.extend({
+  kind: z.enum(['file_edit', 'file_read']),
+  tool: z.string(),
+  paths: z.array(z.string()),
+  /** What the agent means to change, in its client's words. */
+  diff: z.string().optional(),
+});
+
 /** Asks the operator to allow an action, and says exactly what an approval would open. */
-export const cardSchema = z.discriminatedUnion('kind', [commandCardSchema]);
+export const cardSchema = z.discriminatedUnion('kind', [commandCardSchema, fileCardSchema]);
 export type Card = z.infer<typeof cardSchema>;
 
 export function isCommandCard(card: Card): card is CommandCard {

@@ -31,7 +31,12 @@ export const inboxItemSchema = z.discriminatedUnion('kind', [
   /** A prompt that can be answered only in the client. */
   itemBaseSchema.extend({ kind: z.literal('waiting'), diff: z.string().optional() }),
   /** A turn has ended, and its text is the agent's last message. */
-  itemBaseSchema.extend({ kind: z.literal('finished'), turn_id: z.string().optional() }),
+  itemBaseSchema.extend({
+    kind: z.literal('finished'),
+    turn_id: z.string().optional(),
+    /** Why a reply will not reach the model as the operator's own prompt. */
+    reply_note: z.string().optional(),
+  }),
   /** A command's terminal waits for input, and its text is the prompt. */
   itemBaseSchema.extend({ kind: z.literal('terminal'), execution_id: z.string() }),
   /** A file that can run a program or widen permissions has changed, and its text says how. */

@@ -32,6 +32,10 @@ export const agentStateSchema = z.enum([
 ]);
 export type AgentState = z.infer<typeof agentStateSchema>;
 
+/** As the client counts them. `input` includes what was read from a cache. */
+export const tokensSchema = z.object({ input: z.number().min(0), output: z.number().min(0) });
+export type Tokens = z.infer<typeof tokensSchema>;
+
 export const sessionSchema = z.object({
   id: z.string(),
   name: z.string(),
@@ -57,6 +61,8 @@ export const sessionSchema = z.object({
   last_message: z.string().optional(),
   /** What the agent's own tools are doing now, such as "Editing guide/install.md". */
   doing: z.string().optional(),
+  /** Of all its turns, where the client reports them. */
+  tokens: tokensSchema.optional(),
   /** What the session has changed in its workspace, once that is known. */
   changes: z
     .object({ files: z.number(), added_lines: z.number(), removed_lines: z.number() })

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { failureSchema } from './errors';
 import { noticeSchema } from './notice';
+import { turnDetailSchemas } from './turn';
 
 const detailSchema = z.discriminatedUnion('kind', [
   /** An execution was requested. */
@@ -21,6 +22,7 @@ const detailSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('call'), tool: z.string(), error: failureSchema.optional() }),
   /** Mail was posted to the owner. */
   z.object({ kind: z.literal('notice'), notice: noticeSchema }),
+  ...turnDetailSchemas,
 ]);
 export type TranscriptDetail = z.infer<typeof detailSchema>;
 

@@ -77,6 +77,7 @@ class AgentConnection {
     signal: AbortSignal,
   ): Promise<ToolResult> {
     const context = this.context(owner, signal);
+    this.supervisor.agents.noteCall(context.agent.caller, input);
     const release = this.supervisor.wakeUps.holdDuringCall(context.agent.caller);
     const reply = await callTool(tool, input, context).finally(release);
     // Nobody reads the answer to a cancelled call, so no mail rides on it.
@@ -121,6 +122,7 @@ class AgentConnection {
 export function serveAgent(channel: Channel, supervisor: Supervisor): void {
   const connection = new AgentConnection(channel, supervisor);
   const run = new StreamedRun(channel, supervisor);
+  const { agents } = supervisor;
   channel.serve(
     dispatcher(agentApi, {
       'agent.attach': (input) => connection.attach(input),
@@ -132,6 +134,15 @@ export function serveAgent(channel: Channel, supervisor: Supervisor): void {
       'agent.depart': ({ owner }) => connection.depart(owner),
       'agent.nextWakeUp': ({ listener }, signal) => connection.nextWakeUp(listener, signal),
       'agent.hasWakingMail': () => supervisor.mailbox.hasWakingMail(connection.caller(ROOT_OWNER)),
+      'agent.report': ({ owner, report }) =>
+        agents.report(connection.caller(owner), report).then(() => null),
+      'agent.beforeTool': ({ owner, call }, signal) =>
+        agents.beforeTool(connection.caller(owner), call, signal),
+      'agent.isAllowed': ({ call_id }) => agents.isAllowed(connection.caller(ROOT_OWNER), call_id),
+      'agent.ask': ({ owner, prompt }, signal) =>
+        agents.ask(connection.caller(owner), prompt, signal),
+      'agent.nextMessage': (_input, signal) =>
+        agents.messages.next(connection.caller(ROOT_OWNER).sessionId, signal),
       'agent.run': ({ command, workdir }, signal) =>
         run.start(connection.caller(ROOT_OWNER), command, signal, workdir),
       'agent.interruptRun': () => run.interrupt(),

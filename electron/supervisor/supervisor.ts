@@ -38,6 +38,7 @@ import type { Environment } from './engine/sessions/environment';
 import { captureLoginEnvironment } from './engine/sessions/login-environment';
 import { Sessions } from './engine/sessions/sessions';
 import { Transcript } from './engine/sessions/transcript';
+import { Agents } from './features/agents/agents';
 import { Evaluators } from './features/eval/evaluators';
 import { Keepers } from './features/jobs/keepers';
 import type { Machine } from './features/jobs/shell-kinds';
@@ -113,6 +114,7 @@ export class Supervisor {
   readonly presence: Presence;
   readonly arrivals: Arrivals;
   readonly wakeUps: WakeUps;
+  readonly agents: Agents;
   readonly status: StatusBoard;
   readonly tasks: Tasks;
   /** The sockets and links that reach it. They close once waiting agents have heard their endings. */
@@ -168,6 +170,8 @@ export class Supervisor {
     this.retention = scope.own(new Retention(services, output, ledger, this.executions));
     this.evaluators = scope.own(new Evaluators(engine));
     this.reminders = scope.own(new Reminders(services, mailbox, ledger));
+    this.agents = scope.own(new Agents(engine));
+    this.sessionScope.add(this.agents);
     this.status = scope.own(new StatusBoard(services, this.executions, sandbox));
     this.sessionScope.add(this.network, sandbox, permissions, this.evaluators, this.reminders);
 
@@ -221,6 +225,7 @@ export class Supervisor {
 
   private async endWork(): Promise<void> {
     this.tasks.stopScheduling();
+    await this.agents.stopFollowing();
     await this.executions.shutDown();
     // Waiting agents hear how their commands ended before the sockets close.
     await nextTurn();

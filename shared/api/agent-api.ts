@@ -3,6 +3,13 @@ import { executionSchema } from '../execution';
 import { clientSchema, ownerSchema, ROOT_OWNER, sessionSchema } from '../session';
 import { commandField, pathField } from '../tools/fields';
 import { outputTools } from '../tools/output-tools';
+import {
+  agentReportSchema,
+  clientPromptSchema,
+  clientToolCallSchema,
+  gateAnswerSchema,
+  promptAnswerSchema,
+} from '../turn';
 import { id, method, nothing } from './method';
 
 /** Where an MCP result carries its facts. */
@@ -35,6 +42,8 @@ export type ArtifactEntry = z.infer<typeof artifactEntrySchema>;
 const artifactPageSchema = z.object({ text: z.string(), notes: z.array(z.string()) });
 export type ArtifactPage = z.infer<typeof artifactPageSchema>;
 
+const owner = ownerSchema.default(ROOT_OWNER);
+
 /** What a bridge or the command line can ask on an agent's behalf. It holds no operator's power. */
 export const agentApi = {
   /** Binds the connection to one session for good: by id, else by resume key, else a new one. */
@@ -60,7 +69,7 @@ export const agentApi = {
     {
       tool: z.string().max(200),
       input: z.unknown().optional(),
-      owner: ownerSchema.default(ROOT_OWNER),
+      owner,
     },
     toolResultSchema,
   ),
@@ -76,6 +85,16 @@ export const agentApi = {
   'agent.nextWakeUp': method({ listener: id }, z.string().nullable()),
   /** Whether a wake-up that reaches the root agent now still has a cause. */
   'agent.hasWakingMail': method({}, z.boolean()),
+  /** Tells of a prompt, the end of a tool's call or of a turn, or a wait in the terminal. */
+  'agent.report': method({ owner, report: agentReportSchema }, nothing),
+  /** Asks before one of the client's own tools runs. It waits through a card and through a pause. */
+  'agent.beforeTool': method({ owner, call: clientToolCallSchema }, gateAnswerSchema),
+  /** Whether the operator has allowed this call on a card, so that its client need not ask. */
+  'agent.isAllowed': method({ call_id: id }, z.boolean()),
+  /** Puts the client's own prompt in the inbox. Null once it has been settled some other way. */
+  'agent.ask': method({ owner, prompt: clientPromptSchema }, promptAnswerSchema.nullable()),
+  /** The operator's next message, for a bridge that can hand it to its client as a prompt. */
+  'agent.nextMessage': method({}, z.string().nullable()),
   /** Runs one command to its end, with `run.output` and `run.state` notifications on the way. */
   'agent.run': method({ command: commandField, workdir: pathField.optional() }, executionSchema),
   'agent.interruptRun': method({}, nothing),

@@ -74,6 +74,20 @@ export function describeCard(card: Card): CardDescription {
         subject: card.command,
         noRehearsal: 'Live Eval runs in no sandbox, so it cannot be rehearsed.',
       };
+    case 'file_edit':
+      return {
+        question: card.paths.length > 1 ? 'Let it edit these files?' : 'Let it edit this file?',
+        request: 'asks to edit a file',
+        subject: `${card.tool} ${card.paths.join(' ')}`,
+        noRehearsal: "The client's own tools cannot be rehearsed.",
+      };
+    case 'file_read':
+      return {
+        question: 'Let it read credentials?',
+        request: 'asks to read credentials',
+        subject: `${card.tool} ${card.paths.join(' ')}`,
+        noRehearsal: "The client's own tools cannot be rehearsed.",
+      };
     case 'host':
       return {
         question: 'Let it reach this host?',

@@ -4,11 +4,18 @@ import { type Mark, marksOf } from './marks';
 import type { Entry, EventRow, GroupRow, Row } from './rows';
 import { statusOf } from './status';
 
-/** The newest entries are never folded. */
+/** The newest entries are never folded, but for the client's reads, searches and fetches. */
 export const RECENT_ENTRIES = 15;
 const MIN_GROUP_ENTRIES = 3;
 /** A pause this long starts a new group. */
 const PAUSE_MS = 5 * MINUTE_MS;
+
+const CLIENT_TOOL_PHRASES = [
+  { use: 'read', verb: 'read', noun: 'file' },
+  { use: 'search', verb: 'searched', noun: 'time' },
+  { use: 'fetch', verb: 'fetched', noun: 'page' },
+  { use: 'edit', verb: 'made', noun: 'edit' },
+];
 
 export interface Folding {
   /** Only entries from before this event are folded. */
@@ -22,7 +29,22 @@ export function foldBoundary(entries: readonly Entry[]): number {
   return entries.at(-RECENT_ENTRIES)?.[0].eventId ?? 0;
 }
 
-/** Live work, bypasses, cut output, failed controls and mail are never folded away. */
+function isLookup(row: EventRow): boolean {
+  return row.kind === 'turn' && row.detail.kind === 'lookup' && row.detail.error === undefined;
+}
+
+/** Such as `read 6 files` and `made 2 edits`. */
+function summarizeClientTools(rows: readonly EventRow[]): string[] {
+  const uses = rows
+    .filter((row) => row.kind === 'turn')
+    .map(({ detail }) => (detail.kind === 'lookup' ? detail.action : detail.kind));
+  return CLIENT_TOOL_PHRASES.flatMap(({ use, verb, noun }) => {
+    const count = uses.filter((each) => each === use).length;
+    return count > 0 ? `${verb} ${formatCount(count, noun)}` : [];
+  });
+}
+
+/** Live work, bypasses, cut output, failed controls, mail and the conversation are never folded away. */
 function isRoutine(row: EventRow): boolean {
   switch (row.kind) {
     case 'execution': {
@@ -34,6 +56,8 @@ function isRoutine(row: EventRow): boolean {
       return row.error === undefined;
     case 'notice':
       return false;
+    case 'turn':
+      return isLookup(row) || (row.detail.kind === 'edit' && row.detail.error === undefined);
     case 'batch':
     case 'breadcrumb':
       return true;
@@ -56,6 +80,7 @@ export function summarize(rows: readonly EventRow[]): string {
   const cancelled = count((row) => 'execution' in row && row.execution.ending === 'cancelled');
   const calls = count((row) => row.kind === 'call' || row.kind === 'control');
   return [
+    ...summarizeClientTools(rows),
     ran > 0 && `ran ${formatCount(ran, 'command')}`,
     finished > 0 && `${formatCount(finished, 'command')} finished`,
     failed > 0 && `${failed} failed`,
@@ -115,7 +140,7 @@ export function foldEntries(entries: readonly Entry[], folding: Folding): Row[] 
   }
   for (const entry of entries) {
     const [{ eventId, at }] = entry;
-    const folds = eventId < folding.before && entry.every(isRoutine);
+    const folds = entry.every(eventId < folding.before ? isRoutine : isLookup);
     if (!folds || at - (run.at(-1)?.[0].at ?? at) > PAUSE_MS) endRun();
     if (folds) run.push(entry);
     else rows.push(...entry);

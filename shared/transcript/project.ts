@@ -84,6 +84,14 @@ function rowOf(
       // Waiting for mail is a poll too. An idle agent would bury its work under these.
       if (detail.tool === 'Wait' && detail.error === undefined) return undefined;
       return { ...base, kind: 'call', tool: detail.tool, error: detail.error };
+    case 'prompt':
+      // The notice that woke the agent has a row already.
+      return detail.by === 'client' ? undefined : { ...base, kind: 'turn', detail };
+    case 'turn_end':
+    case 'edit':
+    case 'lookup':
+    case 'asked':
+      return { ...base, kind: 'turn', detail };
     case 'notice': {
       const { notice } = detail;
       const label = noticeLabel(notice, executions.get(notice.execution_id ?? ''));

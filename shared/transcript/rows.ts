@@ -1,6 +1,7 @@
 import type { Failure } from '../errors';
 import type { Execution } from '../execution';
 import type { Notice } from '../notice';
+import type { TurnDetail } from '../turn';
 import type { Mark } from './marks';
 
 export interface RowBase {
@@ -55,6 +56,12 @@ export interface BatchRow extends RowBase {
   count: number;
 }
 
+/** A prompt, the end of a turn, a question, or a call of the client's own tools. */
+export interface TurnRow extends RowBase {
+  kind: 'turn';
+  detail: TurnDetail;
+}
+
 export interface GroupRow extends RowBase {
   kind: 'group';
   summary: string;
@@ -64,7 +71,8 @@ export interface GroupRow extends RowBase {
   openKeys: string[];
 }
 
-export type EventRow = ExecutionRow | BreadcrumbRow | ControlRow | NoticeRow | CallRow | BatchRow;
+export type EventRow =
+  ExecutionRow | BreadcrumbRow | ControlRow | NoticeRow | CallRow | BatchRow | TurnRow;
 export type Row = EventRow | GroupRow;
 
 /** A top-level row and, for a `ToolCall`, its children. */

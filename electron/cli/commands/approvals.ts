@@ -1,5 +1,10 @@
 import { resolve } from 'node:path';
-import { type ApprovalScope, approvalScopeSchema, type Card } from '@shared/approval';
+import {
+  type ApprovalScope,
+  approvalScopeSchema,
+  type Card,
+  isCommandCard,
+} from '@shared/approval';
 import type { PathGrant } from '@shared/boundary';
 import { dangerOf, describeCard } from '@shared/display/card-kinds';
 import { warningsOf } from '@shared/display/card-warnings';
@@ -23,8 +28,9 @@ export function printCard(card: Card): string {
     ['Asks', question],
     ['Danger', dangerOf(card)],
     ['From', `${card.owner} in session ${card.session_id}, at ${timeCell(card.created_at)}`],
-    ['Command', subject],
-    ['Folder', card.cwd],
+    [isCommandCard(card) ? 'Command' : 'Request', subject],
+    ['Folder', isCommandCard(card) && card.cwd],
+    ['Diff', 'diff' in card && card.diff],
     ['Asked as', card.reason],
     ['Agent says', card.justification],
     ['Network', network === true ? 'any host' : network !== false && network.join(', ')],
@@ -32,7 +38,7 @@ export function printCard(card: Card): string {
       ({ access, path, scope }) =>
         [access === 'read' ? 'Read' : 'Write', `${path} (${SCOPE_WORDS[scope]})`] as const,
     ),
-    ['Boundary', card.confined ? 'otherwise confined' : 'NO SANDBOX'],
+    ['Boundary', isCommandCard(card) && (card.confined ? 'otherwise confined' : 'NO SANDBOX')],
     ...warningsOf(card).map((warning) => ['Warning', warning] as const),
     ['Remember', card.remember?.patterns.join('; ') ?? 'never: this call only'],
     ['', card.remember?.summary],

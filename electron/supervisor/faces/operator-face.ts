@@ -65,7 +65,9 @@ export class OperatorFace {
     const pin = unpin_tier
       ? { tier: sessions.defaultTier(sessions.get(session_id).workspace), tier_pinned: false }
       : settings.tier && { tier_pinned: true };
-    const session = sessions.update(session_id, { ...Object.fromEntries(given), ...pin });
+    // The name takes the title's place, which a first prompt then leaves alone.
+    const title = settings.name === undefined ? {} : { title: settings.name };
+    const session = sessions.update(session_id, { ...Object.fromEntries(given), ...pin, ...title });
     if (settings.mode === undefined && pin === undefined) {
       return { session, older_authority: [] };
     }

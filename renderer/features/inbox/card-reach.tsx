@@ -1,4 +1,4 @@
-import type { Card } from '@shared/approval';
+import { type Card, isCommandCard } from '@shared/approval';
 import type { PathGrant } from '@shared/boundary';
 import { formatClock } from '@shared/display/quantities';
 import { ChevronDown } from 'lucide-react';
@@ -33,9 +33,11 @@ export function CardReach(props: CardReachProps): ReactElement {
 
   return (
     <Facts>
-      <Fact name="Folder">
-        <Path host={host} path={card.cwd} />
-      </Fact>
+      {isCommandCard(card) && (
+        <Fact name="Folder">
+          <Path host={host} path={card.cwd} />
+        </Fact>
+      )}
       {card.confined && network === true && <Fact name="Network">any host</Fact>}
       {card.confined && Array.isArray(network) && (
         <Fact name="Network">
@@ -57,7 +59,9 @@ export function CardReach(props: CardReachProps): ReactElement {
         </Fact>
       ))}
       {card.confined ? (
-        <Fact name={opensSomething ? 'Otherwise' : 'Sandbox'}>stays confined</Fact>
+        <Fact name={opensSomething ? 'Otherwise' : 'Sandbox'}>
+          {isCommandCard(card) ? 'stays confined' : 'only this call'}
+        </Fact>
       ) : (
         <Fact name="Opens">
           <strong className="toned">all that you can reach</strong>

@@ -8,6 +8,7 @@ import { call } from '../../stores/api';
 import { useQuery } from '../../stores/query';
 import { AgentText, CodeBlock } from '../../ui/agent-text';
 import { Callout } from '../../ui/callout';
+import { Diff } from '../../ui/diff';
 import { HostText } from '../hosts/host-text';
 import { CardRehearsal } from '../rehearsal/card-rehearsal';
 import { RehearseButton } from '../rehearsal/rehearse-button';
@@ -45,7 +46,8 @@ function Justification({ text }: { text: string | undefined }): ReactElement | n
 export function OpenCard(props: OpenCardProps): ReactElement {
   const { host, card, slot, heading } = props;
   const [{ trees = {}, rules: editedRules }, change] = useDraft(host, card.id);
-  const { id, command, justification, reason } = card;
+  const { id, justification, reason } = card;
+  const command = describeCard(card).subject;
   const rehearsal = useQuery(host, 'rehearsals.get', { id }, { topic: REHEARSALS_TOPIC }).data;
   const widened = Object.keys(trees).length > 0;
   const lines = command.split('\n').length;
@@ -101,6 +103,7 @@ export function OpenCard(props: OpenCardProps): ReactElement {
             onEdit={(rules) => change({ rules })}
           />
         </CardReach>
+        {'diff' in card && card.diff && <Diff label="Diff" diff={card.diff} />}
         <CardNotes host={host} card={card} trees={trees} />
         {isWordy && <Justification text={justification} />}
       </div>

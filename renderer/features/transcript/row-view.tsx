@@ -10,7 +10,9 @@ import { Chevron } from '../../ui/disclosure';
 import { MarkBadges } from '../../ui/execution-status';
 import { Breadcrumb, ShowResult } from './breadcrumb';
 import { ExecutionRowView } from './execution-row';
+import { Problem } from './problem';
 import styles from './row.module.css';
+import { TurnRowView } from './turn-row';
 
 interface RowViewProps {
   host: string;
@@ -42,6 +44,8 @@ export function RowView({ host, row, viewedOwner = ROOT_OWNER }: RowViewProps): 
       return <Notice host={host} row={row} />;
     case 'call':
       return <Call row={row} suffix={byOwner} />;
+    case 'turn':
+      return <TurnRowView host={host} row={row} suffix={byOwner} />;
     case 'batch':
       return (
         <p className={styles.line}>
@@ -70,14 +74,6 @@ function Group({ host, row }: { host: string; row: GroupRow }): ReactElement {
       </span>
       <span className={styles.status}>{formatClock(row.at)}</span>
     </button>
-  );
-}
-
-function Problem({ text }: { text: string }): ReactElement {
-  return (
-    <p className={styles.problem}>
-      <AgentText text={text} />
-    </p>
   );
 }
 

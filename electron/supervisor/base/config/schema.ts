@@ -3,6 +3,7 @@ import { DEFAULT_MAX_RUNNING, DEFAULT_OUTPUT_LIMIT_BYTES } from '@shared/limits'
 import { z } from 'zod';
 import type { Emitter } from '../runtime/emitter';
 import { byteCount, count, keyword } from './fields';
+import { agentSettings } from './sections/agents';
 import { evalSettings } from './sections/eval';
 import { permissionSettings } from './sections/permissions';
 import { rehearsalSettings } from './sections/rehearsal';
@@ -33,6 +34,7 @@ export const configSchema = z.strictObject({
   max_running: count.default(DEFAULT_MAX_RUNNING),
   output_limit_bytes: byteCount.default(DEFAULT_OUTPUT_LIMIT_BYTES),
   secret_names: z.array(z.string()).default(DEFAULT_SECRET_NAMES),
+  ...agentSettings,
   ...permissionSettings,
   ...sandboxSettings,
   ...rehearsalSettings,

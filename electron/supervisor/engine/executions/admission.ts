@@ -18,7 +18,7 @@ export function isStricter({ now, before }: { now: Verdict; before: Verdict }): 
   return reachOf(now.authority) < reachOf(before.authority);
 }
 
-function describeDenial({ reason, note }: DecisionDraft): string {
+export function describeDenial({ reason, note }: DecisionDraft): string {
   return note ? `${reason} The operator's note: ${note}` : reason;
 }
 

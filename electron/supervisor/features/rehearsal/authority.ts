@@ -1,4 +1,4 @@
-import type { Card } from '@shared/approval';
+import type { CommandCard } from '@shared/approval';
 import type { Authority, PathGrant, Tier } from '@shared/boundary';
 import { describeGrants } from '@shared/rule';
 import type { PathGrants } from '../../engine/permissions/path-grants';
@@ -16,7 +16,7 @@ function canBeOverlaid({ access, path, scope }: PathGrant, paths: ProtectedPaths
 
 /** What a card's command gets before anyone has approved it, and in words what it goes without. */
 export function rehearsalAuthority(
-  card: Card,
+  card: CommandCard,
   sessionTier: Tier,
   pathGrants: PathGrants,
 ): { authority: Authority; limits: string[] } {

@@ -1,9 +1,9 @@
 import { isUtf8 } from 'node:buffer';
 import { relative } from 'node:path';
 import { formatBytes } from '@shared/display/quantities';
+import { unifiedDiff } from '@shared/display/unified-diff';
 import { KIB } from '@shared/limits';
 import { CHANGE_KINDS, type FileChange, type Rehearsal } from '@shared/rehearsal';
-import { structuredPatch } from 'diff';
 import { isWithin } from '../../engine/sandbox/real-path';
 import type { Layer } from '../../engine/sandbox/sandbox';
 import { Comparison, type Difference } from './comparison';
@@ -13,32 +13,8 @@ export const MAX_LISTED_CHANGES = 500;
 const MAX_DIFFED_FILE_BYTES = 256 * KIB;
 const MAX_DIFF_CHARS = 32 * KIB;
 const MAX_TOTAL_DIFF_CHARS = 512 * KIB;
-/** The search for a short diff is quadratic in this, and holds up the supervisor. */
-const MAX_EDITED_LINES = 1000;
 
 type Detail = Pick<FileChange, 'diff' | 'note'>;
-
-function prefixLines(prefix: string, text: string): string[] {
-  return text === ''
-    ? []
-    : text
-        .replace(/\n$/, '')
-        .split('\n')
-        .map((line) => prefix + line);
-}
-
-function unifiedDiff(before: string, after: string): string {
-  const options = { context: 3, maxEditLength: MAX_EDITED_LINES };
-  const patch =
-    before && after ? structuredPatch('', '', before, after, '', '', options) : undefined;
-  if (!patch) return [...prefixLines('-', before), ...prefixLines('+', after)].join('\n');
-  return patch.hunks
-    .flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
-      `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`,
-      ...lines,
-    ])
-    .join('\n');
-}
 
 async function compareFiles({ before, after }: Difference, hasRoom: boolean): Promise<Detail> {
   const sizes = [before, after].flatMap((entry) => entry?.stats.size ?? []);

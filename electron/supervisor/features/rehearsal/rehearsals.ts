@@ -1,5 +1,5 @@
 import { REHEARSALS_TOPIC, type RehearsalState } from '@shared/api/rehearsals';
-import type { Card } from '@shared/approval';
+import { type Card, type CommandCard, isCommandCard } from '@shared/approval';
 import { describeCard } from '@shared/display/card-kinds';
 import { messageOf, WatchdeckError } from '@shared/errors';
 import type { Rehearsal } from '@shared/rehearsal';
@@ -42,7 +42,11 @@ export class Rehearsals {
   run(cardId: string): Promise<Rehearsal> {
     const card = this.parts.inbox.get(cardId);
     const obstacle = this.obstacleTo(card);
-    if (obstacle !== undefined) throw new WatchdeckError('rehearsal_unavailable', obstacle);
+    if (obstacle !== undefined || !isCommandCard(card))
+      throw new WatchdeckError(
+        'rehearsal_unavailable',
+        obstacle ?? 'Only a command can be rehearsed.',
+      );
     return (this.running.get(cardId) ?? this.start(card)).result;
   }
 
@@ -58,7 +62,7 @@ export class Rehearsals {
   private obstacleTo(card: Card): string | undefined {
     const { sandbox, services } = this.parts;
     const { noRehearsal } = describeCard(card);
-    if (noRehearsal !== undefined) return noRehearsal;
+    if (noRehearsal !== undefined || !isCommandCard(card)) return noRehearsal;
     if (isWithin(card.cwd, realPathOf(tempFolderOf(services.places, card.session_id)))) {
       return "It starts in the session's temp folder, which a rehearsal does not get.";
     }
@@ -72,7 +76,7 @@ export class Rehearsals {
       : 'A rehearsal needs throwaway overlays, which take Linux 6.6 or later.';
   }
 
-  private start(card: Card): Running {
+  private start(card: CommandCard): Running {
     if (this.running.size >= MAX_RUNNING) {
       const message = `${MAX_RUNNING} rehearsals are running, which is the limit. Try again when one has ended.`;
       throw new WatchdeckError('too_many_rehearsals', message);
@@ -93,7 +97,7 @@ export class Rehearsals {
     return running;
   }
 
-  private async carryOut(card: Card, signal: AbortSignal): Promise<Rehearsal> {
+  private async carryOut(card: CommandCard, signal: AbortSignal): Promise<Rehearsal> {
     const { program } = this.parts.executions.requestOf(card.execution_id);
     return rehearse(card, program, signal, this.parts);
   }
