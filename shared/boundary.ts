@@ -22,6 +22,8 @@ export const pathGrantSchema = z.object({
   scope: z.enum(['file', 'tree', 'socket', 'git']),
   /** `device:inode` when it was judged, so that the path cannot be swapped before the launch. */
   identity: z.string().optional(),
+  /** It was missing when it was judged, and is made, empty, just before the launch. */
+  create: z.boolean().optional(),
 });
 export type PathGrant = z.infer<typeof pathGrantSchema>;
 

@@ -75,7 +75,8 @@ export function patternsOf(rule: Rule): string[] {
   return [rule.action === 'bypass' ? rule.command : rule.pattern];
 }
 
-function describePath({ access, path, scope }: PathGrant): string {
+function describePath({ access, path, scope, create }: PathGrant): string {
+  if (create) return `create and write the ${scope === 'tree' ? 'folder' : 'file'} ${path}`;
   if (scope === 'git') return `write the git data in ${path}`;
   if (scope === 'socket') return `connect to ${path}`;
   return scope === 'tree' ? `${access} ${path} and all under it` : `${access} ${path}`;

@@ -22,6 +22,7 @@ import { loadShellParser } from './base/shell-syntax/parser';
 import { Approvals } from './engine/approvals/approvals';
 import { Executions } from './engine/executions/executions';
 import { Ledger } from './engine/executions/ledger';
+import { newPathsStep } from './engine/executions/new-paths';
 import { Observer } from './engine/executions/observer';
 import { sandboxStep } from './engine/executions/steps';
 import { Mailbox } from './engine/mailbox/mailbox';
@@ -154,7 +155,7 @@ export class Supervisor {
       approvals,
     };
     this.network = scope.own(new Network({ ...parts, resolver }));
-    const steps = [this.network, sandboxStep(sandbox, sessions)];
+    const steps = [newPathsStep, this.network, sandboxStep(sandbox, sessions)];
     const jobs = new Keepers(services, output);
     this.executions = new Executions({ ...parts, observer, steps, jobs, launch });
     const engine = { ...parts, executions: this.executions };

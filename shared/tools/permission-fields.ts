@@ -21,7 +21,7 @@ export const permissionFields = {
       file_system: z
         .strictObject({ read: paths, write: paths })
         .optional()
-        .describe('Absolute paths.'),
+        .describe('Absolute paths. End a new folder with /.'),
     })
     .optional()
     .describe('Needs sandbox_permissions: with_additional_permissions.'),

@@ -39,7 +39,7 @@ export class Case {
     if (this.grantResolver === undefined) {
       const workspace = realPathOf(this.subject.session.workspace);
       const protection = protectedPaths(this.services, workspace, this.subject.env);
-      this.grantResolver = new PathGrants(workspace, protection, this.home);
+      this.grantResolver = new PathGrants(workspace, protection);
     }
     return this.grantResolver;
   }

@@ -130,15 +130,19 @@ describe('paths', () => {
     expect(card.warnings.join()).toContain('outside the sandbox');
   });
 
-  test('a missing path is refused with the folder to ask for, unless the tier covers it', async () => {
+  test('a missing path is asked for by itself, unless the tier covers it', async () => {
     const world = await World.create();
-    const writing = (path: string) => world.action('touch', { request: { write: [path] } });
-    world.file('home/notes/first');
-    const notes = world.path('home/notes');
-    expect(() => writing(`${notes}/a/b`)).toThrow(`write access to the folder ${notes}`);
-    expect(() => writing(world.path('home/a/b'))).toThrow('opens far too much');
-    expect(writing(world.path('work/dist/new'))).toBe('allow');
-    expect(() => writing(world.path('work/.claude/settings.json'))).toThrow('does not exist');
+    const writing = (path: string) => world.card('touch', { request: { write: [path] } });
+    const path = world.path('home/a/b');
+    expect(writing(path).grants.paths).toMatchObject([{ path, scope: 'file', create: true }]);
+    expect(writing(`${path}/`).grants.paths).toMatchObject([{ path, scope: 'tree', create: true }]);
+    expect(writing(path).containing_trees?.[path]).not.toContain(dirname(path));
+    expect(writing(world.path('work/.claude/settings.json')).warnings.join()).toContain(
+      'protected',
+    );
+    const covered = { request: { write: [world.path('work/dist/new')] } };
+    expect(world.action('touch', covered)).toBe('allow');
+    expect(() => world.judge('cat', { request: { read: [path] } })).toThrow('does not exist');
   });
 
   test("no grant opens Watchdeck's state, or makes its configuration writable", async () => {

@@ -1,16 +1,37 @@
 import { existsSync, type Stats, statSync } from 'node:fs';
-import { dirname, isAbsolute, join } from 'node:path';
+import { dirname, isAbsolute, join, sep } from 'node:path';
 import type { PathGrant } from '@shared/boundary';
 import { messageOf, WatchdeckError } from '@shared/errors';
-import { adviceToCreate, isBroadFolder } from '../sandbox/broad-folders';
 import { findRepository } from '../sandbox/git-repository';
 import { grantRefusal, type ProtectedPaths } from '../sandbox/protected-paths';
 import { identityOf, isWithin, realPathOf } from '../sandbox/real-path';
 
 const MAX_PATH_CHARS = 4096;
+const KERNEL_FOLDERS = ['/dev', '/sys'];
 
 function refusal(path: string, cause: string): WatchdeckError {
   return new WatchdeckError('invalid_grant', `${JSON.stringify(path.slice(0, 300))} ${cause}.`);
+}
+
+/** Undefined where the path is missing. */
+function inspect(requested: string): Stats | undefined {
+  try {
+    return statSync(requested);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
+    throw refusal(requested, `cannot be examined (${messageOf(error)})`);
+  }
+}
+
+function creatingGrant(requested: string, path: string, access: PathGrant['access']): PathGrant {
+  if (access === 'read') throw refusal(requested, 'does not exist, so there is nothing to read');
+  // As in `missing/../real`, which the kernel does not follow.
+  if (existsSync(path)) throw refusal(requested, `does not exist. Name it as ${path}`);
+  if (KERNEL_FOLDERS.some((folder) => isWithin(path, folder))) {
+    throw refusal(requested, "does not exist, and no grant makes it among the kernel's files");
+  }
+  const isFolder = requested.endsWith('/') || requested.endsWith(sep);
+  return { access, path, requested, scope: isFolder ? 'tree' : 'file', create: true };
 }
 
 /** Turns the paths that an agent names into what would really be opened, in one workspace. */
@@ -18,10 +39,12 @@ export class PathGrants {
   constructor(
     private readonly workspace: string,
     readonly protection: ProtectedPaths,
-    private readonly home: string,
   ) {}
 
-  /** Throws where the path is malformed or missing, or where no grant may open it. */
+  /**
+   * Throws where the path is malformed, or where no grant may open it. A missing path can be granted
+   * for writing: as a new folder where it ends with a slash, and else as a new file.
+   */
   resolve(requested: string, access: PathGrant['access']): PathGrant {
     if (!isAbsolute(requested) || requested.includes('\0') || requested.length > MAX_PATH_CHARS) {
       throw refusal(requested, 'is not an absolute path. Name it from /, with no ~ or variable');
@@ -34,7 +57,8 @@ export class PathGrants {
     const git = access === 'write' ? this.gitGrantFor(target) : undefined;
     if (git !== undefined) return { ...git, requested };
 
-    const stats = this.inspect(requested, target);
+    const stats = inspect(requested);
+    if (stats === undefined) return creatingGrant(requested, target, access);
     let scope: PathGrant['scope'];
     if (stats.isDirectory()) scope = 'tree';
     else if (stats.isFile()) scope = 'file';
@@ -59,8 +83,9 @@ export class PathGrants {
   /** A remembered grant as it stands now. Undefined where its path has become something else. */
   refresh(grant: PathGrant): PathGrant | undefined {
     try {
-      const current =
-        grant.scope === 'git' ? this.gitGrant() : this.resolve(grant.path, grant.access);
+      const name = grant.scope === 'tree' ? grant.path + sep : grant.path;
+      const current = grant.scope === 'git' ? this.gitGrant() : this.resolve(name, grant.access);
+      if (current?.create && !grant.create) return undefined;
       return current?.path === grant.path && current.scope === grant.scope ? current : undefined;
     } catch {
       return undefined;
@@ -74,7 +99,8 @@ export class PathGrants {
     for (let tree = dirname(grant.path); tree !== dirname(tree); tree = dirname(tree)) {
       const keepsTheGrant = this.treeOpens({ ...grant, path: tree, scope: 'tree' }, grant);
       const isPlainTree = grant.access === 'read' || this.gitGrantFor(tree) === undefined;
-      if (keepsTheGrant && isPlainTree && !this.obstacleTo(tree, grant.access)) trees.push(tree);
+      const isOpenable = existsSync(tree) && !this.obstacleTo(tree, grant.access);
+      if (keepsTheGrant && isPlainTree && isOpenable) trees.push(tree);
     }
     return trees;
   }
@@ -126,20 +152,5 @@ export class PathGrants {
       dirname(target) === join(commonDir, 'worktrees') ||
       (isWithin(target, commonDir) && target.endsWith('.lock'));
     return isGitData ? this.gitGrant() : undefined;
-  }
-
-  private inspect(requested: string, target: string): Stats {
-    try {
-      return statSync(requested);
-    } catch (error) {
-      const code = (error as NodeJS.ErrnoException).code;
-      if (code !== 'ENOENT') throw refusal(requested, `cannot be examined (${messageOf(error)})`);
-      let folder = dirname(target);
-      while (!existsSync(folder) && folder !== dirname(folder)) folder = dirname(folder);
-      const advice = isBroadFolder(folder, this.home)
-        ? adviceToCreate(folder)
-        : `To create it, request write access to the folder ${folder}`;
-      throw refusal(requested, `does not exist, and only what exists can be granted. ${advice}`);
-    }
   }
 }

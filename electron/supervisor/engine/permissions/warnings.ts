@@ -48,6 +48,10 @@ function pathWarnings(grant: PathGrant, facts: Case): string[] {
   const { unreadable, readOnly } = facts.pathGrants.protection;
   if (requested.replace(/\/+$/, '') !== path)
     warnings.push(`${requested} leads to ${path}, which is what opens.`);
+  if (grant.create) {
+    const kind = scope === 'tree' ? 'folder' : 'file';
+    warnings.push(`${path} does not exist yet. Allowing this makes it, as an empty ${kind}.`);
+  }
   if (unreadable.some((store) => isWithin(path, store))) {
     warnings.push(`${path} is a protected path that may hold credentials.`);
   } else if (access === 'write' && readOnly.some((guarded) => isWithin(path, guarded))) {

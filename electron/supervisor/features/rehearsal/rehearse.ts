@@ -40,7 +40,7 @@ export async function rehearse(
   const base = commandEnvironment(sessions.environment(session.id), { tty: false, confined: true });
   const env = { ...base, ...program.env };
   const paths = protectedPaths(services, workspace, env);
-  const pathGrants = new PathGrants(workspace, paths, services.places.home);
+  const pathGrants = new PathGrants(workspace, paths);
   const { authority, limits } = rehearsalAuthority(card, session.tier, pathGrants);
 
   const steps = new RehearsalSteps();

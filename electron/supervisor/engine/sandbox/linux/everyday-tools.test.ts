@@ -151,4 +151,15 @@ describe('the hint after a failure', () => {
       process.getuid?.() === 0 ? { code: 0 } : { code: 255, hints: [explained] },
     );
   });
+
+  test("does not blame the sandbox for the mode of the user's own SSH configuration", async () => {
+    const world = await createWorld();
+    const included = writeFile(world.outside('included.conf'), '');
+    world.host(`chmod 666 ${included}`);
+    const config = writeFile(world.outside('ssh_config'), `Include ${included}\n`);
+    expect(await world.run(`ssh -F ${config} -G 127.0.0.1`)).toMatchObject({
+      output: expect.stringContaining('Bad owner or permissions'),
+      hints: [],
+    });
+  });
 });
