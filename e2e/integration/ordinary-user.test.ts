@@ -9,6 +9,7 @@ test('launching and confinement work for an ordinary user', { timeout: 300_000 }
     .filter((name) => name.endsWith('.test.ts'))
     .map((name) => `${SANDBOX_TESTS}/${name}`);
   files.push('electron/supervisor/base/process/launch.test.ts');
+  files.push('electron/supervisor/engine/sandbox/caches/views.test.ts');
   const { uid, passedFiles } = await rerunAsOrdinaryUser(files);
   expect(uid).not.toBe(0);
   expect(passedFiles).toEqual(files.sort());

@@ -84,8 +84,8 @@ static pid_t start(Frame command, Frame payload, int errors_fd) {
 void run_command(void) {
   // Or the command could reach the reports through /proc, and forge its own ending.
   prctl(PR_SET_DUMPABLE, 0);
-  for (int fd = ORDERS_FD; fd <= LEASE_FD; fd++) fcntl(fd, F_SETFD, FD_CLOEXEC);
-  close_from(LEASE_FD + 1);
+  for (int fd = ORDERS_FD; fd <= VIEWS_LEASE_FD; fd++) fcntl(fd, F_SETFD, FD_CLOEXEC);
+  close_from(VIEWS_LEASE_FD + 1);
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   sigset_t all;
   sigfillset(&all);

@@ -15,6 +15,7 @@ enum {
                       // and `SETTING LIMIT` where the command was killed for exceeding one
   ERRORS_FD = 5,      // the command's stderr, where it is kept apart
   LEASE_FD = 6,       // keeps the session's loopback alive
+  VIEWS_LEASE_FD = 7, // keeps the holder of the repository's caches alive
   FIRST_BIND_FD = 10, // what the wrapper binds, in order
 };
 
@@ -37,13 +38,21 @@ _Noreturn void exec_with_stdio_only(char **argv);
 // spawner.c, loopback.c, wrapper.c, command.c
 _Noreturn void serve_launches(void);
 _Noreturn void hold_loopback(void);
+int lease_holder(const char *holder, const char *lease, int lease_fd, const char *name);
+void join_namespace(int process, const char *namespace);
 void join_loopback(Frame wrapper);
+bool is_still_at(int fd, const char *path);
 void enter_wrapper(Frame wrapper);
 _Noreturn void run_command(void);
 
 // sockets.c, stage.c
 _Noreturn void serve_sockets(void);
 void set_stage(Frame wrapper);
+
+// cache-views.c
+_Noreturn void mount_view(void);
+void fetch_views(Frame wrapper);  // before any namespace is joined
+void attach_views(Frame wrapper); // in the command's own mount namespace
 
 // landlock.c
 void print_landlock_features(void);

@@ -33,36 +33,38 @@ void hold_loopback(void) {
   _exit(0);
 }
 
-static int open_in(int process, const char *path, int flags) {
-  int fd = openat(process, path, flags);
-  if (fd < 0) err(1, "the session's loopback is gone");
-  return fd;
+void join_namespace(int process, const char *namespace) {
+  int fd = openat(process, namespace, O_RDONLY);
+  if (fd < 0 || setns(fd, 0) < 0) err(1, "cannot join the holder's %s", namespace);
+  close(fd);
 }
 
-static void join(int process, const char *namespace) {
-  int fd = open_in(process, namespace, O_RDONLY);
-  if (setns(fd, 0) < 0) err(1, "cannot join the session's loopback");
-  close(fd);
+// Opens the holder's lease as `lease_fd`, and returns the holder's folder in /proc.
+int lease_holder(const char *holder, const char *lease, int lease_fd, const char *name) {
+  // This descriptor stays with the process, even if its number is given to another.
+  int opened = open(holder, O_PATH | O_DIRECTORY);
+  if (opened < 0) err(1, "%s is gone", name);
+  int process = FIRST_BIND_FD;
+  move_fd(opened, process);
+
+  char lease_path[32];
+  char actual[64] = {0};
+  snprintf(lease_path, sizeof lease_path, "fd/%d", LEASE_FD);
+  if (readlinkat(process, lease_path, actual, sizeof actual - 1) < 0 || strcmp(actual, lease) != 0) {
+    errx(1, "%s is gone", name);
+  }
+  int writer = openat(process, lease_path, O_WRONLY | O_NONBLOCK);
+  if (writer < 0) err(1, "%s is gone", name);
+  move_fd(writer, lease_fd);
+  return process;
 }
 
 void join_loopback(Frame wrapper) {
   char *holder = field(wrapper, "holder");
   if (!holder) return;
-  // This descriptor stays with the process, even if its number is given to another.
-  int opened = open_in(AT_FDCWD, holder, O_PATH | O_DIRECTORY);
-  int process = FIRST_BIND_FD;
-  move_fd(opened, process);
-
-  char lease_path[32];
-  char lease[64] = {0};
-  snprintf(lease_path, sizeof lease_path, "fd/%d", LEASE_FD);
-  if (readlinkat(process, lease_path, lease, sizeof lease - 1) < 0 ||
-      strcmp(lease, field(wrapper, "lease")) != 0) {
-    errx(1, "the session's loopback is gone");
-  }
-  move_fd(open_in(process, lease_path, O_WRONLY | O_NONBLOCK), LEASE_FD);
-  join(process, "ns/user");
-  if (field(wrapper, "join_network")) join(process, "ns/net");
-  if (field(wrapper, "stage")) join(process, "ns/mnt");
+  int process = lease_holder(holder, field(wrapper, "lease"), LEASE_FD, "the session's loopback");
+  join_namespace(process, "ns/user");
+  if (field(wrapper, "join_network")) join_namespace(process, "ns/net");
+  if (field(wrapper, "stage")) join_namespace(process, "ns/mnt");
   close(process);
 }

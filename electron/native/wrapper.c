@@ -13,12 +13,22 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+// Each text becomes a file that is named after its place in the list.
+static bool write_texts(char **texts) {
+  for (int index = 0; texts[index]; index++) {
+    char name[16];
+    snprintf(name, sizeof name, "%d", index);
+    int fd = open(name, O_WRONLY | O_CREAT | O_EXCL, 0400);
+    if (fd < 0 || dprintf(fd, "%s", texts[index]) < 0 || close(fd) < 0) return false;
+  }
+  return true;
+}
+
 // One read-only tmpfs holds what every mask shows. A filesystem for each would cost twice the time.
-static void enter_covers(const char *folder) {
+static void enter_covers(const char *folder, char **texts) {
   const unsigned long flags = MS_NOSUID | MS_NODEV;
   if (mount("tmpfs", folder, "tmpfs", flags, "mode=755") < 0 || chdir(folder) < 0 ||
-      mkdir("folder", 0755) < 0 || mknod("blank", S_IFREG | 0444, 0) < 0 ||
-      mknod("denied", S_IFREG, 0) < 0 ||
+      mkdir("folder", 0755) < 0 || mknod("denied", S_IFREG, 0) < 0 || !write_texts(texts) ||
       mount(NULL, folder, NULL, MS_REMOUNT | MS_RDONLY | flags, NULL) < 0) {
     err(1, "cannot make the covers in %s", folder);
   }
@@ -50,20 +60,25 @@ static void cover(char **paths, const char *file_cover) {
 // long for each, and fails on a path that has just gone or creates it on the host.
 static void mask(Frame wrapper) {
   char **masks = fields(wrapper, "mask");
-  char **blanks = fields(wrapper, "blank");
-  if (!*masks && !*blanks) return;
+  char **replaced = fields(wrapper, "replace");
+  if (!*masks && !*replaced && !field(wrapper, "view")) return;
   // Private, or a disk that the host mounts during the command would appear in it, writable.
   if (unshare(CLONE_NEWNS) < 0 || mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) < 0) {
     err(1, "cannot make a mount namespace");
   }
-  enter_covers(field(wrapper, "covers"));
+  attach_views(wrapper);
+  enter_covers(field(wrapper, "covers"), fields(wrapper, "replacement"));
   cover(masks, "denied");
-  cover(blanks, "blank");
+  for (int index = 0; replaced[index]; index++) {
+    char name[16];
+    snprintf(name, sizeof name, "%d", index);
+    cover((char *[]){replaced[index], NULL}, name);
+  }
   if (chdir("/") < 0) err(1, "cannot enter /");
 }
 
 // `path` had no link in it when it was judged, so any other name means that it was swapped since.
-static bool is_still_at(int fd, const char *path) {
+bool is_still_at(int fd, const char *path) {
   char link[32];
   char name[PATH_MAX] = {0};
   snprintf(link, sizeof link, "/proc/self/fd/%d", fd);
@@ -93,6 +108,7 @@ static void open_binds(char **paths, char **identities) {
 
 // Returns only where there is no program to wrap the command in.
 void enter_wrapper(Frame wrapper) {
+  fetch_views(wrapper);
   join_loopback(wrapper);
   char **argv = fields(wrapper, "arg");
   if (!*argv) return;

@@ -20,6 +20,33 @@ const cleanupReportSchema = z.object({
 });
 export type CleanupReport = z.infer<typeof cleanupReportSchema>;
 
+const cacheSelectionSchema = historyFilterSchema.pick({ workspace: true }).extend({
+  used_before: moment.optional(),
+  /** Those of a dry run, so that a clean-up removes no other. */
+  ids: z.array(z.string()).optional(),
+});
+export type CacheSelection = z.infer<typeof cacheSelectionSchema>;
+
+const cacheCleanupReportSchema = z.object({
+  dry_run: z.boolean(),
+  /** Of those that are not in use. */
+  bytes: z.number(),
+  /** Largest first. */
+  caches: z.array(
+    z.object({
+      id: z.string(),
+      /** The repository's folder, where it is known. */
+      owner: z.string().optional(),
+      owner_exists: z.boolean(),
+      used_at: z.number(),
+      bytes: z.number(),
+      /** A running command has it, so it stays. */
+      in_use: z.boolean(),
+    }),
+  ),
+});
+export type CacheCleanupReport = z.infer<typeof cacheCleanupReportSchema>;
+
 export const storageApi = {
   'storage.usage': method(
     {},
@@ -35,5 +62,10 @@ export const storageApi = {
   'storage.cleanup': method(
     { ...cleanupSelectionSchema.shape, dry_run: z.boolean().default(true) },
     cleanupReportSchema,
+  ),
+  /** Removes what commands have put into their repositories' package caches. */
+  'storage.cleanup_caches': method(
+    { ...cacheSelectionSchema.shape, dry_run: z.boolean().default(true) },
+    cacheCleanupReportSchema,
   ),
 };

@@ -3,10 +3,11 @@ import type { OperatorLink } from '@shared/api/operator-api';
 import type { CleanupReport } from '@shared/api/storage';
 import { describeCleanup } from '@shared/display/cleanup';
 import { formatBytes } from '@shared/display/quantities';
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { asOperator } from '../connections';
 import { parseMoment, type ScopeOptions, withScopeOptions } from '../history-options';
 import { type JsonOption, jsonOption, report, table, timeCell } from '../report';
+import { cleanUpCaches } from './cleanup-caches';
 
 const DEFAULT_AGE = '30d';
 
@@ -14,6 +15,7 @@ type Share = CleanupReport['sessions'][number];
 
 interface CleanupOptions extends ScopeOptions, JsonOption {
   olderThan?: number;
+  caches?: boolean;
   yes?: boolean;
 }
 
@@ -40,6 +42,10 @@ async function isConfirmed(): Promise<boolean> {
 }
 
 async function cleanUp(link: OperatorLink, options: CleanupOptions): Promise<void> {
+  if (options.caches) {
+    const selection = { workspace: options.workspace, used_before: options.olderThan };
+    return cleanUpCaches(link, selection, { ...options, isConfirmed });
+  }
   const { session: session_id, workspace, olderThan = parseMoment(DEFAULT_AGE), yes } = options;
   const selection = { session_id, workspace, finished_before: olderThan };
   const run = (dry_run: boolean): Promise<CleanupReport> =>
@@ -59,8 +65,14 @@ async function cleanUp(link: OperatorLink, options: CleanupOptions): Promise<voi
 
 export function registerCleanup(program: Command): void {
   withScopeOptions(program.command('cleanup'))
-    .description('free space by removing old output, after a dry run')
+    .description('free space by removing old output or package caches, after a dry run')
     .option('--older-than <time>', `an age or a time (default: ${DEFAULT_AGE})`, parseMoment)
+    .addOption(
+      new Option(
+        '--caches',
+        "remove repositories' package caches, of any age by default",
+      ).conflicts('session'),
+    )
     .option('--yes', 'remove it without asking')
     .addOption(jsonOption())
     .action((options: CleanupOptions) => asOperator((link) => cleanUp(link, options)));

@@ -10,5 +10,7 @@ export function storageHandlers(operator: OperatorFace): Handlers<typeof storage
       if (selection.session_id !== undefined) sessions.get(selection.session_id);
       return cleaner.clean(selection, dry_run, signal);
     },
+    'storage.cleanup_caches': ({ dry_run, ...selection }, signal) =>
+      operator.cacheCleaner.clean(selection, dry_run, signal),
   };
 }

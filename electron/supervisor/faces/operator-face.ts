@@ -5,6 +5,7 @@ import { ROOT_OWNER, type Session } from '@shared/session';
 import { configPath } from '../base/config/config-path';
 import { generalSettings } from '../base/config/general-settings';
 import { freeBytes } from '../base/runtime/disk-space';
+import { CacheCleaner } from '../engine/sandbox/caches/cache-cleaner';
 import { appliedSettings } from '../features/jobs/applied-settings';
 import type { Supervisor } from '../supervisor';
 import { ExecutionOperations } from './execution-operations';
@@ -35,6 +36,7 @@ export class OperatorFace {
   readonly tasks: Part<'tasks', 'file' | 'list' | 'add' | 'update' | 'remove' | 'run' | 'runs'>;
   readonly searches: Pick<Supervisor['retention']['searches'], 'start' | 'next' | 'cancel'>;
   readonly cleaner: Pick<Supervisor['retention']['cleaner'], 'clean'>;
+  readonly cacheCleaner: CacheCleaner;
 
   constructor(private readonly supervisor: Supervisor) {
     this.executions = new ExecutionOperations(supervisor);
@@ -48,6 +50,11 @@ export class OperatorFace {
     this.tasks = supervisor.tasks;
     this.searches = supervisor.retention.searches;
     this.cleaner = supervisor.retention.cleaner;
+    this.cacheCleaner = new CacheCleaner(
+      supervisor.services.places,
+      supervisor.sandbox.caches,
+      () => this.sessions.all().map(({ workspace }) => workspace),
+    );
   }
 
   snapshot(): Snapshot {

@@ -44,6 +44,10 @@ export function loopbackFields({ pid, lease }: LoopbackAddress): Fields {
   return { holder: `/proc/${pid}`, lease };
 }
 
+export function viewsHolderFields({ pid, lease }: LoopbackAddress): Fields {
+  return { views_holder: `/proc/${pid}`, views_lease: lease };
+}
+
 /** Everything that the init needs to start the command. `terminal` is the path of a PTY's slave. */
 export function encodeLaunch(spec: LaunchSpec, terminal: string | undefined): Buffer {
   if (spec.argv.length === 0) throw new Error('There is no program to run.');
@@ -61,7 +65,12 @@ export function encodeLaunch(spec: LaunchSpec, terminal: string | undefined): Bu
       join_network: !wrapper.hostNetwork,
       covers: wrapper.masks?.folder,
       mask: wrapper.masks?.hidden,
-      blank: wrapper.masks?.blanked,
+      replace: wrapper.masks?.replaced.map(({ path }) => path),
+      replacement: wrapper.masks?.replaced.map(({ text }) => text),
+      ...(wrapper.views && viewsHolderFields(wrapper.views.holder)),
+      view: wrapper.views?.mounts.map(({ path }) => path),
+      view_source: wrapper.views?.mounts.map(({ source }) => source),
+      keep_real: wrapper.views?.keptReal,
     }),
     ...fieldsFrame({
       arg: spec.argv,

@@ -17,10 +17,19 @@ export interface LaunchSpec {
 export interface Masks {
   /** A folder then looks empty, and a file or socket refuses to open. */
   hidden: string[];
-  /** Files that then read as empty. */
-  blanked: string[];
+  /** Files that then read as the given text. */
+  replaced: { path: string; text: string }[];
   /** Where the init mounts the covers. No command may be able to replace it. */
   folder: string;
+}
+
+/** Overlays to put over the user's cache folders. `native/cache-views.c` says how. */
+export interface CacheViews {
+  holder: LoopbackAddress;
+  /** `source` is where the holder has the overlay. */
+  mounts: { path: string; source: string }[];
+  /** Paths inside those folders where the host's own files stay in sight. */
+  keptReal: string[];
 }
 
 /** How the sandbox starts the init. */
@@ -34,6 +43,8 @@ export interface Wrapper {
   hostNetwork?: boolean;
   /** Put in place before `argv` runs. Needs `loopback`. */
   masks?: Masks;
+  /** Put in place before `masks`, which they need. */
+  views?: CacheViews;
   /** For a rehearsal: mounts to make first, in the mount namespace of `loopback`. */
   stage?: { folder: string; spaceMb: number; overlays: string[] };
   /** Landlock then refuses every Unix socket outside these paths but the command's own. */

@@ -32,6 +32,8 @@ export interface LayoutRequest {
   temp: string;
   /** Absent in the read-only tier. */
   caches: string | undefined;
+  /** Real folders of PATH, to keep in sight. */
+  programFolders?: string[];
   /** The programs that confine the command. */
   init: string;
   bwrap: string;
@@ -127,6 +129,8 @@ export function layOut(
   const containers = [places.config, installationRoot].map(realPath);
   const openable = (names: string[]): string[] =>
     names.filter((name) => !grantRefusal(paths, realPath(name), 'read'));
+  const isUnprotected = (path: string): boolean =>
+    !paths.unreadable.some((store) => isWithin(path, store));
   // A command could point a link in the workspace at a credential store.
   const exceptions = named.readable.filter(
     (name) => !resolver.resolve(name).links.some((link) => isWithin(link.path, workspace)),
@@ -139,6 +143,7 @@ export function layOut(
       ...rules('hide', SOCKET_FOLDERS),
       ...rules('open-for-reading', [request.init, ...(network === true ? [NAME_SERVERS] : [])]),
       ...rules('open-for-reading', openable([...EVAL_PROGRAMS, ...sharedGitData(workspace)])),
+      ...rules('open-for-reading', openable(request.programFolders ?? []).filter(isUnprotected)),
       workspaceRule(request, paths, containers, resolver),
       ...rules('make-read-only', named.readOnly),
       ...rules('hide', named.unreadable),

@@ -76,5 +76,8 @@ test('the arguments bind by descriptor, and leave plain hiding to the init', () 
     ].join(' '),
   );
   expect(binds.map(({ path }) => path)).toEqual(['/', '/session', '/work']);
-  expect(masks).toMatchObject({ hidden: ['/home/me/.netrc'], blanked: ['/home/me/.npmrc'] });
+  expect(masks).toMatchObject({
+    hidden: ['/home/me/.netrc'],
+    replaced: [{ path: '/home/me/.npmrc', text: '' }],
+  });
 });

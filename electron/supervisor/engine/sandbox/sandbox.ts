@@ -1,6 +1,7 @@
 import type { Authority, SandboxHealth, SandboxReport } from '@shared/boundary';
 import type { Execution, Hint } from '@shared/execution';
 import type { LoopbackAddress, Wrapper } from '../../base/process/launch-spec';
+import type { RepositoryCaches } from './caches/repository-caches';
 
 export interface SandboxSession {
   id: string;
@@ -50,6 +51,8 @@ export interface ThrowawayBoundary {
 /** One operating system's way to confine commands. */
 export interface Sandbox {
   readonly health: SandboxHealth;
+  /** Absent where nothing is confined. */
+  readonly caches?: RepositoryCaches;
   probe(): Promise<SandboxHealth>;
   /** The boundary that `authority` gets on this machine. */
   report(authority: Authority): SandboxReport;
@@ -63,7 +66,7 @@ export interface Sandbox {
   loopbackOf?(sessionId: string): Promise<LoopbackAddress>;
   /** Where the system has overlays, which a rehearsal needs. */
   throwawayBoundary?(request: ThrowawayRequest): Promise<ThrowawayBoundary>;
-  /** Removes a closed session's temp folder and loopback, after its last execution. */
+  /** Removes a closed session's temp folder and holders, after its last execution. */
   release(sessionId: string): Promise<void>;
   /** Ends the helper processes. A loopback stays for as long as a durable job uses it. */
   dispose(): Promise<void>;

@@ -5,6 +5,10 @@ import type { Hint } from '@shared/execution';
 import type { LoopbackAddress, Wrapper } from '../../../base/process/launch-spec';
 import { builtFile } from '../../../base/runtime/installation';
 import type { Services } from '../../../base/services';
+import { CommandCaches } from '../caches/command-caches';
+import type { CacheLease } from '../caches/repository-caches';
+import { RepositoryCaches } from '../caches/repository-caches';
+import { SettingsFiles } from '../caches/settings-files';
 import { directConfinement, directReport } from '../direct';
 import { confinedHints } from '../hints/hints';
 import { type Layout, type LayoutRequest, layOut } from '../layout';
@@ -17,7 +21,7 @@ import type {
   ThrowawayBoundary,
   ThrowawayRequest,
 } from '../sandbox';
-import { confinedEnvironment, makeWritableFolders, removeTempFolder } from '../session-folders';
+import { confinedEnvironment, makeTempFolder, removeTempFolder } from '../session-folders';
 import { type Bubblewrap, bwrapArguments } from './bwrap-arguments';
 import { Loopback } from './loopback';
 import { type Probe, probeBubblewrap, unavailable } from './probe';
@@ -30,6 +34,8 @@ const ABSTRACT_SOCKET_CAVEAT =
   "With the host's network, the command can also reach abstract Unix sockets, such as the X11 display's. Walling those off takes Landlock on Linux 6.12 or later.";
 
 export class BubblewrapSandbox implements Sandbox {
+  readonly caches: RepositoryCaches;
+  private readonly settingsFiles: SettingsFiles;
   private probed: Probe = unavailable(undefined);
   private readonly init = realPathOf(builtFile('init'));
   private readonly loopbacks: SessionLoopbacks;
@@ -38,6 +44,8 @@ export class BubblewrapSandbox implements Sandbox {
 
   constructor(private readonly services: Services) {
     this.loopbacks = new SessionLoopbacks(services.places);
+    this.caches = new RepositoryCaches(services);
+    this.settingsFiles = new SettingsFiles(services.places.home);
     this.quarantine = new Quarantine(services);
   }
 
@@ -74,10 +82,23 @@ export class BubblewrapSandbox implements Sandbox {
     const { places } = this.services;
     if (authority.confinement !== 'kernel') return directConfinement(places, session, env);
 
-    const { workspace } = session;
     const loopback = await this.loopbackOf(session.id);
-    const folders = makeWritableFolders(places, session, authority.tier);
-    const boundary = this.boundaryOf({ workspace, authority, env, ...folders }, loopback);
+    return this.caches.during(session, authority.tier, (lease) =>
+      this.confineWith(session, { authority, env }, loopback, lease),
+    );
+  }
+
+  private async confineWith(
+    session: SandboxSession,
+    { authority, env }: Pick<LayoutRequest, 'authority' | 'env'>,
+    loopback: LoopbackAddress,
+    lease: CacheLease | undefined,
+  ): Promise<Confinement> {
+    const { places } = this.services;
+    const { workspace } = session;
+    const folders = { temp: makeTempFolder(places, session.id), caches: lease?.folders.fallback };
+    const request = { workspace, authority, env, ...folders };
+    const boundary = await this.boundaryOf(request, loopback, lease);
     const { wrapper, plan, paths, tripwires } = boundary;
     const releaseMountPoints = this.mountPoints.acquire(plan);
     const checkTripwires = this.quarantine.watch(session.id, tripwires);
@@ -98,7 +119,10 @@ export class BubblewrapSandbox implements Sandbox {
     const temp = makeThrowawayTemp(this.services.places);
     const holder = await Loopback.create(this.bwrap.path, { mounts: HOLDER_MOUNTS });
     try {
-      const boundary = this.boundaryOf({ ...request, temp, caches: undefined }, holder.address);
+      const boundary = await this.boundaryOf(
+        { ...request, temp, caches: undefined },
+        holder.address,
+      );
       return withOverlays(boundary, { holder, temp, spaceMb });
     } catch (error) {
       holder.close();
@@ -107,12 +131,13 @@ export class BubblewrapSandbox implements Sandbox {
   }
 
   async release(sessionId: string): Promise<void> {
+    this.caches.releaseSession(sessionId);
     await this.loopbacks.release(sessionId);
     await removeTempFolder(this.services.places, sessionId);
   }
 
-  dispose(): Promise<void> {
-    return this.loopbacks.dispose();
+  async dispose(): Promise<void> {
+    await Promise.all([this.loopbacks.dispose(), this.caches.dispose()]);
   }
 
   private get bwrap(): Bubblewrap {
@@ -121,28 +146,35 @@ export class BubblewrapSandbox implements Sandbox {
     return bwrap;
   }
 
-  private boundaryOf(
+  private async boundaryOf(
     request: Omit<LayoutRequest, 'init' | 'bwrap'>,
     loopback: LoopbackAddress,
-  ): Layout & { wrapper: Wrapper; env: Record<string, string> } {
-    const { places, config } = this.services;
+    lease?: CacheLease,
+  ): Promise<Layout & { wrapper: Wrapper; env: Record<string, string> }> {
+    const { config } = this.services;
     const { bwrap, init } = this;
-    const { authority, env, temp, caches } = request;
-    const layout = layOut(this.services, { ...request, init, bwrap: bwrap.path });
-    const { plan } = layout;
-    const mounts = bwrapArguments({ bwrap, plan, init, covers: this.coversFolder() });
+    const { authority, env, temp } = request;
+    const caches = new CommandCaches(this.services, request);
+    const programs = { init, bwrap: bwrap.path, programFolders: caches.programsToShow };
+    const layout = layOut(this.services, { ...request, ...programs });
+    const { plan, views } = await caches.withViews(layout, lease, bwrap.path);
+    const { unreadable } = config.current.protected_paths;
+    const replacements = this.settingsFiles.replacements(unreadable, caches.resolver);
+    const covers = this.coversFolder();
+    const mounts = bwrapArguments({ bwrap, plan, init, covers, replacements });
     const sockets = socketWalls(this.health.features, authority.grants, plan, realPathOf(temp));
     const wrapper: Wrapper = {
       ...mounts,
       ...sockets,
       masks: { ...mounts.masks, hidden: [...mounts.masks.hidden, ...sockets.masks] },
       loopback,
+      views,
       hostNetwork: authority.grants.network === true,
       maxProcesses: config.current.limits.processes,
       maxMemoryMb: config.current.limits.memory_mb,
     };
-    const folders = { temp, caches, home: places.home };
-    return { ...layout, wrapper, env: confinedEnvironment(env, folders) };
+    const commandEnv = caches.environment(confinedEnvironment(env, temp), plan);
+    return { ...layout, plan, wrapper, env: commandEnv };
   }
 
   private coversFolder(): string {

@@ -19,6 +19,8 @@ export interface BwrapInput {
   init: string;
   /** The `folder` of the masks. */
   covers: string;
+  /** What to show in place of a hidden file, by its real path. */
+  replacements?: ReadonlyMap<string, string>;
 }
 
 /** The network namespace is not here: the init has joined the session's before bubblewrap starts. */
@@ -45,6 +47,7 @@ export function bwrapArguments({
   plan,
   init,
   covers,
+  replacements,
 }: BwrapInput): Required<Pick<Wrapper, 'argv' | 'binds' | 'masks'>> {
   const needed = [bwrap.path, ...plan.map(({ path }) => path)];
   const isMask = (mount: Mount): boolean =>
@@ -90,7 +93,10 @@ export function bwrapArguments({
     ...hiddenFolders.flatMap(({ path }) => ['--remount-ro', path]),
     ...['--', init, 'command'],
   ];
-  const hidden = masks.filter((mask) => !isBlanked(mask)).map(({ path }) => path);
-  const blanked = masks.filter(isBlanked).map(({ path }) => path);
-  return { argv, binds, masks: { hidden, blanked, folder: covers } };
+  const isReplaced = (mask: Mount): boolean => replacements?.has(mask.path) || isBlanked(mask);
+  const hidden = masks.filter((mask) => !isReplaced(mask)).map(({ path }) => path);
+  const replaced = masks
+    .filter(isReplaced)
+    .map(({ path }) => ({ path, text: replacements?.get(path) ?? '' }));
+  return { argv, binds, masks: { hidden, replaced, folder: covers } };
 }

@@ -12,11 +12,11 @@ describe.each(ON_AND_OFF)('with landlock: %s', (landlock) => {
     writeFile(world.outside('package/package.json'), '{"name":"local","version":"1.0.0"}');
     world.host('tar czf local.tgz -C .. package; echo {} >package.json; mkdir ~/.cache');
     writeFile(join(world.home, '.npmrc'), 'a token');
-    const command = `npm install --offline --no-audit ./local.tgz && mkdir -p "$XDG_CACHE_HOME/x"`;
+    const command = `npm install --offline --no-audit ./local.tgz && mkdir ~/.cache/x`;
     expect((await world.run(command)).code).toBe(0);
     expect(existsSync(join(world.workspace, 'node_modules/local'))).toBe(true);
-    expect((await world.run('ls "$XDG_CACHE_HOME"', { session: 'two' })).output).toBe('x\n');
-    expect((await world.run('mkdir ~/.cache/x')).code).toBe(1);
+    expect((await world.run('ls ~/.cache', { session: 'two' })).output).toBe('x\n');
+    expect(readdirSync(join(world.home, '.cache'))).toEqual([]);
   });
 
   test('process pools, event loops and child processes work', async () => {

@@ -5,18 +5,16 @@ import { messageOf } from '@shared/errors';
 import type { Hint } from '@shared/execution';
 import { TAKE_OVER } from '../../../base/process/portable/handover';
 import type { Services } from '../../../base/services';
+import { CommandCaches } from '../caches/command-caches';
+import type { CacheLease } from '../caches/repository-caches';
+import { RepositoryCaches } from '../caches/repository-caches';
 import { directConfinement, directReport, NO_FEATURES } from '../direct';
 import { confinedHints } from '../hints/hints';
 import { layOut } from '../layout';
 import { Quarantine } from '../quarantine';
 import { realPathOf } from '../real-path';
 import type { Confinement, Sandbox, SandboxSession } from '../sandbox';
-import {
-  confinedEnvironment,
-  makeTempFolder,
-  makeWritableFolders,
-  removeTempFolder,
-} from '../session-folders';
+import { confinedEnvironment, makeTempFolder, removeTempFolder } from '../session-folders';
 import { toFileRules } from './file-rules';
 import { Helper } from './helper';
 import type { WrapRequest } from './helper-protocol';
@@ -39,12 +37,14 @@ function pick(
  */
 export class SeatbeltSandbox implements Sandbox {
   health: SandboxHealth = { available: false, backend: BACKEND, features: NO_FEATURES };
+  readonly caches: RepositoryCaches;
   private readonly workspaceHelpers = new Map<string, Helper>();
   private readonly networkHelpers = new Set<Helper>();
   private readonly workspaceOfSession = new Map<string, string>();
   private readonly quarantine: Quarantine;
 
   constructor(private readonly services: Services) {
+    this.caches = new RepositoryCaches(services);
     this.quarantine = new Quarantine(services);
   }
 
@@ -82,10 +82,21 @@ export class SeatbeltSandbox implements Sandbox {
   ): Promise<Confinement> {
     const { places } = this.services;
     if (authority.confinement !== 'kernel') return directConfinement(places, session, env);
+    return this.caches.during(session, authority.tier, (lease) =>
+      this.confineWith(session, authority, env, lease),
+    );
+  }
 
+  private async confineWith(
+    session: SandboxSession,
+    authority: Authority,
+    env: Record<string, string>,
+    lease: CacheLease | undefined,
+  ): Promise<Confinement> {
+    const { places } = this.services;
     const { workspace } = session;
     const { network, paths: grants } = authority.grants;
-    const folders = makeWritableFolders(places, session, authority.tier);
+    const folders = { temp: makeTempFolder(places, session.id), caches: lease?.folders.fallback };
     const programs = { init: '/bin/sh', bwrap: SANDBOX_EXEC };
     const request = { workspace, authority, env, ...folders, ...programs };
     const layout = layOut(this.services, request);
@@ -103,7 +114,10 @@ export class SeatbeltSandbox implements Sandbox {
     const commandEnv = pick(env, (name) => !PROXY_VARIABLE.test(name));
     return {
       wrapper: { argv: ['/bin/sh', '-c', `exec ${line}`] },
-      env: confinedEnvironment(commandEnv, { ...folders, home: places.home }),
+      env: new CommandCaches(this.services, request).environment(
+        confinedEnvironment(commandEnv, folders.temp),
+        plan,
+      ),
       conclude: (execution, outputTail): Hint[] => {
         done();
         return [
