@@ -18,7 +18,7 @@ export const MAX_RESULT_BYTES = 40_000;
 export const MAX_ERROR_RESULT_BYTES = 10_000;
 /** How much of a result is output; the rest is kept for facts, hints and notices. */
 export const RESULT_OUTPUT_BYTES = 28_000;
-/** How much of each stream the `shell` tool keeps apart. */
+/** The most of one stream that `shell` would give. `MAX_RESULT_BYTES` is reached first. */
 export const SHELL_STREAM_CHARS = 50_000;
 /** How much of an execution's latest output the window shows in its row. */
 export const PREVIEW_BYTES = 16 * KIB;

@@ -84,11 +84,12 @@ test("only a hook can name a Claude Code agent, and a model's words cannot", asy
     ...{ agent_id: '../1', agent_type: 'My Plugin:Explore', uri: '' },
   });
   await call('claude_hook', event('announced'));
-  const forged = await call('claude_hook', event('forged'), use('by the model'));
+  const forged = call('claude_hook', event('forged'), use('by the model'));
+  await expect(forged).rejects.toThrow('There is no tool "claude_hook"');
   const claimed = await call('Bash', { command: 'true', owner: '/root/other' }, use('claimed'));
   const parent = await recordOf(await call('Bash', { command: 'true' }, use('forged')));
   const child = await recordOf(await call('Bash', { command: 'true' }, use('announced')));
-  expect([forged.error.code, claimed.error.code]).toEqual(['unknown_tool', 'invalid_input']);
+  expect(claimed.error.code).toBe('invalid_input');
   expect(parent.owner).toBe('/root');
   expect(child.owner).toMatch(/^\/root\/my-plugin-explore-[0-9a-f]{8}$/);
   expect(child.session_id).toBe(parent.session_id);
@@ -144,7 +145,7 @@ test("Codex's hooks stop a needless wake-up and tell of a sub-agent's end, and n
     text: 'Look',
   });
   expect(await submit(wakeUp)).toEqual({});
-  expect((await call('codex_hook', {}, root)).error.code).toBe('unknown_tool');
+  await expect(call('codex_hook', {}, root)).rejects.toThrow('There is no tool');
 });
 
 test('a call that never reaches a session is refused in the form of its tool', async () => {

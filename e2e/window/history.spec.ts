@@ -73,9 +73,20 @@ test('history filters, searches, shows the audit trail, exports and cleans up', 
   const marked = page.locator('[aria-current="location"]');
   await expect(marked).toHaveText('Error: ECONNRESET <b>');
   await expect(marked).toBeInViewport();
+  const markedText = () =>
+    page.evaluate(() => [...(CSS.highlights.get('found-current') ?? [])].map(String));
+  await expect.poll(markedText).toEqual(['Error: ECONNRESET']);
+  await screenshot(page, 'history-match');
   await page.keyboard.press('Escape');
+  await page.getByRole('button', { name: 'Export…' }).click();
+  await expect
+    .poll(() => readFileSync(savePath, 'utf8').trimEnd().split('\n').slice(1))
+    .toEqual([expect.stringContaining('ECONNRESET')]);
+  await expect(page.getByText(`Saved ${savePath} (1 execution)`).last()).toBeVisible();
   await page.getByRole('searchbox').fill('main(');
   await page.keyboard.press('Enter');
+  await expect(page.getByText('No output matches')).toBeVisible();
+  await page.getByRole('checkbox', { name: 'Regular expression' }).check();
   await expect(page.getByRole('alert').filter({ hasText: 'unclosed group' })).toBeVisible();
   await page.getByRole('searchbox').fill('');
 
@@ -110,6 +121,7 @@ test('history pages back to the oldest, and a search pauses and can be cancelled
 
   await page.getByRole('searchbox').fill(String.raw`\d`);
   await page.getByRole('button', { name: 'Output', exact: true }).click();
+  await page.getByRole('checkbox', { name: 'Regular expression' }).check();
   await page.getByRole('button', { name: 'Search older output' }).click();
   await expect(page.getByLabel('Search progress')).toContainText('Done. 2,420 lines in 121 of 121');
 

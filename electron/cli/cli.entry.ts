@@ -4,7 +4,7 @@ import { optionsIn } from './clients/arguments';
 import { openWindow } from './commands/open';
 import { signalStatus } from './hand-over';
 import { createProgram } from './program';
-import { printable } from './report';
+import { printable, reportFailureAsJson } from './report';
 
 // A reader such as `head` may close the pipe before we are done.
 for (const stream of [process.stdout, process.stderr]) {
@@ -17,7 +17,7 @@ for (const stream of [process.stdout, process.stderr]) {
 const args = process.argv.slice(2);
 
 function fail(error: Failure): void {
-  if (optionsIn(args).includes('--json')) console.log(JSON.stringify({ error }));
+  if (optionsIn(args).includes('--json')) reportFailureAsJson(error);
   process.exitCode ||= 1;
 }
 

@@ -1,10 +1,11 @@
-import { realpathSync } from 'node:fs';
 import type { OperatorLink } from '@shared/api/operator-api';
 import { Option } from 'commander';
 import { AgentClient, type Attachment } from '../gateway/agent-client';
 import { connectOperator } from '../gateway/operator-client';
 import { isNotRunning } from '../gateway/rpc/sockets';
 import { type Places, resolvePlaces } from '../supervisor/base/runtime/places';
+import { realPathOf } from '../supervisor/engine/sandbox/real-path';
+import { currentFolder } from './current-folder';
 import { ensureSupervisor, ensureSupervisorForAgent } from './supervisor-starter';
 
 export interface SessionOption {
@@ -56,7 +57,7 @@ export async function asAgent<Result>(
   options: SessionOption,
   work: (client: AgentClient) => Promise<Result>,
 ): Promise<Result> {
-  const workspace = realpathSync(process.cwd());
+  const workspace = realPathOf(currentFolder());
   const client = await attachAgent(resolvePlaces(), {
     session_id: options.session,
     workspace,

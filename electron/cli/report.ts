@@ -1,3 +1,4 @@
+import type { Failure } from '@shared/errors';
 import type { Execution } from '@shared/execution';
 import { Option } from 'commander';
 
@@ -19,12 +20,20 @@ export function printable(text: string): string {
   });
 }
 
+let hasPrintedJson = false;
+
+/** A command prints one JSON document. A failure after it shows in stderr and in the exit status. */
+export function reportFailureAsJson(error: Failure): void {
+  if (!hasPrintedJson) console.log(JSON.stringify({ error }));
+}
+
 /** Prints `value` as JSON, or else as `describe` words it. */
 export function report<Value>(
   options: JsonOption,
   value: Value,
   describe: (value: Value) => string,
 ): void {
+  hasPrintedJson ||= options.json === true;
   console.log(options.json ? JSON.stringify(value, undefined, 2) : describe(value));
 }
 

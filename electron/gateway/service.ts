@@ -10,7 +10,8 @@ import { localLink, serveOperator } from './operator-server';
 import { setOperatorQuit } from './quit-marker';
 import { dispatcher } from './rpc/api';
 import type { Channel } from './rpc/channel';
-import { listen } from './rpc/sockets';
+import { type Listener, listen } from './rpc/sockets';
+import { callRunningSupervisor, StateRestorer } from './state-restorer';
 
 export interface ServiceOptions extends SupervisorOptions {
   hasWindow: boolean;
@@ -27,6 +28,7 @@ export interface Service {
 /** Rejects with the code `already_running` where another process owns the state folder. */
 export async function startService(options: ServiceOptions): Promise<Service> {
   const { places, hasWindow } = options;
+  await callRunningSupervisor(places);
   const supervisor = await Supervisor.start(options);
   const { bus, alerts } = supervisor.services;
   const dispatch = dispatcher(
@@ -34,8 +36,10 @@ export async function startService(options: ServiceOptions): Promise<Service> {
     operatorHandlers(new OperatorFace(supervisor), hasWindow),
   );
   const links = new Set<OperatorLink>();
+  const listeners: Listener[] = [];
   const serve = async (path: string, onChannel: (channel: Channel) => void): Promise<void> => {
     const listener = await listen(path, onChannel);
+    listeners.push(listener);
     supervisor.connections.add(() => listener.close());
   };
 
@@ -43,7 +47,9 @@ export async function startService(options: ServiceOptions): Promise<Service> {
     setOperatorQuit(places, false);
     await serve(places.agentSocket, (channel) => serveAgent(channel, supervisor));
     await serve(places.operatorSocket, (channel) => serveOperator(channel, dispatch, bus));
+    const restorer = new StateRestorer(supervisor, listeners);
     supervisor.connections.add(() => {
+      restorer.dispose();
       for (const link of links) link.close();
     });
     // After the socket is open, so that no sender can find it shut and queue behind this.

@@ -29,7 +29,11 @@ const INPUTS: { [Method in Name]: z.ZodType<DesktopMethods[Method]['input']> } =
   'demo.start': z.null(),
   'clipboard.write': z.strictObject({ text: z.string().max(DEFAULT_OUTPUT_LIMIT_BYTES) }),
   'output.save': z.strictObject({ host: id, execution_id: id.regex(/^[\w-]+$/) }),
-  'history.export': z.strictObject({ host: id, filter: historyFilterSchema }),
+  'history.export': z.strictObject({
+    host: id,
+    filter: historyFilterSchema,
+    only: z.array(id).optional(),
+  }),
   'port.open': z.strictObject({ port: z.number().int().min(1).max(65_535) }),
 };
 
@@ -74,7 +78,7 @@ export function desktopHandlers(hub: HostHub, remotes: BookFollower): DesktopHan
       await saveOutput(source, execution_id, filePath);
       return filePath;
     }),
-    'history.export': handler('history.export', async ({ host, filter }) => {
+    'history.export': handler('history.export', async ({ host, filter, only }) => {
       const source = hub.get(host);
       const { canceled, filePath } = await dialog.showSaveDialog({
         title: 'Export Audit Trail',
@@ -86,8 +90,13 @@ export function desktopHandlers(hub: HostHub, remotes: BookFollower): DesktopHan
         properties: ['showOverwriteConfirmation'],
       });
       if (canceled) return null;
-      await writeWholeFile(filePath, auditTrail(source, filter, formatOfFile(filePath)), 0o600);
-      return filePath;
+      let count = 0;
+      const onPage = (records: number): void => {
+        count += records;
+      };
+      const trail = auditTrail(source, filter, formatOfFile(filePath), { only, onPage });
+      await writeWholeFile(filePath, trail, 0o600);
+      return { path: filePath, count };
     }),
     'port.open': handler('port.open', async ({ port }) => {
       await shell.openExternal(`http://localhost:${port}`);

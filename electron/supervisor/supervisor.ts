@@ -7,7 +7,7 @@ import { configSchema } from './base/config/schema';
 import { WatchedFile } from './base/config/watched-file';
 import { SessionKeyStore } from './base/history/session-key-store';
 import { openStateDatabase } from './base/history/state-database';
-import { lockState } from './base/history/state-lock';
+import { lockState, type StateLock } from './base/history/state-lock';
 import { OutputStore } from './base/output/output-store';
 import { launch } from './base/process/launch';
 import type { Resolver } from './base/runtime/addresses';
@@ -27,10 +27,12 @@ import { Observer } from './engine/executions/observer';
 import { sandboxStep } from './engine/executions/steps';
 import { Mailbox } from './engine/mailbox/mailbox';
 import { WakeUps } from './engine/mailbox/wake-ups';
+import { loopbackFactsStep } from './engine/network/loopback-facts';
 import { Network } from './engine/network/network';
 import { Ports } from './engine/network/ports';
 import { Permissions } from './engine/permissions/permissions';
 import { Arrivals } from './engine/presence/arrivals';
+import { IdleSessions } from './engine/presence/idle-sessions';
 import { Presence } from './engine/presence/presence';
 import { SessionScope } from './engine/presence/session-scope';
 import { createSandbox } from './engine/sandbox/create-sandbox';
@@ -42,7 +44,7 @@ import { Transcript } from './engine/sessions/transcript';
 import { Agents } from './features/agents/agents';
 import { Evaluators } from './features/eval/evaluators';
 import { Keepers } from './features/jobs/keepers';
-import type { Machine } from './features/jobs/shell-kinds';
+import { type Machine, watchShellKind } from './features/jobs/shell-kinds';
 import { Rehearsals } from './features/rehearsal/rehearsals';
 import { Reminders } from './features/reminders/reminders';
 import { Retention } from './features/retention/retention';
@@ -60,6 +62,7 @@ export interface SupervisorOptions {
 
 /** What takes time to get ready, and so is made before the supervisor itself. */
 interface Foundation {
+  lock: StateLock;
   services: Services;
   sandbox: Sandbox;
   permissions: Permissions;
@@ -68,9 +71,6 @@ interface Foundation {
 }
 
 function openServices({ places, clock = systemClock }: SupervisorOptions, scope: Scope): Services {
-  preparePlaces(places);
-  const lock = lockState(places.state);
-  scope.add(() => lock.release());
   const alerts = new Alerts();
   const config = scope.own(new WatchedFile(configPath(places), configSchema, alerts));
   const database = openStateDatabase(places.state, alerts, clock);
@@ -79,6 +79,9 @@ function openServices({ places, clock = systemClock }: SupervisorOptions, scope:
 }
 
 async function openFoundation(options: SupervisorOptions, scope: Scope): Promise<Foundation> {
+  preparePlaces(options.places);
+  const lock = lockState(options.places.state);
+  scope.add(() => lock.release());
   const services = openServices(options, scope);
   const machine = { platform: process.platform, env: options.env ?? process.env };
   const [sandbox, loginEnvironment] = await Promise.all([
@@ -88,12 +91,13 @@ async function openFoundation(options: SupervisorOptions, scope: Scope): Promise
   ]);
   scope.own(sandbox);
   const permissions = scope.own(await Permissions.create(services, sandbox));
-  return { services, sandbox, permissions, machine, loginEnvironment };
+  return { lock, services, sandbox, permissions, machine, loginEnvironment };
 }
 
 /** Owns one state folder, and joins the parts that work on it. It knows nothing of Electron. */
 export class Supervisor {
   readonly services: Services;
+  readonly lock: StateLock;
   readonly machine: Machine;
   readonly sandbox: Sandbox;
   readonly permissions: Permissions;
@@ -131,6 +135,7 @@ export class Supervisor {
     const { services, sandbox, permissions, loginEnvironment } = foundation;
     const { clock, config } = services;
     this.services = services;
+    this.lock = foundation.lock;
     this.machine = foundation.machine;
     this.sandbox = sandbox;
     this.permissions = permissions;
@@ -155,7 +160,12 @@ export class Supervisor {
       approvals,
     };
     this.network = scope.own(new Network({ ...parts, resolver }));
-    const steps = [newPathsStep, this.network, sandboxStep(sandbox, sessions)];
+    const steps = [
+      newPathsStep,
+      this.network,
+      sandboxStep(sandbox, sessions),
+      loopbackFactsStep(this.network, (id) => this.executions.allLive(id)),
+    ];
     const jobs = new Keepers(services, output);
     this.executions = new Executions({ ...parts, observer, steps, jobs, launch });
     const engine = { ...parts, executions: this.executions };
@@ -163,6 +173,7 @@ export class Supervisor {
     this.ports = new Ports(this.network, this.executions);
     const keys = new SessionKeyStore(services.database);
     this.presence = scope.own(new Presence({ ...engine, keys, scope: this.sessionScope }));
+    scope.own(new IdleSessions({ ...engine, scope: this.sessionScope }));
     this.arrivals = new Arrivals({ ...engine, keys, presence: this.presence });
     this.wakeUps = new WakeUps(services, mailbox);
 
@@ -173,7 +184,7 @@ export class Supervisor {
     this.reminders = scope.own(new Reminders(services, mailbox, ledger));
     this.agents = scope.own(new Agents(engine));
     this.sessionScope.add(this.agents);
-    this.status = scope.own(new StatusBoard(services, this.executions, sandbox));
+    this.status = scope.own(new StatusBoard(services, this.executions, sandbox, this.wakeUps));
     this.sessionScope.add(this.network, sandbox, permissions, this.evaluators, this.reminders);
 
     // Tasks follow the executions of their unfinished runs, so those are recovered first.
@@ -187,6 +198,7 @@ export class Supervisor {
     permissions.changed.on(rejudge);
     config.changed.on(rejudge);
     config.changed.on(() => services.bus.publish({ type: 'changed', topic: SETTINGS_TOPIC }));
+    watchShellKind(services);
     scope.add(() => this.endWork());
   }
 

@@ -1,10 +1,17 @@
 import { WatchdeckError } from '@shared/errors';
-import { isToolName, type ToolInput, type ToolName, toolCatalog } from '@shared/tools/catalog';
+import {
+  describeUnknownTool,
+  isToolName,
+  type ToolInput,
+  type ToolName,
+  toolCatalog,
+} from '@shared/tools/catalog';
 import { withoutEmptyValues } from '@shared/tools/empty-values';
 import { validate } from '@shared/validation';
 import { logIfInternal } from '../supervisor/base/runtime/log';
 import type { FailureFacts } from './facts';
 import { formatOf } from './formats';
+import { checkInputSize } from './input-size';
 import { type FactsOf, tools } from './registry';
 import type { Tool, ToolContext, ToolReply } from './tool';
 
@@ -13,6 +20,7 @@ function run<Name extends ToolName>(
   input: unknown,
   context: ToolContext,
 ): ToolReply | Promise<ToolReply> {
+  checkInputSize(name, input);
   const parsed = validate(toolCatalog[name].input, withoutEmptyValues(input), name);
   const byName: { [Each in ToolName]: Tool<Each, object> } = tools;
   return byName[name](parsed as ToolInput<Name>, context, callTool);
@@ -47,10 +55,7 @@ export async function callTool(
   let reply: ToolReply;
   try {
     context.agent.beginCall();
-    if (!isToolName(name)) {
-      const known = Object.keys(toolCatalog).join(', ');
-      throw new WatchdeckError('unknown_tool', `There is no tool "${name}". Use one of: ${known}.`);
-    }
+    if (!isToolName(name)) throw new WatchdeckError('unknown_tool', describeUnknownTool(name));
     reply = await run(name, input, context);
   } catch (cause) {
     logIfInternal(`The tool ${name}`, cause);

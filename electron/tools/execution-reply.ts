@@ -3,9 +3,9 @@ import type { Execution, ExecutionState } from '@shared/execution';
 import { KIB } from '@shared/limits';
 import { clipText } from '../supervisor/base/output/text-boundaries';
 import type { Observation } from '../supervisor/engine/executions/observer';
-import { describeBoundary, describeState } from '../supervisor/engine/executions/wording';
+import { describeBoundary, describeState, scanTag } from '../supervisor/engine/executions/wording';
 import type { ExecutionFacts, ObservedFacts } from './facts';
-import { REMOVED_NOTE } from './output-caveats';
+import { MISSING_NOTE, REMOVED_NOTE } from './output-caveats';
 import type { ToolContext, ToolReply } from './tool';
 
 /** With the output, this leaves room for the largest notice. */
@@ -19,14 +19,14 @@ const NEXT_STEPS: Partial<Record<ExecutionState, string>> = {
     'Its completion comes as a notice, so there is no need to poll. WriteStdin gives its output so far, and StopExecution ends it.',
 };
 
-export function executionFacts(execution: Execution, now: number): ExecutionFacts {
+export function executionFacts(execution: Execution, { agent }: ToolContext): ExecutionFacts {
   const { execution_id, state, ending, exit_code, signal, outcome, diagnostic } = execution;
   const { output_bytes, output_lines, artifact, sandbox, hints, hosts } = execution;
-  const { started_at, expires_at, event_count } = execution;
-  const wall_ms = state === 'finished' ? execution.wall_ms : started_at && now - started_at;
+  const { expires_at, event_count } = execution;
+  const wall_ms = agent.executions.wallMs(execution);
   return {
     ...{ execution_id, state, ending, exit_code, signal, outcome, diagnostic },
-    ...{ output_bytes, output_lines, wall_ms: wall_ms ?? 0, artifact, sandbox, hints, hosts },
+    ...{ output_bytes, output_lines, wall_ms, artifact, sandbox, hints, hosts },
     ...{ expires_at, event_count },
   };
 }
@@ -35,15 +35,18 @@ function describeDuration(ms: number): string {
   return ms < 1000 ? `${ms} ms` : `${(ms / 1000).toFixed(1)} s`;
 }
 
-export function preambleOf({ execution, omittedBytes }: Observation): string {
+export function preambleOf({ execution, omittedBytes, isMissing }: Observation): string {
   const { execution_id, state, wall_ms, artifact, output_bytes } = execution;
   const duration = wall_ms === undefined ? '' : ` after ${describeDuration(wall_ms)}`;
   const lines = [
     `Execution ${execution_id} ${describeState(execution)}${duration}.`,
     NEXT_STEPS[state],
+    scanTag(execution),
     hasStarted(execution) && `Boundary: ${describeBoundary(execution.sandbox)}.`,
     execution.output_removed && REMOVED_NOTE,
+    isMissing && MISSING_NOTE,
     omittedBytes > 0 &&
+      !isMissing &&
       !execution.output_removed &&
       `${omittedBytes} bytes are not shown. ReadOutput and SearchOutput reach all ${output_bytes} at ${artifact}.`,
     execution.diagnostic,
@@ -69,7 +72,7 @@ export function executionReply(
   return {
     text: preambleOf(seen) + body,
     facts: {
-      ...executionFacts(execution, context.call.clock.now()),
+      ...executionFacts(execution, context),
       output: seen.output,
       omitted_bytes: seen.omittedBytes,
     },

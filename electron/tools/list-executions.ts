@@ -9,13 +9,13 @@ import type { Tool } from './tool';
 const MAX_LISTED_COMMAND_BYTES = 1000;
 
 export const listExecutions: Tool<'ListExecutions', ListFacts> = (_input, context) => {
-  const { agent, call, outputBytes } = context;
+  const { agent, outputBytes } = context;
   const own = agent.executions.allLive();
   const lines = own.map(
     (execution) => `${execution.execution_id} "${labelOf(execution)}" ${describeState(execution)}.`,
   );
   const executions = own.map((execution) => ({
-    ...executionFacts(execution, call.clock.now()),
+    ...executionFacts(execution, context),
     kind: execution.kind,
     command: clipText(execution.command, MAX_LISTED_COMMAND_BYTES),
     description: execution.description,

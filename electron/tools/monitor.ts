@@ -9,7 +9,7 @@ import { describeBoundary, describeState } from '../supervisor/engine/executions
 import { executionFacts, startReply } from './execution-reply';
 import type { ObservedFacts } from './facts';
 import { runInForeground } from './run-in-foreground';
-import type { Tool, ToolReply } from './tool';
+import type { Tool, ToolContext, ToolReply } from './tool';
 
 /** The call stays only through the launch, so that it can report a failure to start. */
 function isPastLaunch({ state, started_at }: Execution): boolean {
@@ -17,7 +17,8 @@ function isPastLaunch({ state, started_at }: Execution): boolean {
 }
 
 /** Reads no output, which leaves the poll's cursor at the start and the events waking. */
-function watchingReply(execution: Execution, now: number): ToolReply<ObservedFacts> {
+function watchingReply(execution: Execution, context: ToolContext): ToolReply<ObservedFacts> {
+  const now = context.call.clock.now();
   const { execution_id, expires_at = now, sandbox } = execution;
   const seconds = Math.max(0, Math.round((expires_at - now) / 1000));
   const text = [
@@ -29,7 +30,7 @@ function watchingReply(execution: Execution, now: number): ToolReply<ObservedFac
     text[0] = `Monitor ${execution_id} ${describeState(execution)}.`;
   return {
     text: text.join('\n'),
-    facts: { ...executionFacts(execution, now), output: '', omitted_bytes: 0 },
+    facts: { ...executionFacts(execution, context), output: '', omitted_bytes: 0 },
     executionId: execution_id,
     transcribed: true,
     yielded: execution.state !== 'finished',
@@ -58,5 +59,5 @@ export const monitor: Tool<'Monitor', ObservedFacts> = async (input, context) =>
   const id = await runInForeground(request, Number.POSITIVE_INFINITY, context);
   const execution = agent.executions.get(id);
   if (execution.started_at === undefined) return startReply(id, context);
-  return watchingReply(execution, call.clock.now());
+  return watchingReply(execution, context);
 };

@@ -1,6 +1,7 @@
 import type { Execution } from '@shared/execution';
 
 export const REMOVED_NOTE = 'A clean-up has removed its output.';
+export const MISSING_NOTE = 'Its output is missing from the disk: something deleted it.';
 
 /** Why the retained output may not be all that the command printed, or will print. */
 export function outputCaveats(execution: Execution, retainedBytes: number): string[] {

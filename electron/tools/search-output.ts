@@ -2,7 +2,7 @@ import type { Finding } from '@shared/api/output';
 import { formatCount } from '@shared/display/quantities';
 import { type Execution, executionIdOfArtifact } from '@shared/execution';
 import type { ToolInput } from '@shared/tools/catalog';
-import picomatch from 'picomatch';
+import { globMatcher } from '../supervisor/base/output/search/glob';
 import { preparePattern } from '../supervisor/base/output/search/patterns';
 import { labelOf } from '../supervisor/engine/executions/wording';
 import type { Match, SearchFacts } from './facts';
@@ -52,7 +52,7 @@ class Report {
 /** Matches the whole address, the address without its scheme, or the execution's id. */
 function addressMatcher(glob: string | undefined): (execution: Execution) => boolean {
   if (glob === undefined) return () => true;
-  const isMatch = picomatch(glob.replace(/^artifact:\/\//, ''), { noextglob: true });
+  const isMatch = globMatcher(glob.replace(/^artifact:\/\//, ''));
   return ({ session_id, execution_id }) =>
     isMatch(`${session_id}/${execution_id}`) || isMatch(execution_id);
 }
@@ -68,7 +68,7 @@ async function fill(
   const signal = AbortSignal.any(cancelled ? [ending.signal, cancelled] : [ending.signal]);
   const timer = clock.after(deadline - clock.now(), () => ending.abort());
   try {
-    const pattern = await preparePattern(input.pattern, signal);
+    const pattern = await preparePattern(input, signal);
     const maxHits = input.execution_id === undefined ? HITS_IN_EACH : HITS_IN_ONE;
     const query = { pattern, maxHits, signal };
     const named = input.execution_id;

@@ -29,6 +29,8 @@ export interface ExecutionRef {
 export interface FullOutputRef extends ExecutionRef {
   /** Opens at the row that holds this byte. */
   offset?: number;
+  /** The text to mark there. */
+  match?: string;
 }
 
 interface Navigation {

@@ -38,7 +38,11 @@ export interface DesktopMethods {
   /** Asks where, and gives the path, or null where the operator cancels. */
   'output.save': { input: { host: string; execution_id: string }; output: string | null };
   /** The same for the audit trail. The file's name chooses between CSV and JSON Lines. */
-  'history.export': { input: { host: string; filter: HistoryFilter }; output: string | null };
+  'history.export': {
+    /** `only` names the executions that a search of output shows. */
+    input: { host: string; filter: HistoryFilter; only?: string[] };
+    output: { path: string; count: number } | null;
+  };
   /** Opens `http://localhost:PORT` in the browser; the window can open nothing else. */
   'port.open': { input: { port: number }; output: null };
 }

@@ -82,6 +82,12 @@ const searchStepSchema = z.object({
 });
 export type SearchStep = z.infer<typeof searchStepSchema>;
 
+/** A regular expression in ripgrep's syntax, or a plain text where it is `fixed`. */
+export interface TypedPattern {
+  pattern: string;
+  fixed?: boolean;
+}
+
 export const outputApi = {
   /** The rows around a place. Where rows begin does not depend on the place. */
   'output.rows': method(
@@ -94,8 +100,11 @@ export const outputApi = {
   ),
   /** Where a text occurs, in any case unless it has a capital. */
   'output.find': method({ execution_id: id, ...findRequestSchema.shape }, matchesSchema),
-  /** A regular expression in ripgrep's syntax, in any case unless it has a capital. */
-  'search.start': method({ pattern, filter: historyFilterSchema.default({}) }, z.object({ id })),
+  /** Looks for a `TypedPattern`, in any case unless it has a capital. */
+  'search.start': method(
+    { pattern, fixed: z.boolean().optional(), filter: historyFilterSchema.default({}) },
+    z.object({ id }),
+  ),
   /** The next executions, newest first; null after the last. It goes only as fast as it is pulled. */
   'search.next': method({ id }, searchStepSchema.nullable()),
   'search.cancel': method({ id }, nothing),

@@ -22,7 +22,11 @@ ${routes.join('\n')}
 /** The router, or the topic that `name` means however it is spaced or shortened. */
 export function manualPage(name: string | undefined): { topic: string; content: string } {
   if (name === undefined || name.trim() === '') return { topic: 'router', content: MANUAL_ROUTER };
-  const words = name.toLowerCase().split(/[^a-z]+/);
+  // The section of `settings#async_default` must not be taken for a topic.
+  const words = name
+    .replace(/#.*/s, '')
+    .toLowerCase()
+    .split(/[^a-z]+/);
   const found = Object.entries(MANUAL_TOPICS).find(([topic]) =>
     topic.split('-').some((word) => words.includes(word)),
   );

@@ -65,6 +65,39 @@ To retire scheduled work, the operator removes its entry (\`watchdeck task remov
 Cancelling is not cleaning up. Files and output stay, and may be somebody's only copy. List what you would delete and get a person's yes first. Retained output is the operator's to remove, with \`watchdeck cleanup\`.
 `;
 
+const SETTINGS = `# Settings
+
+\`settings\` only reads. Where a row is \`configurable\`, ask the operator to change it, and then read it again.
+
+## shell_kind
+
+The language of commands: \`posix\`, \`powershell\`, \`cmd\`, \`gitbash\` or \`wsl\`. The first valid one counts: \`shell_kind\` in config.yml, \`WATCHDECK_SHELL\`, the machine's own shell.
+
+## sync_timeout_default_seconds
+
+Fixed at 30. A run's own \`timeout\` replaces it for that run.
+
+## sync_timeout_max_seconds
+
+120, or \`WATCHDECK_TOOL_TIMEOUT_MAX_SECONDS\` where Watchdeck starts, and never below 30. Longer work needs \`async\`.
+
+## result_max_chars
+
+No stream gives more than 50,000 characters, but a whole result holds 40 KB, so about 37,000 bytes of JSON are left for the two together. A longer stream keeps its start and its end, \`omitted_bytes\` counts the rest, and ReadOutput has all of it.
+
+## async_default
+
+Fixed at false. Pass \`async: true\` for a job.
+
+## async_reminder_default_seconds
+
+Fixed at 1800. A job's own \`reminder\` replaces it.
+
+## command_policy
+
+The operator's mode, rules and policy file. They are never shown, and a refusal names its reason.
+`;
+
 export const MANUAL_TOPICS = {
   'async-jobs': { when: 'Work of minutes or more; `job_id`, `poll`, `cancel`', text: ASYNC_JOBS },
   'scheduled-work': { when: 'Something every hour, day or week', text: SCHEDULED_WORK },
@@ -73,4 +106,5 @@ export const MANUAL_TOPICS = {
     when: 'A job or schedule that is silent, doubled or no longer wanted',
     text: DEBUGGING_CLEANUP,
   },
+  settings: { when: 'What a row of `settings` means, and who changes it', text: SETTINGS },
 };

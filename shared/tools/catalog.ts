@@ -24,3 +24,8 @@ export type ToolInput<Name extends ToolName> = z.output<(typeof toolCatalog)[Nam
 export function isToolName(name: string): name is ToolName {
   return Object.hasOwn(toolCatalog, name);
 }
+
+export function describeUnknownTool(name: string): string {
+  const known = Object.keys(toolCatalog).join(', ');
+  return `There is no tool "${name.slice(0, 200)}". Use one of: ${known}.`;
+}

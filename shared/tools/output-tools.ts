@@ -28,6 +28,7 @@ export const outputTools = {
         .min(1)
         .max(MAX_PATTERN_CHARS)
         .describe("A regular expression in ripgrep's syntax. In lower case it matches any case."),
+      fixed: z.boolean().optional().describe('Plain text.'),
       execution_id: executionIdField.optional(),
       glob: z
         .string()

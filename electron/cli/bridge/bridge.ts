@@ -2,11 +2,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import {
   type CallToolResult,
   CLIENT_INFO_META_KEY,
+  ProtocolError,
+  ProtocolErrorCode,
   Server,
   type ServerContext,
 } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { RESULT_META_KEY } from '@shared/api/agent-api';
+import { describeUnknownTool, isToolName } from '@shared/tools/catalog';
 import { SERVER_INSTRUCTIONS } from '@shared/tools/instructions';
 import { z } from 'zod';
 import { productVersion } from '../../supervisor/base/runtime/installation';
@@ -67,6 +70,9 @@ function createServer(bridge: Bridge): Server {
     if (hook !== undefined) {
       const text = JSON.stringify(await conversations(context).answerHook(hook));
       return { content: [{ type: 'text', text }] };
+    }
+    if (!isToolName(tool)) {
+      throw new ProtocolError(ProtocolErrorCode.InvalidParams, describeUnknownTool(tool));
     }
     const { link, owner } = conversations(context).route(meta);
     const answer = await link.call({ tool, input, owner }, mcpReq.signal);

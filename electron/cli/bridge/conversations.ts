@@ -10,6 +10,7 @@ import {
   type Identity,
 } from '../clients/adapter';
 import { ADAPTERS } from '../clients/registry';
+import { currentFolder } from '../current-folder';
 import { SupervisorLink } from './supervisor-link';
 
 export interface BridgeOptions {
@@ -116,7 +117,7 @@ export class Conversations {
       session_id: options.session,
       launch: options.launch,
       resume_key: adapter && conversation && conversationKey(adapter, conversation),
-      workspace: process.cwd(),
+      workspace: currentFolder(),
       budget_ms: options.budgetMs,
       client: adapter
         ? describeClient(adapter, { isLaunched: options.launch !== undefined, canBeWoken })

@@ -1,6 +1,7 @@
 import type { HistoryFilter } from '@shared/api/history';
 import type { OperatorLink } from '@shared/api/operator-api';
 import type { Finding } from '@shared/api/output';
+import { WatchdeckError } from '@shared/errors';
 import type { Execution } from '@shared/execution';
 import type { Command } from 'commander';
 import { asOperator } from '../connections';
@@ -23,6 +24,7 @@ const PAGE_SIZE = 1000;
 interface HistoryOptions extends FilterOptions, JsonOption {
   limit: number;
   grep?: string;
+  fixed?: boolean;
 }
 
 function historyTable(executions: Execution[]): string {
@@ -68,7 +70,11 @@ async function list(
 
 /** Prints each finding as it comes, unless they are to be one JSON array. */
 async function grep(link: OperatorLink, pattern: string, options: HistoryOptions): Promise<void> {
-  const search = await link.call('search.start', { pattern, filter: filterOf(options) });
+  const search = await link.call('search.start', {
+    pattern,
+    fixed: options.fixed,
+    filter: filterOf(options),
+  });
   const findings: Finding[] = [];
   while (findings.length < options.limit) {
     const step = await link.call('search.next', search);
@@ -87,10 +93,14 @@ export function registerHistory(program: Command): void {
   withFilterOptions(program.command('history'))
     .description('list executions or search their output, newest first')
     .option('--grep <pattern>', 'the lines of output that match this regular expression')
+    .option('--fixed', 'with --grep, take the pattern as plain text')
     .option('--limit <count>', 'at most this many executions', wholeNumberFrom(1), DEFAULT_LIMIT)
     .addOption(jsonOption())
     .action((options: HistoryOptions) =>
       asOperator(async (link) => {
+        if (options.fixed && options.grep === undefined) {
+          throw new WatchdeckError('invalid_input', '--fixed needs --grep with the text to find.');
+        }
         if (options.grep !== undefined) await grep(link, options.grep, options);
         else report(options, await list(link, filterOf(options), options.limit), historyTable);
       }),

@@ -1,8 +1,13 @@
 import { WatchdeckError } from '@shared/errors';
 import type { Execution } from '@shared/execution';
+import { statusOf, titleOf } from '@shared/transcript/status';
 import type { Command } from 'commander';
 import { asOperator, type SessionOption } from '../connections';
 import { boundaryCell, type JsonOption, jsonOption, report, stateCell, table } from '../report';
+
+function isWatching({ kind, state }: Execution): boolean {
+  return kind === 'monitor' && state === 'running';
+}
 
 function executionTable(executions: Execution[]): string {
   return table(
@@ -11,9 +16,10 @@ function executionTable(executions: Execution[]): string {
       ID: (execution) => execution.execution_id,
       SESSION: (execution) => execution.session_id,
       OWNER: (execution) => execution.owner,
-      STATE: stateCell,
+      STATE: (execution) =>
+        isWatching(execution) ? statusOf(execution).label : stateCell(execution),
       BOUNDARY: boundaryCell,
-      COMMAND: (execution) => execution.command,
+      COMMAND: titleOf,
     },
     'Nothing is running.',
   );

@@ -1,13 +1,14 @@
-import { fstatSync, realpathSync } from 'node:fs';
+import { fstatSync } from 'node:fs';
 import { runOutputSchema } from '@shared/api/agent-api';
 import type { Execution } from '@shared/execution';
 import type { Command } from 'commander';
 import type { AgentClient } from '../../gateway/agent-client';
 import { NOTIFICATIONS } from '../../gateway/rpc/protocol';
 import { describeState } from '../../supervisor/engine/executions/wording';
-import { isWithin } from '../../supervisor/engine/sandbox/real-path';
+import { isWithin, realPathOf } from '../../supervisor/engine/sandbox/real-path';
 import { commandLine } from '../command-line';
 import { asAgent, type SessionOption, sessionOption } from '../connections';
+import { currentFolder } from '../current-folder';
 import { signalStatus } from '../hand-over';
 import { printable } from '../report';
 
@@ -39,7 +40,7 @@ function warnOfUnusedInput(): void {
 
 /** A session that is named from outside its workspace runs in that workspace. */
 function workdirIn(workspace: string): string | undefined {
-  const here = realpathSync(process.cwd());
+  const here = realPathOf(currentFolder());
   return isWithin(here, workspace) ? here : undefined;
 }
 

@@ -13,9 +13,9 @@ export function outputHandlers(operator: OperatorFace): Handlers<typeof outputAp
       ),
     'output.find': ({ execution_id, ...request }, signal) =>
       executions.withReader(execution_id, (reader) => findText(reader, request, signal)),
-    'search.start': async ({ pattern, filter }, signal) => {
+    'search.start': async ({ filter, ...typed }, signal) => {
       if (filter.session_id !== undefined) sessions.get(filter.session_id);
-      return { id: await searches.start(pattern, filter, signal) };
+      return { id: await searches.start(typed, filter, signal) };
     },
     'search.next': ({ id }) => searches.next(id),
     'search.cancel': ({ id }) => {

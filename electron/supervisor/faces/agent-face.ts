@@ -67,9 +67,11 @@ export class AgentFace {
   }
 
   /** True as soon as there is a notice that wakes the caller. */
-  waitForMail(bounds: WaitBounds): Promise<boolean> {
+  async waitForMail(bounds: WaitBounds): Promise<boolean> {
     this.supervisor.sessions.getOpen(this.caller.sessionId);
-    return this.supervisor.mailbox.waitForWaking(this.caller, bounds);
+    const isWoken = await this.supervisor.mailbox.waitForWaking(this.caller, bounds);
+    if (isWoken) this.supervisor.wakeUps.woken.emit(this.caller.sessionId);
+    return isWoken;
   }
 
   /** Takes the unread mail that fits a result, which holds the endings of the `concluded` executions. */

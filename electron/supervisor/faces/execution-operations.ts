@@ -5,7 +5,7 @@ import { type OutputStore, outputMissing } from '../base/output/output-store';
 import { fromCharacterStart, toTextEnd } from '../base/output/text-boundaries';
 import { ownerOf } from '../base/runtime/caller';
 import { waitUntil } from '../base/runtime/wait-until';
-import { interrupt, type } from '../engine/executions/controls';
+import { CTRL_C, interrupt, type } from '../engine/executions/controls';
 import type { Supervisor } from '../supervisor';
 
 const STOPPED_BY_OPERATOR = 'The operator stopped it.';
@@ -37,6 +37,7 @@ export class ExecutionOperations {
     const { executions } = this.supervisor;
     const execution = executions.get(id);
     interrupt(executions, execution);
+    executions.live(id)?.noteOperatorInterrupt();
     this.transcribe(execution, 'interrupt');
   }
 
@@ -60,6 +61,7 @@ export class ExecutionOperations {
   type(id: string, chars: string): void {
     const { executions } = this.supervisor;
     type(executions, executions.get(id), chars);
+    if (chars.includes(CTRL_C)) executions.live(id)?.noteOperatorInterrupt();
   }
 
   resize(id: string, columns: number, rows: number): void {

@@ -46,6 +46,15 @@ export class OwnExecutions {
     return inSession.map((live) => live.record).filter(({ owner }) => owner === this.caller.owner);
   }
 
+  /** How long it ran, or has run so far. */
+  wallMs({ execution_id, state, started_at, wall_ms }: Execution): number {
+    if (state === 'finished' || started_at === undefined) return wall_ms ?? 0;
+    const { executions, services } = this.supervisor;
+    return (
+      executions.live(execution_id)?.elapsedMs ?? Math.max(0, services.clock.now() - started_at)
+    );
+  }
+
   async waitForEnding({ execution_id }: Execution, bounds: WaitBounds): Promise<void> {
     const live = this.supervisor.executions.live(execution_id);
     if (live !== undefined) await waitUntil(() => live.isFinished, live.changed, bounds);

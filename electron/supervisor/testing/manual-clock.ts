@@ -4,10 +4,21 @@ import type { Clock, Timer } from '../base/runtime/clock';
 export class ManualClock implements Clock {
   private readonly timers = new Set<{ due: number; callback: () => void }>();
 
+  private skewMs = 0;
+
   constructor(private time = Date.UTC(2030, 0, 1)) {}
 
   now(): number {
+    return this.time + this.skewMs;
+  }
+
+  monotonic(): number {
     return this.time;
+  }
+
+  /** Sets the time of day forward or back, while no time passes. */
+  jump(byMs: number): void {
+    this.skewMs += byMs;
   }
 
   after(delayMs: number, callback: () => void): Timer {

@@ -1,7 +1,11 @@
 import type { Failure } from '@shared/errors';
 import type { Execution } from '@shared/execution';
-import { KIB } from '@shared/limits';
-import { describeBoundary, describeState } from '../../supervisor/engine/executions/wording';
+import { KIB, MAX_RESULT_BYTES } from '@shared/limits';
+import {
+  describeBoundary,
+  describeState,
+  scanTag,
+} from '../../supervisor/engine/executions/wording';
 import { executionFacts, hasStarted, startFailure } from '../execution-reply';
 import type { ExecutionFacts } from '../facts';
 import type { ToolContext, ToolReply } from '../tool';
@@ -11,6 +15,8 @@ import { timeoutMessage, warningOf } from './warning';
 
 /** Some clients cut an error result at 10,000 characters, which would break its JSON. */
 const ERROR_OUTPUT_BYTES = 6 * KIB;
+/** Kept for the verdict, the warning and the fields that delivery adds. */
+const VERDICT_BYTES = 1.5 * KIB;
 /** Past this the grants are left to `boundary`, which names as many as fit. */
 const MAX_GRANTS_BYTES = 2 * KIB;
 
@@ -49,12 +55,12 @@ function verdictOf({ ending, exit_code }: Execution): Verdict {
   };
 }
 
-function commonFacts(execution: Execution, now: number): CommonFacts {
+function commonFacts(execution: Execution, context: ToolContext): CommonFacts {
   const { sandbox, execution_id } = execution;
   const isLong = JSON.stringify(sandbox).length > MAX_GRANTS_BYTES;
   return {
     job_id: execution_id,
-    ...executionFacts(execution, now),
+    ...executionFacts(execution, context),
     boundary: hasStarted(execution) ? describeBoundary(sandbox) : undefined,
     sandbox: isLong
       ? { ...sandbox, grants: undefined, network: sandbox.network !== false }
@@ -78,7 +84,20 @@ async function finishedFacts(
     return { status: 'error', message, error: { code: 'timed_out', message }, ...streams };
   }
   const streams = await streamsOf(execution, agent.executions, outputBytes);
-  return { status, ...verdictOf(execution), warning: warningOf(execution, streams), ...streams };
+  return {
+    status,
+    message: scanTag(execution),
+    ...verdictOf(execution),
+    warning: warningOf(execution, streams),
+    ...streams,
+  };
+}
+
+/** In a `ToolCall` the streams get the call's share, and else all that the other fields leave. */
+function streamRoom(common: CommonFacts, { parentEventId, outputBytes }: ToolContext): number {
+  if (parentEventId !== undefined) return outputBytes;
+  const left = MAX_RESULT_BYTES - VERDICT_BYTES - Buffer.byteLength(JSON.stringify(common));
+  return Math.max(outputBytes, left);
 }
 
 /** A job as it stands, in the `shell` tool's own fields. */
@@ -89,14 +108,15 @@ export async function jobReply(
 ): Promise<ToolReply<JobFacts>> {
   const { agent, call } = context;
   const execution = agent.executions.get(id);
-  const common = commonFacts(execution, call.clock.now());
+  const common = commonFacts(execution, context);
   const recorded = { executionId: id, transcribed: true };
   if (execution.state !== 'finished') {
     const message = `Job ${id} ${describeState(execution)}. Its completion comes as a notice; poll it then.`;
     const reply = jsonReply({ status: statuses.unfinished, message, ...common });
     return { ...reply, ...recorded, yielded: true };
   }
-  const facts = await finishedFacts(execution, statuses.finished, context);
+  const outputBytes = streamRoom(common, context);
+  const facts = await finishedFacts(execution, statuses.finished, { ...context, outputBytes });
   if (!call.signal?.aborted) agent.executions.markEndingSeen(execution);
   // The action's own fields come first, and win.
   return { ...jsonReply({ ...facts, ...common, ...facts }), ...recorded, concluded: [id] };

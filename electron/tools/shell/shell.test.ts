@@ -219,19 +219,37 @@ describe('settings', () => {
     expect(await kindWith('fish')).toEqual(['posix', 'discovery']);
   });
 
+  test('passes over an unknown shell_kind with an alert, and keeps the rest of the file', async () => {
+    const { rig, shell } = await start({ config: 'shell_kind: bogus\nmax_running: 3' });
+    rig.scratch.env.WATCHDECK_SHELL = 'cmd';
+    expect((await shell('settings')).settings[0].current).toBe('cmd');
+    expect(rig.supervisor.services.config.current.max_running).toBe(3);
+    expect(rig.supervisor.status.current.alerts).toContainEqual(
+      expect.objectContaining({ text: expect.stringContaining('shell_kind "bogus"') }),
+    );
+  });
+
+  test('points from each row to its section of the manual', async () => {
+    const { shell } = await start();
+    for (const { key, comment } of (await shell('settings')).settings) {
+      const topic = /settings#\w+/.exec(comment)?.[0];
+      expect((await shell('manual', { topic })).content).toContain(`## ${key}\n`);
+    }
+  });
+
   test('gives no row at all where the configuration is unknown', async () => {
-    const { shell } = await start({ config: 'shell_kind: fish' });
+    const { shell } = await start({ config: 'mode: fish' });
     const result = await shell('settings');
     expect(result.error.code).toBe('SETTINGS_UNAVAILABLE');
     expect(result).not.toHaveProperty('settings');
   });
 });
 
-test('the manual routes to four topics, and bad input is an error in JSON', async () => {
+test('the manual routes to five topics, and bad input is an error in JSON', async () => {
   const { shell } = await start();
   const { content } = await shell('manual');
   const topics = [...content.matchAll(/\| `([a-z-]+)` \|$/gm)].map((match) => match[1]);
-  expect(topics).toHaveLength(4);
+  expect(topics).toHaveLength(5);
   for (const topic of topics) expect(await shell('manual', { topic })).toMatchObject({ topic });
   expect(await shell('manual', { topic: 'Debugging and cleanup' })).toMatchObject({
     topic: 'debugging-cleanup',

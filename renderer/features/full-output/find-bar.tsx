@@ -20,7 +20,14 @@ interface Found extends Matches {
   lowestIndex: number;
 }
 
+/** What the bar looks for as it opens, and from which byte on. */
+export interface FirstFind {
+  text: string;
+  at: number;
+}
+
 interface FindBarProps extends ExecutionRef {
+  first: FirstFind | undefined;
   rows: RowWindow;
   input: RefObject<HTMLInputElement | null>;
   onFound(offset: number): void;
@@ -53,12 +60,15 @@ function useHighlights(found: Found | undefined, rows: RowWindow): void {
 
 /** Finds a text in the whole output, on its host, and steps through the matches. */
 export function FindBar(props: FindBarProps): ReactElement {
-  const { host, executionId, rows, input, onFound } = props;
-  const [text, setText] = useState('');
+  const { host, executionId, rows, input, first, onFound } = props;
+  const [text, setText] = useState(first?.text ?? '');
   const [found, setFound] = useState<Found>();
   const pause = useRef<number>(undefined);
   useHighlights(found, rows);
   useEffect(() => () => clearTimeout(pause.current), []);
+  useEffect(() => {
+    if (first !== undefined) void search(first.text, first.at);
+  }, []);
 
   function show(next: Found): void {
     setFound(next);

@@ -8,7 +8,7 @@ import { Dialog } from '../../ui/dialog';
 import styles from './full-output.module.css';
 import { OutputViewer } from './output-viewer';
 
-function FullOutputDialog({ host, executionId, offset }: FullOutputRef): ReactElement {
+function FullOutputDialog({ host, executionId, offset, match }: FullOutputRef): ReactElement {
   const state = useHosts(({ states }) => states.get(host)?.live.get(executionId)?.state);
   const input = { execution_id: executionId };
   const { data, error } = useQuery(host, 'executions.get', input, { version: state });
@@ -24,6 +24,7 @@ function FullOutputDialog({ host, executionId, offset }: FullOutputRef): ReactEl
           host={host}
           execution={data.execution}
           start={offset === undefined ? undefined : { offset }}
+          firstFind={offset === undefined || !match ? undefined : { text: match, at: offset }}
         />
       )}
       {error && !data && (

@@ -17,7 +17,7 @@ import { Callout } from '../../ui/callout';
 import { StatusIcon, StatusText } from '../../ui/execution-status';
 import { Checkbox, TextInput } from '../../ui/fields';
 import { copyOutput } from './copy-output';
-import { FindBar } from './find-bar';
+import { FindBar, type FirstFind } from './find-bar';
 import styles from './full-output.module.css';
 import { OutputRows } from './output-rows';
 import { keepingPlace } from './row-geometry';
@@ -32,6 +32,7 @@ interface OutputViewerProps {
   execution: Execution;
   /** Where it opens. Without it, live output opens at its end and is followed. */
   start: OutputPlace | undefined;
+  firstFind?: FirstFind;
 }
 
 async function saveOutput(host: string, execution_id: string): Promise<void> {
@@ -39,7 +40,8 @@ async function saveOutput(host: string, execution_id: string): Promise<void> {
   if (path !== null) showToast('success', `Saved ${path}`);
 }
 
-export function OutputViewer({ host, execution: stored, start }: OutputViewerProps): ReactElement {
+export function OutputViewer(props: OutputViewerProps): ReactElement {
+  const { host, execution: stored, start, firstFind } = props;
   const execution = useWithProgress(host, stored);
   const { execution_id, output_bytes, output_lines, state } = execution;
   const rows = useRowWindow(host, execution);
@@ -95,6 +97,7 @@ export function OutputViewer({ host, execution: stored, start }: OutputViewerPro
           executionId={execution_id}
           rows={rows}
           input={findInput}
+          first={firstFind}
           onFound={(offset) => jump({ offset }, 'mark')}
         />
         <TextInput

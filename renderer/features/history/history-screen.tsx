@@ -1,5 +1,5 @@
 import type { HistoryFilter } from '@shared/api/history';
-import { formatBytes } from '@shared/display/quantities';
+import { formatBytes, formatCount } from '@shared/display/quantities';
 import { Download, Trash2 } from 'lucide-react';
 import { type ReactElement, useMemo, useState } from 'react';
 import { attempt, desktop } from '../../stores/api';
@@ -20,8 +20,11 @@ import { SearchBox } from './search-box';
 import { useHistoryVersion } from './use-history-version';
 
 async function exportTrail(host: string, filter: HistoryFilter): Promise<void> {
-  const path = await desktop('history.export', { host, filter });
-  if (path !== null) showToast('success', `Saved ${path}`);
+  const { submitted, found } = useHistoryView.getState();
+  const only = submitted && [...found];
+  const saved = await desktop('history.export', { host, filter, only });
+  if (saved === null) return;
+  showToast('success', `Saved ${saved.path} (${formatCount(saved.count, 'execution')})`);
 }
 
 export function HistoryScreen(): ReactElement {

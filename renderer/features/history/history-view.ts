@@ -1,4 +1,5 @@
 import type { HistoryFilter } from '@shared/api/history';
+import type { TypedPattern } from '@shared/api/output';
 import { create } from 'zustand';
 import { useNavigation } from '../../stores/navigation';
 import type { TimeRange } from './time-ranges';
@@ -11,8 +12,12 @@ export interface HistoryView {
   time: TimeRange | undefined;
   target: 'commands' | 'output';
   text: string;
+  /** Whether output is searched for a regular expression, and not for plain text. */
+  isRegex: boolean;
   /** The search of output that is shown. Each request is a new object. */
-  submitted: { pattern: string } | undefined;
+  submitted: TypedPattern | undefined;
+  /** The executions that this search has shown so far. */
+  found: readonly string[];
 }
 
 /** What the History screen is asked. It is still there after a visit to another screen. */
@@ -21,7 +26,9 @@ export const useHistoryView = create<HistoryView>(() => ({
   time: undefined,
   target: 'commands',
   text: '',
+  isRegex: false,
   submitted: undefined,
+  found: [],
 }));
 
 export function choose(host: string, changes: Choices): void {
@@ -38,9 +45,9 @@ export function clearFilters(): void {
   useHistoryView.setState({ choices: {}, time: undefined });
 }
 
-export function searchOutput(text: string): void {
-  const submitted = text === '' ? undefined : { pattern: text };
-  useHistoryView.setState({ target: 'output', text, submitted });
+export function searchOutput(text: string, isRegex = useHistoryView.getState().isRegex): void {
+  const submitted = text === '' ? undefined : { pattern: text, fixed: !isRegex };
+  useHistoryView.setState({ target: 'output', text, isRegex, submitted });
 }
 
 useNavigation.subscribe(({ historySearch }, before) => {

@@ -1,7 +1,7 @@
-import type { Hit } from '@shared/api/output';
+import type { Hit, TypedPattern } from '@shared/api/output';
 import { formatBytes, formatCount } from '@shared/display/quantities';
 import { SearchX } from 'lucide-react';
-import { Fragment, type ReactElement, useState } from 'react';
+import { Fragment, type ReactElement, useEffect, useState } from 'react';
 import { openFullOutput } from '../../stores/navigation';
 import { AgentText } from '../../ui/agent-text';
 import { Button } from '../../ui/button';
@@ -10,6 +10,7 @@ import { EmptyState } from '../../ui/screen';
 import { ExecutionLine } from './execution-line';
 import type { ResultsProps } from './execution-list';
 import styles from './history.module.css';
+import { useHistoryView } from './history-view';
 import { countLines, type OutputSearch, useOutputSearch } from './use-output-search';
 import { VirtualList } from './virtual-list';
 
@@ -22,6 +23,12 @@ const LEADS: Record<OutputSearch['state'], string> = {
   cancelled: 'Cancelled.',
   failed: 'Failed.',
 };
+
+/** The text that the viewer marks. */
+function matchIn({ text, ranges }: Hit, { pattern, fixed }: TypedPattern): string | undefined {
+  if (fixed) return pattern;
+  return ranges[0] && text.slice(...ranges[0]);
+}
 
 function HitText({ hit: { text, ranges } }: { hit: Hit }): ReactElement {
   return (
@@ -79,10 +86,14 @@ function Progress({ search }: { search: OutputSearch }): ReactElement {
 }
 
 /** The lines of retained output that match, as they are found. Each opens at its place. */
-export function OutputHits(props: ResultsProps & { request: { pattern: string } }): ReactElement {
+export function OutputHits(props: ResultsProps & { request: TypedPattern }): ReactElement {
   const { host, filter, nameOf, request } = props;
   const search = useOutputSearch(host, filter, request);
   const [openId, setOpenId] = useState<string>();
+  useEffect(() => {
+    const found = search.findings.map(({ execution }) => execution.execution_id);
+    useHistoryView.setState({ found });
+  }, [search.findings]);
   return (
     <div className={styles.results}>
       <Progress search={search} />
@@ -111,7 +122,14 @@ export function OutputHits(props: ResultsProps & { request: { pattern: string } 
                     type="button"
                     className={styles.hit}
                     data-item
-                    onClick={() => openFullOutput({ host, executionId, offset: hit.offset })}
+                    onClick={() =>
+                      openFullOutput({
+                        host,
+                        executionId,
+                        offset: hit.offset,
+                        match: matchIn(hit, request),
+                      })
+                    }
                   >
                     <span className={styles.lineNumber}>{hit.line}</span> <HitText hit={hit} />
                   </button>

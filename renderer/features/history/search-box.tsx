@@ -1,12 +1,13 @@
 import { MAX_PATTERN_CHARS } from '@shared/api/output';
 import type { FormEvent, ReactElement } from 'react';
-import { TextInput } from '../../ui/fields';
+import { Checkbox, TextInput } from '../../ui/fields';
 import styles from './history.module.css';
 import { searchOutput, useHistoryView } from './history-view';
 
 export function SearchBox(): ReactElement {
-  const { target, text } = useHistoryView();
+  const { target, text, isRegex } = useHistoryView();
   const isOutput = target === 'output';
+  const outputPlaceholder = `${isRegex ? 'A regular expression' : 'Text'} to find, then Enter`;
 
   function type(typed: string): void {
     useHistoryView.setState(typed === '' ? { text: typed, submitted: undefined } : { text: typed });
@@ -35,11 +36,18 @@ export function SearchBox(): ReactElement {
         code
         type="search"
         aria-label={isOutput ? 'Search output' : 'Search commands'}
-        placeholder={isOutput ? 'Text or a regular expression, then Enter' : 'Words of a command'}
+        placeholder={isOutput ? outputPlaceholder : 'Words of a command'}
         maxLength={MAX_PATTERN_CHARS}
         value={text}
         onChange={(event) => type(event.target.value)}
       />
+      {isOutput && (
+        <Checkbox
+          label="Regular expression"
+          checked={isRegex}
+          onChange={(event) => searchOutput(text, event.target.checked)}
+        />
+      )}
     </form>
   );
 }

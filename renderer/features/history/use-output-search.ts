@@ -1,6 +1,6 @@
 import type { HistoryFilter } from '@shared/api/history';
-import type { Finding, SearchStep } from '@shared/api/output';
-import { messageOf } from '@shared/errors';
+import type { Finding, SearchStep, TypedPattern } from '@shared/api/output';
+import { messageOf, toFailure } from '@shared/errors';
 import { useEffect, useRef, useState } from 'react';
 import { call } from '../../stores/api';
 
@@ -43,6 +43,21 @@ function withStep(progress: SearchProgress, step: SearchStep): SearchProgress {
   };
 }
 
+type SearchRequest = TypedPattern & { filter: HistoryFilter };
+
+async function startSearch(host: string, request: SearchRequest): Promise<{ id: string }> {
+  const { fixed, pattern, filter } = request;
+  if (!fixed) return call(host, 'search.start', { pattern, filter });
+  try {
+    return await call(host, 'search.start', request);
+  } catch (error) {
+    if (toFailure(error).code !== 'invalid_input') throw error;
+    // A remote host of version 0.1.0 takes only regular expressions.
+    const escaped = pattern.replace(/[\\.+*?()|[\]{}^$]/g, '\\$&');
+    return call(host, 'search.start', { pattern: escaped, filter });
+  }
+}
+
 /** One search on a host, pulled a step at a time. */
 class Search {
   private progress = BEGINNING;
@@ -50,10 +65,10 @@ class Search {
 
   constructor(
     private readonly host: string,
-    request: { pattern: string; filter: HistoryFilter },
+    request: SearchRequest,
     private readonly report: (progress: SearchProgress) => void,
   ) {
-    this.started = call(host, 'search.start', request);
+    this.started = startSearch(host, request);
   }
 
   async pull(): Promise<void> {
@@ -94,7 +109,7 @@ class Search {
 export function useOutputSearch(
   host: string,
   filter: HistoryFilter,
-  request: { pattern: string },
+  request: TypedPattern,
 ): OutputSearch {
   const [progress, setProgress] = useState(BEGINNING);
   const current = useRef<Search>(undefined);

@@ -1,3 +1,4 @@
+import { existsSync, renameSync, rmSync } from 'node:fs';
 import Sqlite from 'better-sqlite3';
 import { log } from '../runtime/log';
 import { formatOf, migrate, refuseNewer } from './migrate';
@@ -27,37 +28,58 @@ function withAdvice(error: unknown): unknown {
   return error;
 }
 
+function connect(path: string): Sqlite.Database {
+  const connection = new Sqlite(path);
+  try {
+    const format = formatOf(connection);
+    refuseNewer(path, format, migrations.length);
+    // Only a file with nothing in it yet can be given the means to shrink.
+    if (format === 0) connection.pragma('auto_vacuum = INCREMENTAL');
+    connection.pragma('journal_mode = WAL');
+    // In WAL mode this survives any crash of the app; only a power cut can undo the last commits.
+    connection.pragma('synchronous = NORMAL');
+    connection.pragma('foreign_keys = ON');
+    connection.pragma('secure_delete = FAST');
+    migrate(connection, migrations);
+  } catch (error) {
+    connection.close();
+    throw error;
+  }
+  return connection;
+}
+
 /** The SQLite connection, with prepared statements kept for reuse. */
 export class Database {
   private readonly statements = new Map<string, Sqlite.Statement>();
-  private readonly runInTransaction: (work: () => unknown) => unknown;
+  private runInTransaction: (work: () => unknown) => unknown;
   private committed: (() => void)[] = [];
 
   private constructor(
-    private readonly connection: Sqlite.Database,
+    private connection: Sqlite.Database,
     private readonly watcher: DatabaseWatcher | undefined,
   ) {
     this.runInTransaction = connection.transaction((work: () => unknown) => work());
   }
 
   static open(path: string, watcher?: DatabaseWatcher): Database {
-    const connection = new Sqlite(path);
-    try {
-      const format = formatOf(connection);
-      refuseNewer(path, format, migrations.length);
-      // Only a file with nothing in it yet can be given the means to shrink.
-      if (format === 0) connection.pragma('auto_vacuum = INCREMENTAL');
-      connection.pragma('journal_mode = WAL');
-      // In WAL mode this survives any crash of the app; only a power cut can undo the last commits.
-      connection.pragma('synchronous = NORMAL');
-      connection.pragma('foreign_keys = ON');
-      connection.pragma('secure_delete = FAST');
-      migrate(connection, migrations);
-    } catch (error) {
-      connection.close();
-      throw error;
-    }
-    return new Database(connection, watcher);
+    return new Database(connect(path), watcher);
+  }
+
+  /** Writes its file again where that was deleted, from the connection that still has it open. */
+  restoreIfDeleted(): boolean {
+    const path = this.connection.name;
+    if (existsSync(path)) return false;
+    const draft = `${path}.restored`;
+    rmSync(draft, { force: true });
+    this.connection.prepare('VACUUM INTO ?').run(draft);
+    this.connection.close();
+    // A log that outlived the old file does not fit the new one.
+    for (const suffix of ['-wal', '-shm']) rmSync(path + suffix, { force: true });
+    renameSync(draft, path);
+    this.statements.clear();
+    this.connection = connect(path);
+    this.runInTransaction = this.connection.transaction((work: () => unknown) => work());
+    return true;
   }
 
   run(sql: string, ...parameters: unknown[]): Sqlite.RunResult {

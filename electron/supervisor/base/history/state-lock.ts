@@ -1,16 +1,16 @@
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { WatchdeckError } from '@shared/errors';
 import Sqlite from 'better-sqlite3';
 
 export interface StateLock {
+  /** Takes a new lock where its file was deleted, and says so. Throws where another took it first. */
+  renewIfDeleted(): boolean;
   release(): void;
 }
 
-/**
- * Makes this process the only supervisor of a state folder. Node has no file locks, but SQLite's
- * are the kernel's, and so end with the process however it dies.
- */
-export function lockState(stateFolder: string): StateLock {
+/** Node has no file locks, but SQLite's are the kernel's, and end with the process however it dies. */
+function takeLock(stateFolder: string): Sqlite.Database {
   const connection = new Sqlite(join(stateFolder, 'lock'), { timeout: 0 });
   try {
     connection.pragma('journal_mode = MEMORY');
@@ -24,5 +24,24 @@ export function lockState(stateFolder: string): StateLock {
       `Another Watchdeck already supervises ${stateFolder}. Use that one, or set WATCHDECK_HOME to run a second.`,
     );
   }
-  return { release: () => connection.close() };
+  return connection;
+}
+
+/** Makes this process the only supervisor of a state folder. */
+export function lockState(stateFolder: string): StateLock {
+  const inodeOfFile = (): bigint | undefined =>
+    statSync(join(stateFolder, 'lock'), { bigint: true, throwIfNoEntry: false })?.ino;
+  let connection = takeLock(stateFolder);
+  let inode = inodeOfFile();
+  return {
+    renewIfDeleted(): boolean {
+      if (inodeOfFile() === inode) return false;
+      const renewed = takeLock(stateFolder);
+      connection.close();
+      connection = renewed;
+      inode = inodeOfFile();
+      return true;
+    },
+    release: () => connection.close(),
+  };
 }

@@ -70,6 +70,20 @@ export class TaskStore {
     });
   }
 
+  noteRemoval(task: string, work: string): void {
+    this.database.run(
+      'INSERT OR REPLACE INTO removed_tasks (task, work) VALUES (?, ?)',
+      task,
+      work,
+    );
+  }
+
+  /** Forgets that a task of this name was removed, and gives the work that it did. */
+  takeRemoval(task: string): string | undefined {
+    const sql = 'DELETE FROM removed_tasks WHERE task = ? RETURNING work';
+    return this.database.get<{ work: string }>(sql, task)?.work;
+  }
+
   hasFired(task: string, slot: number): boolean {
     const sql = `SELECT 1 FROM task_runs WHERE task = ? AND slot = ? AND status != 'skipped'`;
     return this.database.get(sql, task, slot) !== undefined;

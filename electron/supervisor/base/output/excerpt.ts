@@ -1,9 +1,13 @@
+import { KIB } from '@shared/limits';
 import { plainText } from './plain-text';
 import { fromCharacterStart, toTextEnd } from './text-boundaries';
 
 /** Errors and summaries come last, so the tail gets more room than the head. */
 const HEAD_SHARE = 0.4;
-const SHRINK_FACTOR = 0.7;
+/** Shrinks a little more than the excess calls for, so that few tries are needed. */
+const SHRINK_MARGIN = 0.98;
+/** How much of each end is drawn to see what its redraws and colours collapse to. */
+const MAX_DRAWN_BYTES = 256 * KIB;
 
 export interface ByteRange {
   read(offset: number, length: number): Buffer;
@@ -11,6 +15,8 @@ export interface ByteRange {
   end: number;
   /** More may follow, so half a character at the end waits for its rest. */
   growing: boolean;
+  /** Where the middle is not kept: how many bytes at each end can be read. */
+  keptAtEachEnd?: number;
 }
 
 export interface Excerpt {
@@ -20,21 +26,60 @@ export interface Excerpt {
   end: number;
 }
 
-function cut({ read, start, end, growing }: ByteRange, budget: number): Excerpt {
-  const readEnd = (from: number): Buffer => {
-    const bytes = read(from, end - from);
-    return growing ? toTextEnd(bytes) : bytes;
-  };
-  if (end - start <= budget) {
-    const whole = readEnd(start);
-    return { text: plainText(whole.toString()), omittedBytes: 0, end: start + whole.length };
+function readToEnd({ read, end, growing }: ByteRange, from: number): Buffer {
+  const bytes = read(from, end - from);
+  return growing ? toTextEnd(bytes) : bytes;
+}
+
+function whole(range: ByteRange): Excerpt {
+  const bytes = readToEnd(range, range.start);
+  return { text: plainText(bytes.toString()), omittedBytes: 0, end: range.start + bytes.length };
+}
+
+/** At least `budget` bytes, and up to `most` for as long as they still draw as `budget` or less. */
+function widest(readEnd: (length: number) => Buffer, budget: number, most: number): number {
+  let length = budget;
+  while (length > 0 && length < most) {
+    const wider = Math.min(2 * length, most);
+    if (Buffer.byteLength(plainText(readEnd(wider).toString())) > budget) break;
+    length = wider;
   }
+  return length;
+}
+
+/** A line that is still being redrawn at the cut would show a state that is long past. */
+function withoutStaleLine(head: Buffer): Buffer {
+  const lineStart = head.lastIndexOf('\n') + 1;
+  const redraw = head.indexOf('\r', lineStart);
+  return redraw === -1 || redraw === head.length - 1 ? head : head.subarray(0, lineStart);
+}
+
+/** A drawing that the cut has halved is left out, where another follows on its line. */
+function fromWholeDrawing(tail: Buffer): Buffer {
+  const redraw = tail.indexOf('\r');
+  const lineEnd = tail.indexOf('\n');
+  const isRedrawn = redraw !== -1 && redraw + 1 < (lineEnd === -1 ? tail.length : lineEnd);
+  return isRedrawn ? tail.subarray(redraw) : fromCharacterStart(tail);
+}
+
+function cut(range: ByteRange, budget: number): Excerpt {
+  const { read, start, end, keptAtEachEnd = MAX_DRAWN_BYTES } = range;
   const headBudget = Math.floor(budget * HEAD_SHARE);
-  const head = toTextEnd(read(start, headBudget));
-  const tailStart = end - (budget - headBudget);
-  const roughTail = readEnd(tailStart);
-  const tail = fromCharacterStart(roughTail);
-  const shownEnd = tailStart + roughTail.length;
+  const headShare = Math.floor((end - start) * HEAD_SHARE);
+  const headLength = widest(
+    (length) => read(start, length),
+    headBudget,
+    Math.min(keptAtEachEnd, headShare),
+  );
+  const tailLength = widest(
+    (length) => readToEnd(range, end - length),
+    budget - headBudget,
+    Math.min(keptAtEachEnd, end - start - headLength - 1),
+  );
+  const head = withoutStaleLine(toTextEnd(read(start, headLength)));
+  const roughTail = readToEnd(range, end - tailLength);
+  const tail = fromWholeDrawing(roughTail);
+  const shownEnd = end - tailLength + roughTail.length;
   const omittedBytes = shownEnd - start - head.length - tail.length;
   const gap = `\n[… ${omittedBytes} bytes omitted …]\n`;
   const text = plainText(head.toString()) + gap + plainText(tail.toString());
@@ -50,11 +95,18 @@ export function excerpt(
   maxBytes: number,
   sizeOf: (text: string) => number = Buffer.byteLength,
 ): Excerpt {
+  const size = range.end - range.start;
+  if (size === 0) return whole(range);
+  if (size <= Math.max(maxBytes, 2 * (range.keptAtEachEnd ?? MAX_DRAWN_BYTES))) {
+    const drawn = whole(range);
+    if (sizeOf(drawn.text) <= maxBytes) return drawn;
+  }
   const gapAllowance = 64;
-  let budget = range.end - range.start <= maxBytes ? maxBytes : maxBytes - gapAllowance;
+  let budget = Math.min(size, maxBytes) - gapAllowance;
   for (;;) {
     const candidate = cut(range, Math.max(0, budget));
-    if (budget <= 0 || sizeOf(candidate.text) <= maxBytes) return candidate;
-    budget = Math.floor(budget * SHRINK_FACTOR);
+    const taken = sizeOf(candidate.text);
+    if (budget <= 0 || taken <= maxBytes) return candidate;
+    budget = Math.floor(budget * (maxBytes / taken) * SHRINK_MARGIN);
   }
 }

@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { WatchdeckError } from '@shared/errors';
@@ -35,10 +35,13 @@ export class OutputStore {
   readonly folder: string;
   readonly meter: StorageMeter;
   private readonly lineIndexes = new Map<string, LineIndex>();
+  private readonly openSpools = new Set<Spool>();
+  private hadFolder: boolean;
   private readonly holds = new Set<Promise<unknown>>();
 
   constructor(private readonly services: Services) {
     this.folder = join(services.places.state, 'spools');
+    this.hadFolder = existsSync(this.folder);
     this.meter = new StorageMeter(services);
   }
 
@@ -50,7 +53,19 @@ export class OutputStore {
   createSpool(execution: SpoolOwner): Spool {
     const limit = this.services.config.current.output_limit_bytes;
     const allowance = this.meter.allowanceFor(execution.execution_id);
-    return new Spool(this.rawPath(execution), limit, allowance);
+    const spool = new Spool(this.rawPath(execution), limit, allowance);
+    this.openSpools.add(spool);
+    spool.closed.on(() => this.openSpools.delete(spool));
+    spool.restored.on(() => this.reportDeletion());
+    return spool;
+  }
+
+  /** Looks whether output was deleted from outside, and writes that of running commands again. */
+  restoreDeleted(): void {
+    const hasFolder = existsSync(this.folder);
+    if (this.hadFolder && !hasFolder) this.reportDeletion();
+    this.hadFolder = hasFolder;
+    for (const spool of this.openSpools) spool.restoreIfDeleted();
   }
 
   /** How many bytes can be read, or undefined where the output is missing. */
@@ -108,6 +123,14 @@ export class OutputStore {
     if (!(await writeCompressedCopy(rawPath, signal))) return;
     await Promise.allSettled(this.holds);
     await rm(rawPath, { force: true });
+  }
+
+  private reportDeletion(): void {
+    this.services.alerts.raise({
+      id: 'output-deleted',
+      severity: 'error',
+      text: `Output in ${this.folder} was deleted from outside. That of running commands is kept, and the rest shows as missing. To free space, use "watchdeck cleanup".`,
+    });
   }
 
   private async open(execution: Execution): Promise<SpoolReader | undefined> {

@@ -5,10 +5,16 @@ const TOKEN =
   /\x1b\[([0-?]*)[ -/]*([@-~])|\x1b[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)?|\x1b[ -/]*[0-~]?|[\x08\r\n]/g;
 /** Keeps `ESC [ 999999999 C` from allocating what it asks for. */
 const MAX_MOVE = 200;
+/** A few milliseconds of copying. Real progress displays stay far below it. */
+const MAX_WORK = 20_000_000;
+/** What an empty row costs, in the same measure. */
+const ROW_WORK = 50;
 
 /** Lines of unlimited width, and a cursor. */
 class Page {
   readonly lines = [''];
+  /** How many characters its lines were copied for, which crafted output can make very many. */
+  work = 0;
   private row = 0;
   private column = 0;
 
@@ -18,8 +24,13 @@ class Page {
 
   print(text: string): void {
     if (text === '') return;
-    const before = this.line.slice(0, this.column).padEnd(this.column);
-    this.lines[this.row] = before + text + this.line.slice(this.column + text.length);
+    if (this.column === this.line.length) {
+      this.lines[this.row] = this.line + text;
+    } else {
+      this.work += Math.max(this.column, this.line.length);
+      const before = this.line.slice(0, this.column).padEnd(this.column);
+      this.lines[this.row] = before + text + this.line.slice(this.column + text.length);
+    }
     this.column += text.length;
   }
 
@@ -45,6 +56,7 @@ class Page {
   }
 
   private eraseInLine(mode: number): void {
+    this.work += Math.max(this.column, this.line.length);
     const after = ' '.repeat(this.column) + this.line.slice(this.column);
     this.lines[this.row] = mode === 0 ? this.line.slice(0, this.column) : mode === 1 ? after : '';
   }
@@ -52,16 +64,25 @@ class Page {
   private moveTo(row: number, column: number): void {
     this.row = Math.max(0, row);
     this.column = Math.max(0, column);
+    this.work += Math.max(0, this.row - this.lines.length) * ROW_WORK;
     while (this.lines.length <= this.row) this.lines.push('');
   }
 }
 
-/** What a person would read: no colours, and only the last state of a redrawn line. */
+function withoutMoves(text: string): string {
+  return text.replace(/\r\n?/g, '\n').replace(TOKEN, (token) => (token === '\n' ? token : ''));
+}
+
+/**
+ * What a person would read: no colours, and only the last state of a redrawn line. Where the moves
+ * cost too much to follow, each drawing gets a line instead.
+ */
 export function plainText(text: string): string {
   if (!NEEDS_RENDERING.test(text)) return text;
   const page = new Page();
   let position = 0;
   for (const match of text.matchAll(TOKEN)) {
+    if (page.work > MAX_WORK) return withoutMoves(text);
     const [token, parameters, final] = match;
     page.print(text.slice(position, match.index));
     position = match.index + token.length;

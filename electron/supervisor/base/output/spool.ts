@@ -1,7 +1,16 @@
-import { closeSync, mkdirSync, openSync, readSync, writeSync } from 'node:fs';
+import {
+  closeSync,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  readSync,
+  writeFileSync,
+  writeSync,
+} from 'node:fs';
 import { dirname } from 'node:path';
 import { messageOf } from '@shared/errors';
 import { MIB } from '@shared/limits';
+import { Emitter } from '../runtime/emitter';
 import { OutputTotals } from './line-count';
 
 /** Of `wanted` more bytes after `kept`, how many there is room for, and why where it is fewer. */
@@ -23,9 +32,20 @@ export function samplesPath(spoolPath: string): string {
   return `${spoolPath}.streams`;
 }
 
+function copyContents(from: number, to: number): void {
+  const buffer = Buffer.allocUnsafe(MIB);
+  for (let offset = 0; ; offset += MIB) {
+    const count = readSync(from, buffer, 0, MIB, offset);
+    writeFileSync(to, buffer.subarray(0, count));
+    if (count < MIB) return;
+  }
+}
+
 /** Appends one execution's output to its file, up to a limit. */
 export class Spool {
   readonly totals = new OutputTotals();
+  readonly restored = new Emitter();
+  readonly closed = new Emitter();
   /** Why output is no longer kept. */
   refusal: string | undefined;
   private descriptor: number | undefined;
@@ -57,16 +77,33 @@ export class Spool {
     return kept;
   }
 
+  /** Writes its file again where that was deleted, from the descriptor that still has the bytes. */
+  restoreIfDeleted(): void {
+    const deleted = this.descriptor;
+    if (deleted === undefined || fstatSync(deleted).nlink > 0) return;
+    this.descriptor = undefined;
+    try {
+      copyContents(deleted, this.open());
+      this.restored.emit();
+    } catch (error) {
+      this.refusal = `Its output was deleted, and could not be stored again (${messageOf(error)}).`;
+    } finally {
+      closeSync(deleted);
+    }
+  }
+
   close(): void {
+    this.restoreIfDeleted();
     if (this.descriptor !== undefined) closeSync(this.descriptor);
     this.descriptor = undefined;
+    this.closed.emit();
   }
 
   /** A command that prints nothing costs no file. */
   private open(): number {
     if (this.descriptor === undefined) {
       mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
-      this.descriptor = openSync(this.path, 'a', 0o600);
+      this.descriptor = openSync(this.path, 'a+', 0o600);
     }
     return this.descriptor;
   }

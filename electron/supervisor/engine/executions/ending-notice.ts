@@ -3,7 +3,7 @@ import { KIB } from '@shared/limits';
 import type { NoticeDraft } from '../../base/history/notice-store';
 import { type ByteRange, excerpt } from '../../base/output/excerpt';
 import { clipText } from '../../base/output/text-boundaries';
-import { describeBoundary, describeState, labelOf } from './wording';
+import { describeBoundary, describeState, labelOf, scanTag } from './wording';
 
 const EXCERPT_BYTES = 4 * KIB;
 const FACTS_BYTES = 4 * KIB;
@@ -12,7 +12,7 @@ const FACTS_BYTES = 4 * KIB;
 export function endingNotice(execution: Execution, unread: ByteRange): NoticeDraft {
   const { execution_id, ending, diagnostic, hints, sandbox, artifact } = execution;
   const headline = `${execution_id} "${labelOf(execution)}" ${describeState(execution)}.`;
-  const facts = [headline, diagnostic];
+  const facts = [headline, diagnostic, scanTag(execution)];
   if (ending === 'stopped' || ending === 'cancelled') {
     return { kind: 'stopped', execution_id, wakes: false, text: facts.join(' ').trim() };
   }

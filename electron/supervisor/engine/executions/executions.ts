@@ -14,6 +14,7 @@ import type { Permissions } from '../permissions/permissions';
 import type { Subject } from '../permissions/verdict';
 import type { Sandbox } from '../sandbox/sandbox';
 import { admission, isStricter } from './admission';
+import { Capacity } from './capacity';
 import { firstAuthority, firstRecord } from './first-record';
 import type { LiveParts } from './live-execution';
 import { LiveExecution } from './live-execution';
@@ -57,11 +58,13 @@ export class Executions {
   readonly changed = new Emitter();
   private readonly entries = new Map<string, Entry>();
   private readonly flags: FlagStore;
+  private readonly capacity: Capacity;
   private pausedForAll: boolean;
   private refusal: WatchdeckError | undefined;
 
   constructor(private readonly parts: EngineParts) {
     this.flags = new FlagStore(parts.services.database);
+    this.capacity = new Capacity(parts.services.alerts);
     this.pausedForAll = this.flags.isSet('paused');
   }
 
@@ -196,20 +199,25 @@ export class Executions {
   startQueued(sessionId?: string): void {
     const { services, sessions, observer } = this.parts;
     if (this.pausedForAll || this.refusal !== undefined) return;
-    const entries = this.entriesOf(sessionId);
+    const entries = this.entriesOf(this.capacity.isExhausted ? undefined : sessionId);
     const running = new Map<string, number>();
     const occupy = (id: string): unknown => running.set(id, (running.get(id) ?? 0) + 1);
     for (const { live } of entries) if (!isWaiting(live.record)) occupy(live.record.session_id);
 
+    const ready: LiveExecution[] = [];
     for (const { live, request } of entries) {
       const { state, session_id } = live.record;
       if (state !== 'queued' || !request) continue;
       const isFull = (running.get(session_id) ?? 0) >= services.config.current.max_running;
       if (isFull || sessions.get(session_id).paused) continue;
       occupy(session_id);
+      ready.push(live);
+    }
+    const underWay = this.allLive().filter((live) => !isWaiting(live.record));
+    for (const live of this.capacity.admit(ready, underWay)) {
       const run = new Run(live, this.parts);
       if (run.screen !== undefined) observer.keepScreen(live, run.screen);
-      void run.start(request);
+      void run.start(this.requestOf(live.record.execution_id));
     }
   }
 

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Authority } from '@shared/boundary';
+import type { Authority, SandboxReport } from '@shared/boundary';
 import { messageOf } from '@shared/errors';
 import type { Execution, ExecutionState, Outcome } from '@shared/execution';
 import type { OutputTotals } from '../../base/output/line-count';
@@ -51,6 +51,9 @@ export class LiveExecution {
   private foregroundCalls = 0;
   private announceFinish: (execution: Execution) => void = () => {};
   private timer: Timer | undefined;
+  /** By the monotonic clock. Unknown for a job that an earlier supervisor started. */
+  private startedAt: number | undefined;
+  private openServices: string[] = [];
 
   constructor(
     private current: Execution,
@@ -85,6 +88,32 @@ export class LiveExecution {
 
   get isFinished(): boolean {
     return this.current.state === 'finished';
+  }
+
+  /** How long it has run. Undefined where this supervisor has not seen it start. */
+  get elapsedMs(): number | undefined {
+    const { clock } = this.parts.services;
+    if (this.startedAt !== undefined) return Math.round(clock.monotonic() - this.startedAt);
+    return undefined;
+  }
+
+  noteStart(): void {
+    if (this.current.started_at === undefined)
+      this.startedAt = this.parts.services.clock.monotonic();
+  }
+
+  /** The operator reached past the agent, who must not take what follows for the command's own doing. */
+  noteOperatorInterrupt(): void {
+    this.amend({
+      diagnostic: 'The operator interrupted it (Ctrl-C), so its work may be unfinished.',
+    });
+  }
+
+  /** Its report lists the host's services that its session has open, whichever command asked for them. */
+  noteOpenServices(services: string[]): void {
+    this.openServices = [...new Set([...this.openServices, ...services])];
+    const sandbox = this.reportOf(this.allowed);
+    if (!isDeepStrictEqual(sandbox, this.current.sandbox)) this.amend({ sandbox });
   }
 
   /** Gives the function to call once the call has stopped waiting. */
@@ -158,9 +187,10 @@ export class LiveExecution {
       ...conclusion,
       state: 'finished',
       outcome: outcomeOf(this.current, conclusion),
+      diagnostic: conclusion.diagnostic ?? this.current.diagnostic,
       hints: [...hints, ...(conclusion.hints ?? [])],
       finished_at,
-      wall_ms: isTimed ? Math.max(0, finished_at - started_at) : undefined,
+      wall_ms: isTimed ? (conclusion.wall_ms ?? Math.max(0, finished_at - started_at)) : undefined,
     };
   }
 
@@ -183,12 +213,18 @@ export class LiveExecution {
     if (state !== this.current.state && !NEXT_STATES[this.current.state].includes(state)) {
       throw new Error(`An execution cannot go from ${this.current.state} to ${state}.`);
     }
-    const sandbox = authority ? this.parts.sandbox.report(authority) : this.current.sandbox;
+    const sandbox = authority ? this.reportOf(authority) : this.current.sandbox;
     const next = { ...this.current, state, sandbox };
     this.parts.ledger.update(next, authority);
     this.current = next;
     this.allowed = authority ?? this.allowed;
     this.changed.emit();
+  }
+
+  private reportOf(authority: Authority): SandboxReport {
+    const report = this.parts.sandbox.report(authority);
+    if (report.network === true || this.openServices.length === 0) return report;
+    return { ...report, network: [...new Set([...(report.network || []), ...this.openServices])] };
   }
 
   private storeEnding(): void {

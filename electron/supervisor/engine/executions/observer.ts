@@ -11,6 +11,8 @@ export interface Observation {
   execution: Execution;
   output: string;
   omittedBytes: number;
+  /** Its output's file was deleted, and not by a clean-up. */
+  isMissing?: boolean;
 }
 
 /** Gives each owner the output that it has not seen, once. */
@@ -41,6 +43,10 @@ export class Observer {
     const seen = this.read(execution, unread, maxBytes);
     if (seen.end > unread.start) this.ledger.markRead(execution, seen.end);
     if (execution.state === 'finished') this.dropScreen(execution.execution_id);
+    const isUnreadable = !unread.growing && seen.text === '' && seen.end < unread.end;
+    if (isUnreadable && !execution.output_removed) {
+      return { execution, output: '', omittedBytes: unread.end - unread.start, isMissing: true };
+    }
     return { execution, output: seen.text, omittedBytes: seen.omittedBytes };
   }
 

@@ -47,6 +47,7 @@ export class Run implements RunControls {
   private capture: ProcessControls | undefined;
   /** What was asked of it while its boundary was being prepared. */
   private readonly early: (() => void)[] = [];
+  private hasEnded = false;
   private isFinishing = false;
   private deadline: Timer | undefined;
 
@@ -155,6 +156,7 @@ export class Run implements RunControls {
         this.live.hooks.output?.(stream, bytes);
       },
       ended: (conclusion) => {
+        this.hasEnded = true;
         this.deadline?.cancel();
         if (this.screen === undefined) void this.finish(conclusion);
         else void this.screen.drained().then(() => this.finish(conclusion));
@@ -164,20 +166,32 @@ export class Run implements RunControls {
 
   private onStarted(timeoutMs: number | undefined): void {
     const { clock } = this.parts;
+    this.live.noteStart();
     const started_at = this.live.record.started_at ?? clock.now();
     if (timeoutMs === undefined) {
       this.live.amend({ started_at });
       return;
     }
-    this.deadline = clock.after(timeoutMs, () => void this.live.stop({ ending: 'timed_out' }));
+    this.deadline = clock.after(timeoutMs, () => this.onDeadline());
     this.live.amend({ started_at, expires_at: started_at + timeoutMs });
+  }
+
+  /** Timers run before input, so after a stall an ending that came in time may still be unread. */
+  private onDeadline(): void {
+    setImmediate(() => {
+      if (!this.hasEnded) void this.live.stop({ ending: 'timed_out' });
+    });
   }
 
   private async finish(ending: Conclusion): Promise<void> {
     if (this.isFinishing) return;
     this.isFinishing = true;
     this.live.hooks.drained?.();
-    const conclusion = { finished_at: this.parts.clock.now(), ...ending };
+    const conclusion = {
+      finished_at: this.parts.clock.now(),
+      wall_ms: this.live.elapsedMs,
+      ...ending,
+    };
     const hints = [...(conclusion.hints ?? [])];
     // With no step to wait for it settles at once, which recovery counts on.
     if (this.launch.hasSteps) hints.push(...(await this.launch.finish(this.resultOf(conclusion))));

@@ -1,6 +1,7 @@
 import type { SandboxReport } from '@shared/boundary';
 import type { Ending, Execution, Outcome } from '@shared/execution';
 import { clipText } from '../../base/output/text-boundaries';
+import { SCAN_CAVEAT } from '../sandbox/direct';
 
 const MAX_LABEL_BYTES = 120;
 const MAX_LIST_BYTES = 600;
@@ -48,6 +49,12 @@ export function describeState(execution: Execution): string {
 export function labelOf({ description, command }: Execution): string {
   const start = (description || command).slice(0, 4 * MAX_LABEL_BYTES);
   return clipText(start.trim().replace(/\s+/g, ' '), MAX_LABEL_BYTES);
+}
+
+/** Marks a success that only the static scan watched over. */
+export function scanTag({ sandbox, exit_code }: Execution): string | undefined {
+  if (exit_code !== 0 || sandbox.caveat !== SCAN_CAVEAT) return undefined;
+  return `[sandbox:${sandbox.tier} enforcement=partial] ok`;
 }
 
 export function describeBoundary(report: SandboxReport): string {

@@ -4,7 +4,7 @@ import { limitHints } from '../sandbox/limit-hints';
 
 /** The facts that are known only once an execution is over. */
 export interface Conclusion
-  extends Pick<Execution, 'exit_code' | 'signal' | 'diagnostic' | 'finished_at'> {
+  extends Pick<Execution, 'exit_code' | 'signal' | 'diagnostic' | 'finished_at' | 'wall_ms'> {
   ending: Ending;
   hints?: Hint[];
 }

@@ -34,6 +34,8 @@ function wakeUpText(notices: StoredNotice[]): string {
 
 /** Says when an idle root agent should be woken: once for each notice, and without delivering it. */
 export class WakeUps {
+  /** Gives the id of a session whose agent was just woken, by a push or out of its `Wait`. */
+  readonly woken = new Emitter<string>();
   private readonly store: NoticeStore;
   private readonly activities = new Map<string, Activity>();
   private readonly listeners = new Set<Listener>();
@@ -71,6 +73,7 @@ export class WakeUps {
         const notices = isQuiet || activity.calls > 0 ? [] : this.announce(sessionId);
         if (notices.length > 0) {
           activity.quietUntil = clock.now() + QUIET_AFTER_WAKE_UP_MS;
+          this.woken.emit(sessionId);
           return wakeUpText(notices);
         }
         await this.nextChange(sessionId, isQuiet ? activity.quietUntil : Infinity, signal);

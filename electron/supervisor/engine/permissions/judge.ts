@@ -118,12 +118,14 @@ export class Judge {
         cause: this.doubt,
       });
     }
+    // Where the settings let it run, nobody has approved a bypass, whatever it asked for.
+    const bySettings = { ...authority, bypass: false };
     if (this.session.mode === 'full-access') {
-      return allow(authority, 'mode', 'The mode is full-access.');
+      return allow(bySettings, 'mode', 'The mode is full-access.');
     }
     const standing = standingWhenStrict(this.facts, false);
     const { objection } = standing;
-    if (objection === undefined) return this.allowBy(authority, standing, NO_REACH);
+    if (objection === undefined) return this.allowBy(bySettings, standing, NO_REACH);
     const canRemember = !bypass && !objection.steps?.some((step) => this.facts.isShadowed(step));
     const offer = canRemember ? offerRules(this.facts, objection, NO_GRANTS) : undefined;
     return this.ask(commandKind, authority, 'mode', { cause: objection.reason }, offer);

@@ -1,7 +1,7 @@
 import { basename, isAbsolute, join } from 'node:path';
 import type { Grants, Tier } from '@shared/boundary';
 import { literalWord, programOf, type Word } from '../../base/shell-syntax/script';
-import type { ProtectedPaths } from '../sandbox/protected-paths';
+import { grantRefusal, type ProtectedPaths } from '../sandbox/protected-paths';
 import { isWithin, realPathOf } from '../sandbox/real-path';
 import { pathOf, type Step } from './steps';
 import { writeTargets } from './write-targets';
@@ -10,6 +10,7 @@ import { writeTargets } from './write-targets';
 const WINDOWS_ROOT = /^([A-Za-z]:|\\)/;
 const TEMP_VARIABLE = /^\$(TMPDIR|\{TMPDIR\})(?=\/|$)/;
 const REMOVERS = ['rm', 'rmdir', 'mv'];
+const OWN_FILES = "belongs to Watchdeck's own files";
 
 export interface ScanScope {
   tier: Tier;
@@ -50,7 +51,7 @@ function objectionTo(path: string, removes: boolean, scope: ScanScope): string |
     (grant) => grant.access === 'write' && isWithin(path, grant.path),
   );
   if (isWithin(path, scope.temp)) return undefined;
-  if ([...sealed, ...neverWritable].some(touches)) return "belongs to Watchdeck's own files";
+  if ([...sealed, ...neverWritable].some(touches)) return OWN_FILES;
   const isClosed = (guarded: string): boolean =>
     touches(guarded) && !opened.some((grant) => isWithin(grant.path, guarded));
   if ([...unreadable, ...readOnly].some(isClosed)) return 'is protected';
@@ -60,18 +61,27 @@ function objectionTo(path: string, removes: boolean, scope: ScanScope): string |
   return isWritable ? undefined : 'is outside the workspace';
 }
 
-function objectionToTarget(target: Word, step: Step, scope: ScanScope): string | undefined {
+interface Objection {
+  text: string;
+  /** Whether a grant could let the write through. */
+  isGrantable: boolean;
+}
+
+function objectionToTarget(target: Word, step: Step, scope: ScanScope): Objection | undefined {
   const spelling = target.source ?? target.text;
   const isRooted = WINDOWS_ROOT.test(target.text) || /^\\[\w\\]/.test(spelling);
   if (isRooted && !(isAbsolute(target.text) && /^[A-Za-z]:/.test(target.text))) {
-    return `${spelling} is outside the workspace`;
+    return { text: `${spelling} is outside the workspace`, isGrantable: false };
   }
   const path = locate(target, step, scope);
   if (path === undefined) {
-    return scope.tier === 'read-only' ? `${target.text} cannot be written in this tier` : undefined;
+    if (scope.tier !== 'read-only') return undefined;
+    return { text: `${target.text} cannot be written in this tier`, isGrantable: false };
   }
   const objection = objectionTo(path, REMOVERS.includes(programOf(step) ?? ''), scope);
-  return objection && `${path} ${objection}`;
+  if (objection === undefined) return undefined;
+  const isGrantable = objection !== OWN_FILES && !grantRefusal(scope.protection, path, 'write');
+  return { text: `${path} ${objection}`, isGrantable };
 }
 
 /**
@@ -83,7 +93,10 @@ export function scanRefusal(steps: readonly Step[], scope: ScanScope): string | 
     for (const target of writeTargets(step)) {
       const objection = objectionToTarget(target, step, scope);
       if (objection === undefined) continue;
-      return `⛔ [sandbox:${scope.tier}] ${objection}, so the command was not executed. If the write is needed, request that path in additional_permissions.`;
+      const advice = objection.isGrantable
+        ? 'If the write is needed, request that path in additional_permissions.'
+        : 'No grant lets that write through.';
+      return `⛔ [sandbox:${scope.tier}] ${objection.text}, so the command was not executed. ${advice}`;
     }
   }
   return undefined;

@@ -13,12 +13,14 @@ export const NO_FEATURES: SandboxHealth['features'] = {
   memory_limit: false,
 };
 
+export const SCAN_CAVEAT =
+  "Only the command's text was checked. What it runs has the user's full reach.";
+
 /** The boundary of a command that the kernel does not confine. */
 export function directReport({ tier, confinement, grants, bypass }: Authority): SandboxReport {
   const report = { tier, network: true, grants: grants.paths, ...(bypass && { bypass }) };
   if (confinement !== 'scan') return { ...report, enforcement: 'none' };
-  const caveat = "Only the command's text was checked. What it runs has the user's full reach.";
-  return { ...report, enforcement: 'partial', caveat };
+  return { ...report, enforcement: 'partial', caveat: SCAN_CAVEAT };
 }
 
 export function directConfinement(

@@ -30,7 +30,7 @@ export function appliedSettings(config: ConfigSource, machine: Machine): ShellSe
   }
   const shell = chooseShell(config.current.shell_kind, machine);
   const ceiling = timeoutCeiling(machine.env);
-  return [
+  const rows: ShellSetting[] = [
     {
       key: 'shell_kind',
       current: shell.kind,
@@ -55,7 +55,7 @@ export function appliedSettings(config: ConfigSource, machine: Machine): ShellSe
     builtIn(
       'result_max_chars',
       SHELL_STREAM_CHARS,
-      'For each stream. A whole result also stays under 40 KB.',
+      'An upper bound for each stream. The 40 KB of a whole result, which both share, is reached first.',
     ),
     builtIn('async_default', false, 'For a run that does not say.'),
     builtIn(
@@ -72,4 +72,8 @@ export function appliedSettings(config: ConfigSource, machine: Machine): ShellSe
       source: 'mode, rules and policy file',
     },
   ];
+  return rows.map((row) => ({
+    ...row,
+    comment: `${row.comment} See the manual's settings#${row.key}.`,
+  }));
 }

@@ -1,4 +1,5 @@
-import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import type { Room } from '../../base/output/spool';
 import type { LaunchSpec } from '../../base/process/launch-spec';
 import type { Conclusion, StopReason } from '../../engine/launch/endings';
@@ -33,6 +34,7 @@ function draftPath(spoolPath: string): string {
 
 /** Reserves the status file's room, so that the job's own output cannot fill the disk before it. */
 export function reserveStatus(spoolPath: string): void {
+  mkdirSync(dirname(spoolPath), { recursive: true, mode: 0o700 });
   writeFileSync(draftPath(spoolPath), ' '.repeat(4096), { mode: 0o600 });
 }
 
@@ -44,6 +46,8 @@ export function isStatusOwed(spoolPath: string): boolean {
 /** Appears whole or not at all. */
 export function writeStatus(spoolPath: string, conclusion: Conclusion): void {
   const draft = draftPath(spoolPath);
+  // The state folder may have been deleted while the job ran.
+  if (!isStatusOwed(spoolPath)) reserveStatus(spoolPath);
   writeFileSync(draft, JSON.stringify(conclusion), { flag: 'r+', flush: true });
   renameSync(draft, statusPath(spoolPath));
 }

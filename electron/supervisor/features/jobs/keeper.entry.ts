@@ -1,6 +1,4 @@
-import { mkdirSync } from 'node:fs';
 import type { Socket } from 'node:net';
-import { dirname } from 'node:path';
 import { createInterface } from 'node:readline';
 import { json } from 'node:stream/consumers';
 import { fixedAllowance, Spool } from '../../base/output/spool';
@@ -24,6 +22,7 @@ class Keeper {
   private readonly supervisors = new Set<Socket>();
   private readonly samples = new StreamSamples();
   private capture: Capture | undefined;
+  private spool: Spool | undefined;
   private hasStarted = false;
   private report: NodeJS.Timeout | undefined;
   private readonly early: KeeperCommand[] = [];
@@ -39,7 +38,9 @@ class Keeper {
 
   run({ spec, spoolPath, limitBytes, room }: KeeperOrder): Promise<Conclusion> {
     return new Promise((resolve) => {
+      const began = performance.now();
       const spool = new Spool(spoolPath, limitBytes, fixedAllowance(room));
+      this.spool = spool;
       this.capture = new Capture(launch, spec, spool, {
         started: () => {
           this.hasStarted = true;
@@ -51,7 +52,11 @@ class Keeper {
         output: (stream, bytes) => this.samples.add(stream, bytes),
         ended: (conclusion) => {
           this.samples.save(spoolPath);
-          resolve({ ...conclusion, finished_at: Date.now() });
+          resolve({
+            ...conclusion,
+            finished_at: Date.now(),
+            wall_ms: Math.round(performance.now() - began),
+          });
         },
       });
       for (const command of this.early) this.obey(command);
@@ -67,6 +72,7 @@ class Keeper {
 
   private sayRunning(): void {
     this.report = undefined;
+    this.spool?.restoreIfDeleted();
     for (const socket of this.supervisors) socket.write(RUNNING);
   }
 }
@@ -81,7 +87,6 @@ async function keep(socketPath: string): Promise<void> {
     // The order is sent only now, so no job runs under a keeper that a supervisor cannot find.
     process.stdout.write(RUNNING);
     const order = (await json(process.stdin)) as KeeperOrder;
-    mkdirSync(dirname(order.spoolPath), { recursive: true, mode: 0o700 });
     reserveStatus(order.spoolPath);
     writeStatus(order.spoolPath, await keeper.run(order));
   } finally {

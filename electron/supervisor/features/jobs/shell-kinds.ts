@@ -2,6 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { type ShellKind, shellKindSchema } from '@shared/tools/shell-tool';
 import { findOnPath } from '../../base/runtime/find-program';
+import type { Services } from '../../base/services';
 import { bashProgram } from '../../engine/executions/bash-program';
 import type { Program } from '../../engine/executions/request';
 
@@ -37,12 +38,29 @@ function discover(machine: Machine): ShellKind {
   return findPowerShell(machine) === undefined ? 'cmd' : 'powershell';
 }
 
-/** By configuration, then the environment, where an invalid value is passed over, then discovery. */
-export function chooseShell(configured: ShellKind | undefined, machine: Machine): ShellChoice {
-  if (configured !== undefined) return { kind: configured, source: 'config.yml' };
+/** By configuration, then the environment, then discovery. An invalid value is passed over. */
+export function chooseShell(configured: string | undefined, machine: Machine): ShellChoice {
+  const set = shellKindSchema.safeParse(configured);
+  if (set.success) return { kind: set.data, source: 'config.yml' };
   const named = shellKindSchema.safeParse(machine.env[SHELL_VARIABLE]?.trim().toLowerCase());
   if (named.success) return { kind: named.data, source: SHELL_VARIABLE };
   return { kind: discover(machine), source: 'discovery' };
+}
+
+/** Tells the operator for as long as `config.yml` names a shell that is none. */
+export function watchShellKind({ config, alerts }: Pick<Services, 'config' | 'alerts'>): void {
+  const id = 'shell-kind';
+  const check = (): void => {
+    const value = config.current.shell_kind;
+    if (value === undefined || shellKindSchema.safeParse(value).success) {
+      alerts.clear(id);
+      return;
+    }
+    const text = `config.yml: shell_kind "${value}" is none of ${shellKindSchema.options.join(', ')}, so ${SHELL_VARIABLE} or the machine's own shell applies.`;
+    alerts.raise({ id, severity: 'warning', text });
+  };
+  config.changed.on(check);
+  check();
 }
 
 /** Only bash's text can be parsed. The rest is `opaque`, and judged as any unparsable command is. */

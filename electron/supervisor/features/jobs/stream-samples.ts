@@ -1,10 +1,11 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { SHELL_STREAM_CHARS } from '@shared/limits';
+import { KIB } from '@shared/limits';
 import type { ByteRange } from '../../base/output/excerpt';
 import { samplesPath } from '../../base/output/spool';
 import type { OutputStream } from '../../base/process/launch-spec';
 
-const HALF = SHELL_STREAM_CHARS / 2;
+/** What is kept of each end. It is more than a result holds, as redraws and colours collapse. */
+const HALF = 64 * KIB;
 
 interface Sample {
   head: Buffer;
@@ -73,7 +74,8 @@ export class StreamSamples {
       const start = offset < head.length ? offset : offset - (total - ends.length);
       return ends.subarray(start, start + length);
     };
-    return { read, start: 0, end: total, growing: false };
+    const keptAtEachEnd = total > ends.length ? Math.min(head.length, tail.length) : undefined;
+    return { read, start: 0, end: total, growing: false, keptAtEachEnd };
   }
 
   save(spoolPath: string): void {

@@ -15,6 +15,7 @@ import { eventsNotice, terminalNotice } from './monitor-notices';
 
 const TOO_FAST = `more than ${MAX_EVENTS_PER_WINDOW} events in a minute`;
 const TOO_MUCH = `more than ${MAX_UNREAD_BYTES / KIB} KiB of unread events`;
+const STDERR_END_BYTES = KIB;
 
 /** Turns one monitor's stdout into mail. While the monitor is quiet, it holds no timer. */
 export class Watch implements ExecutionHooks {
@@ -27,6 +28,7 @@ export class Watch implements ExecutionHooks {
   private readonly unreadBatches = new Map<number, number>();
   private isOverLimit = false;
   private hasFlooded = false;
+  private stderrEnd = Buffer.alloc(0);
 
   constructor(
     private readonly live: LiveExecution,
@@ -38,6 +40,10 @@ export class Watch implements ExecutionHooks {
   }
 
   output(stream: OutputStream, bytes: Buffer): void {
+    if (stream === 'stderr') {
+      const joined = Buffer.concat([this.stderrEnd, bytes.subarray(-STDERR_END_BYTES)]);
+      this.stderrEnd = joined.subarray(-STDERR_END_BYTES);
+    }
     if (stream !== 'stdout' || this.isOverLimit) return;
     for (const line of this.lines.push(bytes)) {
       this.add(line);
@@ -60,7 +66,8 @@ export class Watch implements ExecutionHooks {
 
   settling(execution: Execution, plain: NoticeDraft): NoticeDraft {
     if (execution.started_at === undefined) return plain;
-    return terminalNotice({ execution, plain, pending: this.pending, hasFlooded: this.hasFlooded });
+    const { pending, hasFlooded, stderrEnd } = this;
+    return terminalNotice({ execution, plain, pending, hasFlooded, stderrEnd });
   }
 
   private add(line: string): void {

@@ -3,7 +3,9 @@ import type { Status } from '@shared/api/events';
 import type { Timer } from '../../base/runtime/clock';
 import type { Services } from '../../base/services';
 import type { Executions } from '../../engine/executions/executions';
+import type { WakeUps } from '../../engine/mailbox/wake-ups';
 import type { Sandbox } from '../../engine/sandbox/sandbox';
+import { WorkingAgents } from './working-agents';
 
 /** Spares the system's sleep inhibitor a change for each of a run of short commands. */
 export const AWAKE_LINGER_MS = 2000;
@@ -11,6 +13,7 @@ export const AWAKE_LINGER_MS = 2000;
 /** Keeps the operator's view of the supervisor as a whole up to date. */
 export class StatusBoard {
   current: Status;
+  private readonly agents: WorkingAgents;
   private keepAwake = false;
   private linger: Timer | undefined;
 
@@ -18,7 +21,10 @@ export class StatusBoard {
     private readonly services: Services,
     private readonly executions: Executions,
     private readonly sandbox: Sandbox,
+    wakeUps: WakeUps,
   ) {
+    this.agents = new WorkingAgents(services, wakeUps);
+    this.agents.changed.on(() => this.followWork());
     this.current = this.read();
     services.alerts.changed.on(() => this.refresh());
     executions.changed.on(() => this.followWork());
@@ -32,15 +38,16 @@ export class StatusBoard {
   }
 
   dispose(): void {
+    this.agents.dispose();
     this.linger?.cancel();
   }
 
-  /** A monitor only waits, so it lets the machine sleep. */
+  /** A monitor only waits, so it lets the machine sleep. The turn that its event starts does not. */
   private followWork(): void {
-    const isWorking = this.executions
+    const isRunning = this.executions
       .allLive()
       .some(({ record }) => record.state === 'running' && record.kind !== 'monitor');
-    if (isWorking) {
+    if (isRunning || this.agents.any) {
       this.linger?.cancel();
       this.linger = undefined;
       this.keepAwake = true;

@@ -1,8 +1,15 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { TaskFields } from '@shared/task';
 
-function workOf({ workspace, command, agent, prompt, session, message }: TaskFields): unknown {
-  return [workspace, command, agent, prompt, session, message];
+/** What a task does, as a text to compare. */
+export function workOf({
+  workspace,
+  command,
+  agent,
+  prompt,
+  session,
+  message,
+}: TaskFields): string {
+  return JSON.stringify([workspace, command, agent, prompt, session, message]);
 }
 
 export function missingFrom(others: TaskFields[], tasks: TaskFields[]): TaskFields[] {
@@ -17,7 +24,7 @@ export function renamesBetween(
 ): { from: string; to: string }[] {
   const added = missingFrom(before, after);
   return missingFrom(after, before).flatMap((gone) => {
-    const index = added.findIndex((task) => isDeepStrictEqual(workOf(task), workOf(gone)));
+    const index = added.findIndex((task) => workOf(task) === workOf(gone));
     if (index === -1) return [];
     return added.splice(index, 1).map(({ name }) => ({ from: gone.name, to: name }));
   });

@@ -9,7 +9,7 @@ import { WatchedFile } from '../../base/config/watched-file';
 import { editYaml } from '../../base/config/yaml-edit';
 import { TaskStore } from '../../base/history/task-store';
 import { realWorkspace } from '../../engine/sessions/sessions';
-import { missingFrom, renamesBetween } from './renames';
+import { missingFrom, renamesBetween, workOf } from './renames';
 import { Runner, type RunnerParts } from './runner';
 import { describeSchedule } from './schedule';
 import { isScheduled, Scheduler } from './scheduler';
@@ -83,6 +83,7 @@ export class Tasks {
     this.edit((document, { tasks }) => {
       checkNameIsFree(tasks, task.name);
       appendTask(document, task);
+      this.freeName(task.name);
     });
     return this.describe(task);
   }
@@ -99,7 +100,10 @@ export class Tasks {
       changeTask(document, tasks.indexOf(task), changes);
     });
     // Where its work changed too, the file alone does not show that it is the same task.
-    if (newName !== name) this.runner.rename(name, newName);
+    if (newName !== name) {
+      this.freeName(newName);
+      this.runner.rename(name, newName);
+    }
     return this.describe(taskNamed(this.latest(), newName));
   }
 
@@ -129,13 +133,28 @@ export class Tasks {
 
   private followFile(): void {
     const { tasks } = this.file.current;
-    for (const { from, to } of renamesBetween(this.followed, tasks)) {
-      this.parts.services.database.attempt(() => this.runner.rename(from, to));
-    }
-    for (const { name } of missingFrom(tasks, this.followed)) this.runner.clearAlert(name);
+    const gone = missingFrom(tasks, this.followed);
+    this.parts.services.database.attempt(() => {
+      for (const task of missingFrom(this.followed, tasks)) {
+        const earlierWork = this.store.takeRemoval(task.name) ?? workOf(task);
+        // A task that is cut from the file and pasted back is still the same task.
+        if (earlierWork !== workOf(task)) this.freeName(task.name);
+      }
+      for (const task of gone) this.store.noteRemoval(task.name, workOf(task));
+      for (const { from, to } of renamesBetween(this.followed, tasks)) this.runner.rename(from, to);
+    });
+    for (const { name } of gone) this.runner.clearAlert(name);
     this.followed = tasks;
     this.runner.withdrawOutdated(tasks);
     this.scheduler.setTasks(tasks);
+  }
+
+  /** Files a removed task's runs under another name, so that a new task starts with none. */
+  private freeName(name: string): void {
+    this.store.takeRemoval(name);
+    const [lastRun] = this.store.runs(name, 1);
+    if (lastRun !== undefined)
+      this.runner.rename(name, `${name} (removed after run ${lastRun.id})`);
   }
 
   /** Someone who saves the file and runs a task at once means what they saved. */

@@ -1,7 +1,8 @@
-import { shellKindSchema } from '@shared/tools/shell-tool';
+import { z } from 'zod';
 import { keyword } from '../fields';
 
 /** The keys of `config.yml` that govern the `shell` tool. */
 export const shellSettings = {
-  shell_kind: keyword(shellKindSchema).optional(),
+  // An unknown kind is passed over with an alert, and leaves the rest of the file in force.
+  shell_kind: keyword(z.string()).optional(),
 };

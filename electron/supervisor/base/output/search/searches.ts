@@ -1,5 +1,5 @@
 import type { HistoryFilter } from '@shared/api/history';
-import type { SearchStep } from '@shared/api/output';
+import type { SearchStep, TypedPattern } from '@shared/api/output';
 import { WatchdeckError } from '@shared/errors';
 import { unusedId } from '../../runtime/ids';
 import { executionsWithOutput, type SearchParts, searchOutput } from './output-search';
@@ -21,7 +21,7 @@ export class Searches {
 
   constructor(readonly parts: SearchParts) {}
 
-  async start(typed: string, filter: HistoryFilter, caller: AbortSignal): Promise<string> {
+  async start(typed: TypedPattern, filter: HistoryFilter, caller: AbortSignal): Promise<string> {
     const pattern = await preparePattern(typed, caller);
     const cancellation = new AbortController();
     const query = { pattern, maxHits: HITS_PER_EXECUTION, signal: cancellation.signal };

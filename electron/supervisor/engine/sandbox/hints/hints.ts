@@ -27,9 +27,9 @@ export function confinedHints(execution: Execution, output: string, boundary: Bo
   if (execution.hints.some(isLimitHint)) return [];
   const decisive = sshOwnershipHint(failure) ?? socketHint(failure);
   if (decisive) return [decisive];
-  // What the proxy saw beats a guess from the output.
-  const proxyKinds = Object.values(PROXY_HINT_KINDS);
-  const isExplained = execution.hints.some(({ kind }) => proxyKinds.includes(kind));
+  // What Watchdeck saw beats a guess from the output.
+  const seenKinds = [...Object.values(PROXY_HINT_KINDS), 'loopback_lost'];
+  const isExplained = execution.hints.some(({ kind }) => seenKinds.includes(kind));
   const hints = [
     isExplained ? undefined : networkHint(failure),
     gitConfig ?? writeHint(failure),

@@ -1,9 +1,11 @@
 import { actions } from './actions';
 import { inbox } from './inbox';
+import { removedTasks } from './removed-tasks';
 
 /** Storage format 2, one part for each subject. */
 export const secondFormat = [
   // One a line, in the order in which they run.
   actions,
   inbox,
+  removedTasks,
 ].join('');
