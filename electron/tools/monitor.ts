@@ -38,7 +38,7 @@ function watchingReply(execution: Execution, context: ToolContext): ToolReply<Ob
 }
 
 export const monitor: Tool<'Monitor', ObservedFacts> = async (input, context) => {
-  const { agent, call } = context;
+  const { agent } = context;
   if (agent.caller.owner !== ROOT_OWNER) {
     const message =
       'Only the root agent can start a Monitor. Use Bash with an until loop, or ask the root agent to watch.';
