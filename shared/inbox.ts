@@ -46,6 +46,8 @@ export const inboxItemSchema = z.discriminatedUnion('kind', [
     diff: z.string().optional(),
     /** Where the file is kept, once it has been set aside. */
     set_aside: z.string().optional(),
+    /** The client whose settings it is among, and the folder that those are for. */
+    settings_of: z.object({ client: z.string(), folder: z.string() }).optional(),
   }),
   itemBaseSchema.extend({ kind: z.literal('alert') }),
 ]);

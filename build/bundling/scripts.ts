@@ -12,6 +12,16 @@ const GRAMMARS = [
   'node_modules/tree-sitter-bash/tree-sitter-bash.wasm',
 ];
 
+/** The main file of jsonc-parser loads its parts in a way that the bundler cannot follow. */
+const jsoncAsModules: Plugin = {
+  name: 'jsonc-as-modules',
+  setup(bundler): void {
+    bundler.onResolve({ filter: /^jsonc-parser$/ }, () => ({
+      path: join(installationRoot, 'node_modules/jsonc-parser/lib/esm/main.js'),
+    }));
+  },
+};
+
 /** Watchdeck speaks English, and zod's other languages would be read at every start. */
 const withoutZodLocales: Plugin = {
   name: 'without-zod-locales',
@@ -50,7 +60,7 @@ export function processOptions(out: string, extraEntries: Entry[] = []): BuildOp
     platform: 'node',
     target: 'node20',
     external: runtimeDependencies(),
-    plugins: [withoutZodLocales],
+    plugins: [withoutZodLocales, jsoncAsModules],
     // Less to read at each start of the command line. Names stay, for stack traces.
     minifyWhitespace: true,
     lineLimit: 200,

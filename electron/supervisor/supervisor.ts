@@ -45,6 +45,7 @@ import { Agents } from './features/agents/agents';
 import { Evaluators } from './features/eval/evaluators';
 import { Keepers } from './features/jobs/keepers';
 import { type Machine, watchShellKind } from './features/jobs/shell-kinds';
+import { ProtectedChanges } from './features/protected-changes/protected-changes';
 import { Rehearsals } from './features/rehearsal/rehearsals';
 import { Reminders } from './features/reminders/reminders';
 import { Retention } from './features/retention/retention';
@@ -109,6 +110,7 @@ export class Supervisor {
   readonly observer: Observer;
   readonly approvals: Approvals;
   readonly network: Network;
+  readonly protectedChanges: ProtectedChanges;
   readonly executions: Executions;
   readonly sessionScope: SessionScope;
   readonly ports: Ports;
@@ -160,10 +162,11 @@ export class Supervisor {
       approvals,
     };
     this.network = scope.own(new Network({ ...parts, resolver }));
+    this.protectedChanges = scope.own(new ProtectedChanges(services, approvals.items, sessions));
     const steps = [
       newPathsStep,
       this.network,
-      sandboxStep(sandbox, sessions),
+      sandboxStep(sandbox, sessions, this.protectedChanges),
       loopbackFactsStep(this.network, (id) => this.executions.allLive(id)),
     ];
     const jobs = new Keepers(services, output);
@@ -208,6 +211,7 @@ export class Supervisor {
       const foundation = await openFoundation(options, scope);
       const supervisor = new Supervisor(foundation, options.resolver, scope);
       await supervisor.recovered;
+      await supervisor.protectedChanges.settled();
       return supervisor;
     } catch (error) {
       await scope.dispose();

@@ -4,9 +4,11 @@ import { dirname, join } from 'node:path';
 import { builtFile } from '../../supervisor/base/runtime/installation';
 import type { Places } from '../../supervisor/base/runtime/places';
 import { SupervisorLink } from '../bridge/supervisor-link';
+import { asOperator } from '../connections';
 import { handOver } from '../hand-over';
 import { ensureSupervisor } from '../supervisor-starter';
 import { type Argv, type ClientAdapter, describeClient, type LaunchPlan } from './adapter';
+import { confirmChangedSettings } from './changed-settings';
 import { launchFolder, sweepLaunchFolders } from './launch-folders';
 import { carryOver } from './overlay';
 
@@ -70,6 +72,7 @@ function writeFiles({ folder, files }: Launch): void {
 /** Opens the session, and holds it for as long as the client has the terminal. */
 export async function runLaunch(launch: Launch, program: string, places: Places): Promise<void> {
   await ensureSupervisor(places);
+  await asOperator((link) => confirmChangedSettings(link, launch.adapter.command, process.cwd()));
   sweepLaunchFolders(places);
   const presence = {
     workspace: process.cwd(),

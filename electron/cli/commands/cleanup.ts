@@ -1,9 +1,9 @@
-import { createInterface } from 'node:readline/promises';
 import type { OperatorLink } from '@shared/api/operator-api';
 import type { CleanupReport } from '@shared/api/storage';
 import { describeCleanup } from '@shared/display/cleanup';
 import { formatBytes } from '@shared/display/quantities';
 import { type Command, Option } from 'commander';
+import { isConfirmed } from '../confirm';
 import { asOperator } from '../connections';
 import { parseMoment, type ScopeOptions, withScopeOptions } from '../history-options';
 import { type JsonOption, jsonOption, report, table, timeCell } from '../report';
@@ -33,14 +33,6 @@ function describePlan(plan: CleanupReport, finishedBefore: number): string {
   return `Dry run: this would remove ${describeCleanup(plan)} that finished before ${moment}. Their records stay.\n\n${table(plan.sessions, columns, '')}\n`;
 }
 
-async function isConfirmed(): Promise<boolean> {
-  if (!process.stdin.isTTY || !process.stdout.isTTY) return false;
-  const prompt = createInterface({ input: process.stdin, output: process.stdout });
-  const answer = await prompt.question('Remove it for good? [y/N] ').catch(() => '');
-  prompt.close();
-  return /^y(es)?$/i.test(answer.trim());
-}
-
 async function cleanUp(link: OperatorLink, options: CleanupOptions): Promise<void> {
   if (options.caches) {
     const selection = { workspace: options.workspace, used_before: options.olderThan };
@@ -59,7 +51,8 @@ async function cleanUp(link: OperatorLink, options: CleanupOptions): Promise<voi
   const plan = await run(true);
   console.log(describePlan(plan, olderThan));
   if (plan.executions === 0) return;
-  if (yes || (await isConfirmed())) console.log(`Removed ${describeCleanup(await run(false))}.`);
+  if (yes || (await isConfirmed('Remove it for good?')))
+    console.log(`Removed ${describeCleanup(await run(false))}.`);
   else console.log('Nothing was removed. Add --yes to remove it.');
 }
 

@@ -1,6 +1,8 @@
+import type { Hint } from '@shared/execution';
 import type { LaunchSpec } from '../../base/process/launch-spec';
 import type { PreparedStep } from '../launch/launch';
 import type { Sandbox } from '../sandbox/sandbox';
+import type { WatchPlan } from '../sandbox/watch-plan';
 import type { Environment } from '../sessions/environment';
 import type { Sessions } from '../sessions/sessions';
 import type { LiveExecution } from './live-execution';
@@ -18,15 +20,27 @@ export interface ExecutionStep {
   rejoin?(live: LiveExecution): Promise<PreparedStep>;
 }
 
+/** Watches what a boundary leaves open. It gives back the last check, for the command's end. */
+export interface ChangeWatcher {
+  watch(sessionId: string, plan: WatchPlan): () => Promise<Hint[]>;
+}
+
 /** Turns the authority into a boundary, and afterwards explains a failure that it may have caused. */
-export function sandboxStep(sandbox: Sandbox, sessions: Sessions): ExecutionStep {
+export function sandboxStep(
+  sandbox: Sandbox,
+  sessions: Sessions,
+  watcher: ChangeWatcher,
+): ExecutionStep {
   const confine = async (live: LiveExecution, env: Environment): Promise<PreparedStep> => {
     const session = sessions.get(live.record.session_id);
-    const { conclude, ...changes } = await sandbox.confine(session, live.authority, env);
+    const { conclude, watch, ...changes } = await sandbox.confine(session, live.authority, env);
+    const lastCheck = watch && watcher.watch(session.id, watch);
     return {
       changes,
-      finish: async (result) =>
-        conclude(result?.execution ?? live.record, result?.outputTail ?? ''),
+      finish: async (result) => {
+        const hints = conclude(result?.execution ?? live.record, result?.outputTail ?? '');
+        return [...((await lastCheck?.()) ?? []), ...hints];
+      },
     };
   };
   return {

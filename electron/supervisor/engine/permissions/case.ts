@@ -5,7 +5,7 @@ import { analyze } from '../../base/shell-syntax/analyze';
 import { unreadableScript } from '../../base/shell-syntax/parser';
 import type { Script } from '../../base/shell-syntax/script';
 import { protectedPaths } from '../sandbox/protected-paths';
-import { entryAt, isWithin, realPathOf } from '../sandbox/real-path';
+import { checkUnmoved, entryAt, isWithin, realPathOf } from '../sandbox/real-path';
 import { tempFolderOf } from '../sandbox/session-folders';
 import { PathGrants } from './path-grants';
 import type { Entry } from './rule-book';
@@ -37,7 +37,8 @@ export class Case {
 
   get pathGrants(): PathGrants {
     if (this.grantResolver === undefined) {
-      const workspace = realPathOf(this.subject.session.workspace);
+      const { workspace } = this.subject.session;
+      checkUnmoved('The workspace', workspace);
       const protection = protectedPaths(this.services, workspace, this.subject.env);
       this.grantResolver = new PathGrants(workspace, protection);
     }

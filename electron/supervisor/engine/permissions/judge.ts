@@ -5,7 +5,7 @@ import { WatchdeckError } from '@shared/errors';
 import type { PermissionRequest } from '@shared/execution';
 import { describeGrants } from '@shared/rule';
 import { runsDirect, type Session } from '@shared/session';
-import { realPathOf } from '../sandbox/real-path';
+import { checkUnmoved, realPathOf } from '../sandbox/real-path';
 import type { Case } from './case';
 import { type Standing, standingInEdits, standingWhenStrict } from './command-policy';
 import { isEmpty } from './grant-sets';
@@ -184,6 +184,7 @@ export class Judge {
 
   private scan({ tier, grants }: Authority): string | undefined {
     const { facts } = this;
+    checkUnmoved('The workspace', this.session.workspace);
     return scanRefusal(facts.steps, {
       tier,
       grants,

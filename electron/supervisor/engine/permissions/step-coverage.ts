@@ -95,6 +95,15 @@ function namedSteps(patterns: readonly Pattern[], facts: Case): Step[] {
   );
 }
 
+/** A read-only step is harmless only while there is no secret for it to read. */
+function opensSecret({ paths }: Grants, facts: Case): boolean {
+  return paths.some(
+    ({ path, scope }) =>
+      scope !== 'git' &&
+      facts.pathGrants.protection.unreadable.some((secret) => isWithin(path, secret)),
+  );
+}
+
 /** The first step that keeps a profile from a line of which it names a part. */
 export function misfitOf(
   patterns: readonly Pattern[],
@@ -102,10 +111,12 @@ export function misfitOf(
   facts: Case,
 ): Step | undefined {
   const named = namedSteps(patterns, facts);
+  const mayShare = (step: Step): boolean =>
+    isGlue(step, facts) || (mayRideAlong(step, named, facts) && !opensSecret(grants, facts));
   const fits = (step: Step): boolean =>
     unsafeVariable(step) === undefined &&
     !step.redirects.some((redirect) => usesGrants(redirect, step, grants, facts.home)) &&
-    (named.includes(step) || mayRideAlong(step, named, facts));
+    (named.includes(step) || mayShare(step));
   return named.length > 0 ? facts.steps.find((step) => !fits(step)) : undefined;
 }
 

@@ -1,8 +1,10 @@
+import { basename, dirname, join } from 'node:path';
 import type { Authority, PathGrant } from '@shared/boundary';
 import { builtFile, installationRoot } from '../../base/runtime/installation';
 import type { Services } from '../../base/services';
+import { configuredPaths } from './configured-paths';
 import { findRepository, gitControlPaths, isLinkedWorktree } from './git-repository';
-import { type Effect, type Mount, mountAt, planMounts, type Rule } from './mount-plan';
+import { type Effect, type Mount, planMounts, type Rule } from './mount-plan';
 import {
   grantRefusal,
   namedProtectedPaths,
@@ -10,8 +12,8 @@ import {
   RUNTIME_PATH,
   resolveProtectedPaths,
 } from './protected-paths';
-import { identityOf, isWithin, PathResolver } from './real-path';
-import type { Tripwire } from './tripwires';
+import { checkUnmoved, identityOf, isWithin, PathResolver } from './real-path';
+import { planWatch, type WatchPlan } from './watch-plan';
 
 /** Where a host's services keep their sockets. /tmp, the other such place, is replaced. */
 const SOCKET_FOLDERS = ['/run', '/var/run'];
@@ -42,7 +44,7 @@ export interface LayoutRequest {
 /** The filesystem that one command gets. */
 export interface Layout {
   plan: Mount[];
-  tripwires: Tripwire[];
+  watch: WatchPlan;
   paths: ProtectedPaths;
 }
 
@@ -85,21 +87,7 @@ function sharedGitData(workspace: string): string[] {
   return repository && isLinkedWorktree(repository) ? [repository.commonDir] : [];
 }
 
-function findTripwires(names: string[], plan: Mount[], resolver: PathResolver): Tripwire[] {
-  const tripwires = new Map<string, Tripwire>();
-  const watch = (path: string, linkTarget?: string): void => {
-    const mount = mountAt(plan, path);
-    if (mount.kind === 'write')
-      tripwires.set(path, { path, root: mount.path, link_target: linkTarget });
-  };
-  for (const { path, kind, links } of names.map((name) => resolver.resolve(name))) {
-    if (kind === 'missing') watch(path);
-    for (const link of links) watch(link.path, link.target);
-  }
-  return [...tripwires.values()];
-}
-
-/** Looks at the host once, and works out the mounts. Its cost does not grow with the workspace. */
+/** Looks at the host once, and works out the mounts. Only a configured pattern makes it search. */
 export function layOut(
   sources: Pick<Services, 'places' | 'config'>,
   request: LayoutRequest,
@@ -117,9 +105,15 @@ export function layOut(
       return kind === 'missing' ? [] : { path, effect, isFolder: kind === 'folder' };
     });
 
-  const workspace = realPath(request.workspace);
+  const { workspace } = request;
+  checkUnmoved('The workspace', workspace, resolver);
+  for (const folder of [request.temp, request.caches]) {
+    if (folder)
+      checkUnmoved('The folder', join(realPath(dirname(folder)), basename(folder)), resolver);
+  }
+  const configured = configuredPaths(sources.config.current, workspace, places.home);
   const { network, paths: grants } = request.authority.grants;
-  const named = namedProtectedPaths(sources, workspace, request.env);
+  const named = namedProtectedPaths(sources, workspace, request.env, configured);
   named.neverWritable.push(request.bwrap);
   for (const { path } of grants.filter((grant) => grant.scope === 'git')) {
     named.readOnly.push(...gitControlPaths({ gitDir: path, commonDir: path }, places.home));
@@ -154,6 +148,7 @@ export function layOut(
       ...rules('open-for-writing', [request.temp, ...(request.caches ? [request.caches] : [])]),
     ],
   });
-  const watched = [...named.sealed, ...named.neverWritable, ...named.unreadable, ...named.readOnly];
-  return { plan, paths, tripwires: findTripwires(watched, plan, resolver) };
+  const trees = grants.filter(({ scope }) => scope === 'tree').map(({ path }) => path);
+  const watch = planWatch({ named, configured, folders: [workspace, ...trees] }, plan, resolver);
+  return { plan, paths, watch };
 }

@@ -1,4 +1,4 @@
-import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
+import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { expandHome } from '../../base/config/fields';
 import type { Config } from '../../base/config/schema';
 import { installationRoot } from '../../base/runtime/installation';
@@ -10,6 +10,7 @@ import {
   CREDENTIAL_VARIABLES,
   READABLE_IN_STORES,
 } from './built-in-protections';
+import { configuredPaths } from './configured-paths';
 import { findRepository, gitControlPaths } from './git-repository';
 import { entryAt, isWithin, PathResolver } from './real-path';
 
@@ -55,9 +56,10 @@ function credentialStores(home: string, env: Record<string, string>): string[] {
     const inConfig = CREDENTIAL_STORES.filter((name) => name.startsWith('.config/'));
     moved.push(...inConfig.map((name) => name.replace('.config', configHome)));
   }
+  // HISTFILE is often /dev/null.
   return [
     ...CREDENTIAL_STORES.map((name) => join(home, name)),
-    ...moved.filter((path) => isAbsolute(path) && !isWithin(home, path)),
+    ...moved.filter((path) => isAbsolute(path) && !isWithin(home, path) && !isWithin(path, '/dev')),
   ];
 }
 
@@ -75,11 +77,10 @@ export function namedProtectedPaths(
   { places, config }: Sources,
   workspace: string,
   env: Record<string, string>,
+  configured = configuredPaths(config.current, workspace, places.home),
 ): ProtectedPaths {
   const { home } = places;
-  const absolute = (path: string): string => resolve(workspace, expandHome(path, home));
-  const { unreadable, read_only, except } = config.current.protected_paths;
-  const exceptions = except.map(absolute);
+  const exceptions = configured.except;
   const inForce = (path: string): boolean => !exceptions.includes(path);
   return {
     sealed: [places.state, places.runtime, places.cache],
@@ -88,9 +89,9 @@ export function namedProtectedPaths(
       ...operatorFiles(config.current, places),
       ...installationPaths(),
     ],
-    unreadable: [...credentialStores(home, env), ...unreadable.map(absolute)].filter(inForce),
+    unreadable: [...credentialStores(home, env), ...configured.unreadable].filter(inForce),
     readable: [...READABLE_IN_STORES.map((name) => join(home, name)), ...exceptions],
-    readOnly: [...workspaceControls(workspace, home), ...read_only.map(absolute)].filter(inForce),
+    readOnly: [...workspaceControls(workspace, home), ...configured.readOnly].filter(inForce),
   };
 }
 

@@ -1,5 +1,6 @@
 import { lstatSync, readlinkSync, type Stats, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, parse, sep } from 'node:path';
+import { WatchdeckError } from '@shared/errors';
 
 /** The kernel's own bound on the links in one path. */
 const MAX_LINKS = 40;
@@ -74,6 +75,19 @@ export class PathResolver {
 
 export function realPathOf(path: string): string {
   return new PathResolver().resolve(path).path;
+}
+
+/**
+ * Throws where a folder that was fixed by its real path now leads elsewhere. A command of a session
+ * in a folder above it can put a link in its place.
+ */
+export function checkUnmoved(subject: string, folder: string, resolver = new PathResolver()): void {
+  const { path } = resolver.resolve(folder);
+  if (path === folder) return;
+  throw new WatchdeckError(
+    'invalid_workspace',
+    `${subject} ${folder} has been replaced by a link to ${path}, so nothing runs in it. Put the folder back, or start a new session in the right one.`,
+  );
 }
 
 /** What a `PathGrant` records, so that the path cannot be swapped before the launch. */

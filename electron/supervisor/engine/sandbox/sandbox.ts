@@ -2,6 +2,7 @@ import type { Authority, SandboxHealth, SandboxReport } from '@shared/boundary';
 import type { Execution, Hint } from '@shared/execution';
 import type { LoopbackAddress, Wrapper } from '../../base/process/launch-spec';
 import type { RepositoryCaches } from './caches/repository-caches';
+import type { WatchPlan } from './watch-plan';
 
 export interface SandboxSession {
   id: string;
@@ -14,10 +15,9 @@ export interface Confinement {
   wrapper?: Wrapper;
   /** The command's whole environment, with its temp folder and package caches. */
   env: Record<string, string>;
-  /**
-   * Runs once after the command: checks what it left behind, frees what it held, and explains a
-   * failure that the boundary may have caused.
-   */
+  /** What the boundary cannot protect, and must be watched while the command runs. */
+  watch?: WatchPlan;
+  /** Runs once after the command: frees what it held, and explains a failure that it may have caused. */
   conclude(execution: Execution, outputTail: string): Hint[];
 }
 

@@ -6,7 +6,6 @@ import { Launch } from '../../engine/launch/launch';
 import type { LoopbackSockets } from '../../engine/network/loopback-sockets';
 import { PathGrants } from '../../engine/permissions/path-grants';
 import { protectedPaths } from '../../engine/sandbox/protected-paths';
-import { realPathOf } from '../../engine/sandbox/real-path';
 import type { Sandbox } from '../../engine/sandbox/sandbox';
 import { commandEnvironment } from '../../engine/sessions/environment';
 import type { Sessions } from '../../engine/sessions/sessions';
@@ -36,7 +35,7 @@ export async function rehearse(
 ): Promise<Rehearsal> {
   const { timeout_seconds, space_mb } = services.config.current.rehearsal;
   const session = sessions.get(card.session_id);
-  const workspace = realPathOf(session.workspace);
+  const { workspace } = session;
   const base = commandEnvironment(sessions.environment(session.id), { tty: false, confined: true });
   const env = { ...base, ...program.env };
   const paths = protectedPaths(services, workspace, env);

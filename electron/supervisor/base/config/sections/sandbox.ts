@@ -1,11 +1,18 @@
 import { z } from 'zod';
 import { count } from '../fields';
 
-const pathList = z.array(z.string().min(1)).default([]);
 const homePathList = z
   .array(z.string().regex(/^(~\/|\/)./, 'must be an absolute path, or start with ~/'))
   .max(24)
   .default([]);
+/** Each refusal is for an entry that would be taken as a plain name, and so protect nothing. */
+const pathEntry = z
+  .string()
+  .regex(/\S/, 'it is empty')
+  .regex(/^(?!\$\{?\w+\}?(\/|$))/, 'variables are not expanded here. Start from / or ~/')
+  .regex(/^(?!~\w+\/)/, 'only ~/ is expanded. Give the full path')
+  .regex(/^(?!!)/, 'an entry cannot be negated. List the path under except');
+const pathList = z.array(pathEntry).default([]);
 
 /** The keys of `config.yml` that govern confinement. */
 export const sandboxSettings = {

@@ -12,7 +12,6 @@ import { SettingsFiles } from '../caches/settings-files';
 import { directConfinement, directReport } from '../direct';
 import { confinedHints } from '../hints/hints';
 import { type Layout, type LayoutRequest, layOut } from '../layout';
-import { Quarantine } from '../quarantine';
 import { realPathOf } from '../real-path';
 import type {
   Confinement,
@@ -39,14 +38,12 @@ export class BubblewrapSandbox implements Sandbox {
   private probed: Probe = unavailable(undefined);
   private readonly init = realPathOf(builtFile('init'));
   private readonly loopbacks: SessionLoopbacks;
-  private readonly quarantine: Quarantine;
   private readonly mountPoints = new TempMountPoints();
 
   constructor(private readonly services: Services) {
     this.loopbacks = new SessionLoopbacks(services.places);
     this.caches = new RepositoryCaches(services);
     this.settingsFiles = new SettingsFiles(services.places.home);
-    this.quarantine = new Quarantine(services);
   }
 
   get health(): SandboxHealth {
@@ -99,18 +96,15 @@ export class BubblewrapSandbox implements Sandbox {
     const folders = { temp: makeTempFolder(places, session.id), caches: lease?.folders.fallback };
     const request = { workspace, authority, env, ...folders };
     const boundary = await this.boundaryOf(request, loopback, lease);
-    const { wrapper, plan, paths, tripwires } = boundary;
+    const { wrapper, plan, paths, watch } = boundary;
     const releaseMountPoints = this.mountPoints.acquire(plan);
-    const checkTripwires = this.quarantine.watch(session.id, tripwires);
     return {
       wrapper,
       env: boundary.env,
+      watch,
       conclude: (execution, outputTail): Hint[] => {
         releaseMountPoints();
-        return [
-          ...checkTripwires(execution.execution_id),
-          ...confinedHints(execution, outputTail, { authority, paths, plan, home: places.home }),
-        ];
+        return confinedHints(execution, outputTail, { authority, paths, plan, home: places.home });
       },
     };
   }

@@ -1,9 +1,6 @@
-import { existsSync, readdirSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { launchCollecting } from '../../../base/process/launch-collecting';
 import { createScratch } from '../../../testing/scratch';
-import { createSandbox } from '../create-sandbox';
 import { createWorld, grant, ON_AND_OFF } from '../testing/world';
 
 async function createRepository(config = {}) {
@@ -148,98 +145,4 @@ test('a submodule takes a git grant of its own, and none can be planted', async 
   expect((await world.run('mkdir .git/modules/next', { grants })).code).toBe(1);
   const both = `${commit} && git commit -qam library && ! test -w ${own}/hooks`;
   expect((await world.run(both, { grants: [...grants, grant('write', own, 'git')] })).code).toBe(0);
-});
-
-describe('a protected name that a command creates', () => {
-  const quarantined = (folder: string) =>
-    readdirSync(folder).flatMap((name) => /^(.*)\.quarantined-/.exec(name)?.[1] ?? []);
-
-  test('is moved aside with an alert, and nothing is deleted', async () => {
-    const world = await createRepository();
-    const command = 'mkdir .codex; echo kept >.codex/config.toml; echo . >.git/commondir';
-    const { hints } = await world.run(`${command}; chmod 500 .`, { grants: world.grants });
-    expect(quarantined(world.workspace)).toEqual(['.codex']);
-    expect(quarantined(world.gitDir)).toEqual(['commondir']);
-    expect(world.host('cat .codex.*/config.toml')).toBe('kept\n');
-    expect(hints.map((hint) => hint.kind)).toEqual(['protected_path']);
-    expect(world.services.alerts.list()).toMatchObject([
-      { session_id: 'one', text: expect.stringContaining('.git/commondir') },
-    ]);
-  });
-
-  test('is caught at the next start, if the supervisor died first', async () => {
-    const world = await createWorld();
-    await launchCollecting(await world.specOf('touch .mcp.json')).ended;
-    await createSandbox(world.services);
-    expect(quarantined(world.workspace)).toEqual(['.mcp.json']);
-    expect(world.services.alerts.list()).toHaveLength(1);
-
-    world.host('touch .mcp.json');
-    await createSandbox(world.services);
-    expect(existsSync(join(world.workspace, '.mcp.json'))).toBe(true);
-  });
-
-  test('is caught behind a dangling link, and a replaced link is put back', async () => {
-    const world = await createWorld();
-    world.host('ln -s missing .codex; mkdir real; ln -s real .claude');
-    await world.run('mkdir missing own; ln -sfn own .claude');
-    expect(quarantined(world.workspace)).toEqual(['.claude', 'missing']);
-    expect(readlinkSync(join(world.workspace, '.claude'))).toBe('real');
-  });
-
-  test('never leads the check to a file outside', async () => {
-    const world = await createWorld({ protected_paths: { read_only: ['conf/notes'] } });
-    world.host('touch ~/notes');
-    await world.run('ln -s ~ conf');
-    expect(quarantined(world.workspace)).toEqual(['conf']);
-    expect(existsSync(join(world.home, 'notes'))).toBe(true);
-  });
-
-  test('cannot make the workspace itself look like a git folder', async () => {
-    const world = await createWorld();
-    await world.run('git init -q --bare .');
-    expect(() => world.host('git rev-parse --git-dir')).toThrow('not a git repository');
-  });
-
-  test('can be a plain new repository, which stays', async () => {
-    const world = await createWorld();
-    const command = 'git init -q; git config user.name Test; git remote add origin ../library';
-    expect(await world.run(command)).toMatchObject({ code: 0, hints: [] });
-    expect((await world.run('test -w .git')).code).toBe(1);
-  });
-
-  test("can be Claude Code's own, which stays while it gives no reach", async () => {
-    const world = await createWorld();
-    const server = await world.start('until test -e done; do sleep 0.05; done');
-    world.host(`mkdir -p .claude/worktrees/side
-      echo '{"permissions":{"allow":["mcp__watchdeck__Bash"],"deny":[]}}' >.claude/settings.local.json
-      touch done`);
-    expect(await server.result).toMatchObject({ code: 0, hints: [] });
-    expect(world.host('ls .claude')).toBe('settings.local.json\nworktrees\n');
-    expect((await world.run('test -w .claude/settings.local.json')).code).toBe(1);
-  });
-
-  test.each([
-    ['settings.local.json', '{"permissions":{"allow":["Bash"]}}'],
-    ['settings.local.json', '{"hooks":{}}'],
-    ['settings.json', '{}'],
-  ])('loses .claude/%s where it holds %s', async (name, text) => {
-    const world = await createWorld();
-    await world.run(`mkdir .claude; echo '${text}' >.claude/${name}; chmod 0 .claude`);
-    expect(quarantined(join(world.workspace, '.claude'))).toEqual([name]);
-  });
-
-  test('loses a harmless file that has a second, writable name', async () => {
-    const world = await createWorld();
-    await world.run(`git init -q; ln .git/config one
-      mkdir .claude; echo {} >two; ln two .claude/settings.local.json`);
-    expect(quarantined(join(world.workspace, '.git'))).toEqual(['config']);
-    expect(quarantined(join(world.workspace, '.claude'))).toEqual(['settings.local.json']);
-  });
-
-  test('loses the parts of a new repository that run programs', async () => {
-    const world = await createWorld();
-    await world.run('git init -q; git config core.fsmonitor ./x; touch .git/hooks/pre-commit');
-    expect(quarantined(join(world.workspace, '.git'))).toEqual(['config', 'hooks']);
-  });
 });

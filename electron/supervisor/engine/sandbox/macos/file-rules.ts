@@ -8,7 +8,7 @@ import type { FileRules } from './helper-protocol';
 const SOCKET_FOLDERS = ['/run', '/private/var/run'];
 
 /** Says in the library's terms what the mount plan says, so that both platforms have one policy. */
-export function toFileRules({ plan, paths, tripwires }: Layout): FileRules {
+export function toFileRules({ plan, paths, watch }: Layout): FileRules {
   const mounts = plan.filter(({ path }) => path !== '/' && !SOCKET_FOLDERS.includes(path));
   const pathsWith = (...kinds: Access[]): string[] =>
     mounts.filter(({ kind }) => kinds.includes(kind as Access)).map(({ path }) => path);
@@ -25,7 +25,7 @@ export function toFileRules({ plan, paths, tripwires }: Layout): FileRules {
     }
   }
   // Unlike a mount, a Seatbelt rule can cover a name that does not exist yet.
-  const missing = tripwires.filter(({ link_target }) => link_target === undefined);
+  const missing = watch.names.filter(({ link_target }) => link_target === undefined);
   return {
     allowWrite,
     denyWrite: [...denyWrite, ...missing.map(({ path }) => path)],

@@ -11,7 +11,6 @@ import { RepositoryCaches } from '../caches/repository-caches';
 import { directConfinement, directReport, NO_FEATURES } from '../direct';
 import { confinedHints } from '../hints/hints';
 import { layOut } from '../layout';
-import { Quarantine } from '../quarantine';
 import { realPathOf } from '../real-path';
 import type { Confinement, Sandbox, SandboxSession } from '../sandbox';
 import { confinedEnvironment, makeTempFolder, removeTempFolder } from '../session-folders';
@@ -41,11 +40,9 @@ export class SeatbeltSandbox implements Sandbox {
   private readonly workspaceHelpers = new Map<string, Helper>();
   private readonly networkHelpers = new Set<Helper>();
   private readonly workspaceOfSession = new Map<string, string>();
-  private readonly quarantine: Quarantine;
 
   constructor(private readonly services: Services) {
     this.caches = new RepositoryCaches(services);
-    this.quarantine = new Quarantine(services);
   }
 
   async probe(): Promise<SandboxHealth> {
@@ -101,7 +98,7 @@ export class SeatbeltSandbox implements Sandbox {
     const request = { workspace, authority, env, ...folders, ...programs };
     const layout = layOut(this.services, request);
     const { plan, paths } = layout;
-    const links = layout.tripwires.filter(({ link_target }) => link_target !== undefined);
+    const links = layout.watch.names.filter(({ link_target }) => link_target !== undefined);
     const sockets = grants.filter(({ scope }) => scope === 'socket').map(({ path }) => path);
     const { line, done } = await this.wrap(session, env, {
       command: TAKE_OVER,
@@ -109,7 +106,6 @@ export class SeatbeltSandbox implements Sandbox {
       sockets: [realPathOf(folders.temp), ...sockets],
       network,
     });
-    const checkLinks = this.quarantine.watch(session.id, links);
     // The library points the command at its own proxy, which then uses the user's.
     const commandEnv = pick(env, (name) => !PROXY_VARIABLE.test(name));
     return {
@@ -118,12 +114,10 @@ export class SeatbeltSandbox implements Sandbox {
         confinedEnvironment(commandEnv, folders.temp),
         plan,
       ),
+      watch: { ...layout.watch, names: links },
       conclude: (execution, outputTail): Hint[] => {
         done();
-        return [
-          ...checkLinks(execution.execution_id),
-          ...confinedHints(execution, outputTail, { authority, paths, plan, home: places.home }),
-        ];
+        return confinedHints(execution, outputTail, { authority, paths, plan, home: places.home });
       },
     };
   }
