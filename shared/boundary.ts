@@ -4,6 +4,10 @@ import { z } from 'zod';
 export const tierSchema = z.enum(['read-only', 'workspace-write', 'danger-full-access']);
 export type Tier = z.infer<typeof tierSchema>;
 
+export function isWiderTier(tier: Tier, than: Tier): boolean {
+  return tierSchema.options.indexOf(tier) > tierSchema.options.indexOf(than);
+}
+
 /** When a person is asked, from most often to least. */
 export const modeSchema = z.enum(['ask', 'edits', 'full-access']);
 export type Mode = z.infer<typeof modeSchema>;

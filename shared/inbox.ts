@@ -49,7 +49,7 @@ export const inboxItemSchema = z.discriminatedUnion('kind', [
     /** The client whose settings it is among, and the folder that those are for. */
     settings_of: z.object({ client: z.string(), folder: z.string() }).optional(),
   }),
-  itemBaseSchema.extend({ kind: z.literal('alert') }),
+  itemBaseSchema.extend({ kind: z.literal('alert'), alert_id: z.string().optional() }),
 ]);
 export type InboxItem = z.infer<typeof inboxItemSchema>;
 

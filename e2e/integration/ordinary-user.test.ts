@@ -11,9 +11,7 @@ test('launching and confinement work for an ordinary user', { timeout: 300_000 }
   files.push('electron/supervisor/base/process/launch.test.ts');
   files.push('electron/supervisor/engine/sandbox/caches/views.test.ts');
   files.push('electron/supervisor/engine/permissions/protected-reads.test.ts');
-  for (const name of ['protected-changes', 'properties']) {
-    files.push(`electron/supervisor/features/protected-changes/${name}.test.ts`);
-  }
+  files.push('electron/supervisor/features/protected-changes/protected-changes.test.ts');
   const { uid, passedFiles } = await rerunAsOrdinaryUser(files);
   expect(uid).not.toBe(0);
   expect(passedFiles).toEqual(files.sort());

@@ -112,3 +112,23 @@ test('each task shows its next run, its past runs and why a slot got none', asyn
   await expect(rows).toHaveCount(5);
   await screenshot(page, 'tasks-invalid');
 });
+
+test('a rename shows the tier that it gives, and a wider one must be confirmed', async ({
+  app,
+}) => {
+  const { page, workspace } = app;
+  await app.call('tasks.add', { name: 'scan-opensource-task', workspace, command: 'true' });
+  await page.getByRole('button', { name: 'Tasks', exact: true }).click();
+  await page.getByRole('button', { name: 'More for scan-opensource-task' }).click();
+  await page.getByRole('menuitem', { name: 'Edit' }).click();
+  const dialog = page.getByRole('dialog');
+  await expect(dialog).toContainText('Runs as read-only, by the pattern');
+  await dialog.getByRole('textbox', { name: 'Name' }).fill('scan');
+  await expect(dialog).toContainText('Runs as workspace-write, by the default');
+  await dialog.getByRole('button', { name: 'Save' }).click();
+  await expect(dialog.getByRole('alert')).toContainText('widens the task');
+  await screenshot(page, 'tasks-widening');
+  await dialog.getByRole('checkbox', { name: /Widen this task/ }).check();
+  await dialog.getByRole('button', { name: 'Save' }).click();
+  await expect(page.getByRole('button', { name: 'More for scan', exact: true })).toBeVisible();
+});

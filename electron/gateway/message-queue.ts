@@ -70,7 +70,7 @@ export async function deliverQueuedMessages(
       if (isRefused) renameSync(path, `${path}.undelivered`);
       const cause = messageOf(error);
       const text = `A queued message was not delivered, and is kept in ${queueFolder(places)}. ${cause}`;
-      alerts.raise({ id: `queued-message:${cause}`, severity: 'warning', text });
+      alerts.raise({ id: `queued-message:${cause}`, severity: 'warning', text, in_inbox: true });
     }
   }
 }

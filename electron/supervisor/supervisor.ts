@@ -20,6 +20,7 @@ import { Scope } from './base/runtime/scope';
 import type { Services } from './base/services';
 import { loadShellParser } from './base/shell-syntax/parser';
 import { Approvals } from './engine/approvals/approvals';
+import { keepAlertsInInbox } from './engine/approvals/lasting-alerts';
 import { Executions } from './engine/executions/executions';
 import { Ledger } from './engine/executions/ledger';
 import { newPathsStep } from './engine/executions/new-paths';
@@ -151,6 +152,7 @@ export class Supervisor {
     const { sessions, transcript, mailbox, output, ledger, observer } = this;
     const approvals = scope.own(new Approvals({ services, sessions, rules: permissions.rules }));
     this.approvals = approvals;
+    keepAlertsInInbox(services.alerts, approvals.items);
     const parts = {
       ...foundation,
       clock,

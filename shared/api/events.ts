@@ -12,6 +12,8 @@ export const alertSchema = z.object({
   severity: z.enum(['warning', 'error']),
   text: z.string(),
   session_id: z.string().optional(),
+  /** It needs a decision, so it is an item of the inbox too, which outlives a restart. */
+  in_inbox: z.boolean().optional(),
 });
 export type Alert = z.infer<typeof alertSchema>;
 

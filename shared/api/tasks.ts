@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { tierSchema } from '../boundary';
 import { taskChangesSchema, taskFieldsSchema, taskRunSchema, taskSchema } from '../task';
 import { id, method, nothing } from './method';
 
@@ -13,7 +14,15 @@ export const tasksApi = {
   ),
   'tasks.add': method(taskFieldsSchema.shape, taskSchema),
   /** A new action or kind of schedule replaces the old one. */
-  'tasks.update': method({ name: id, changes: taskChangesSchema }, taskSchema),
+  'tasks.update': method(
+    { name: id, changes: taskChangesSchema, confirmed_tier: tierSchema.optional() },
+    taskSchema,
+  ),
+  /** The tier that a task with these fields would get. */
+  'tasks.tier': method(
+    taskFieldsSchema.pick({ name: true, workspace: true, sandbox: true }).shape,
+    taskSchema.pick({ tier: true, tier_source: true }),
+  ),
   'tasks.remove': method({ name: id }, nothing),
   /** Starts a run now, apart from the schedule. With `wait`, answers once it is over. */
   'tasks.run': method({ name: id, wait: z.boolean().default(false) }, taskRunSchema),

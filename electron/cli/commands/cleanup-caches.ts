@@ -1,6 +1,7 @@
 import type { OperatorLink } from '@shared/api/operator-api';
 import type { CacheCleanupReport, CacheSelection } from '@shared/api/storage';
 import { formatBytes } from '@shared/display/quantities';
+import { isConfirmed } from '../confirm';
 import { type JsonOption, report, table, timeCell } from '../report';
 
 type Entry = CacheCleanupReport['caches'][number];
@@ -30,7 +31,7 @@ function describePlan(plan: CacheCleanupReport): string {
 export async function cleanUpCaches(
   link: OperatorLink,
   selection: CacheSelection,
-  options: JsonOption & { yes?: boolean; isConfirmed(): Promise<boolean> },
+  options: JsonOption & { yes?: boolean },
 ): Promise<void> {
   const run = (dry_run: boolean, ids?: string[]): Promise<CacheCleanupReport> =>
     link.call('storage.cleanup_caches', { ...selection, ids, dry_run });
@@ -40,7 +41,7 @@ export async function cleanUpCaches(
   console.log(describePlan(plan));
   const ids = plan.caches.filter((entry) => !entry.in_use).map(({ id }) => id);
   if (ids.length === 0) return;
-  if (options.yes || (await options.isConfirmed())) {
+  if (options.yes || (await isConfirmed('Remove it for good?'))) {
     console.log(`Removed ${describeAmount(await run(false, ids))}.`);
   } else {
     console.log('Nothing was removed. Add --yes to remove it.');

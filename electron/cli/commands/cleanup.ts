@@ -36,7 +36,7 @@ function describePlan(plan: CleanupReport, finishedBefore: number): string {
 async function cleanUp(link: OperatorLink, options: CleanupOptions): Promise<void> {
   if (options.caches) {
     const selection = { workspace: options.workspace, used_before: options.olderThan };
-    return cleanUpCaches(link, selection, { ...options, isConfirmed });
+    return cleanUpCaches(link, selection, options);
   }
   const { session: session_id, workspace, olderThan = parseMoment(DEFAULT_AGE), yes } = options;
   const selection = { session_id, workspace, finished_before: olderThan };

@@ -10,7 +10,9 @@ export function taskHandlers({ tasks }: OperatorFace): Handlers<typeof tasksApi>
       problem: tasks.file.problem,
     }),
     'tasks.add': (fields) => tasks.add(fields),
-    'tasks.update': ({ name, changes }) => tasks.update(name, changes),
+    'tasks.update': ({ name, changes, confirmed_tier }) =>
+      tasks.update(name, changes, confirmed_tier),
+    'tasks.tier': (fields) => tasks.tierOf(fields),
     'tasks.remove': ({ name }) => {
       tasks.remove(name);
       return null;

@@ -11,7 +11,9 @@ import { LOCAL_HOST } from '@shared/api/desktop-bridge';
 import { WatchdeckError } from '@shared/errors';
 import { validate } from '@shared/validation';
 import { z } from 'zod';
+import { refuseBrokenLink } from '../../supervisor/base/config/broken-link';
 import type { Places } from '../../supervisor/base/runtime/places';
+import { realPathOf } from '../../supervisor/engine/sandbox/real-path';
 
 const POLL_MS = 500;
 
@@ -68,7 +70,10 @@ export class HostBook {
     try {
       return validate(bookSchema, JSON.parse(readFileSync(this.path, 'utf8')), this.path);
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code === 'ENOENT') return [];
+      if ((error as NodeJS.ErrnoException).code === 'ENOENT') {
+        refuseBrokenLink(this.path);
+        return [];
+      }
       if (!(error instanceof SyntaxError)) throw error;
       throw new WatchdeckError(
         'invalid_input',
@@ -113,8 +118,10 @@ export class HostBook {
 
   private write(hosts: RemoteHost[]): void {
     mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
-    const draft = `${this.path}.${process.pid}`;
+    // A dotfile manager's link stays, and its target is replaced.
+    const target = realPathOf(this.path);
+    const draft = `${target}.${process.pid}`;
     writeFileSync(draft, `${JSON.stringify(hosts, null, 2)}\n`, { mode: 0o600 });
-    renameSync(draft, this.path);
+    renameSync(draft, target);
   }
 }

@@ -33,7 +33,10 @@ export class OperatorFace {
   readonly network: Part<'network', 'hostCards' | 'hasLoopbacks'>;
   readonly ports: Part<'ports', 'list' | 'publish' | 'close'>;
   readonly rehearsals: Part<'rehearsals', 'run' | 'stateOf'>;
-  readonly tasks: Part<'tasks', 'file' | 'list' | 'add' | 'update' | 'remove' | 'run' | 'runs'>;
+  readonly tasks: Part<
+    'tasks',
+    'file' | 'list' | 'add' | 'update' | 'remove' | 'run' | 'runs' | 'tierOf'
+  >;
   readonly searches: Pick<Supervisor['retention']['searches'], 'start' | 'next' | 'cancel'>;
   readonly cleaner: Pick<Supervisor['retention']['cleaner'], 'clean'>;
   readonly cacheCleaner: CacheCleaner;

@@ -1,12 +1,14 @@
+import { isWiderTier, type Tier } from '@shared/boundary';
 import { CLIENT_NAMES } from '@shared/clients';
 import { messageOf } from '@shared/errors';
 import type { Task } from '@shared/task';
 import { type ChangeEvent, type ReactElement, useState } from 'react';
 import { call } from '../../stores/api';
 import { useShortPath } from '../../stores/hosts';
+import { useQuery } from '../../stores/query';
 import { Callout } from '../../ui/callout';
 import { FormDialog } from '../../ui/dialog';
-import { Field, Select, TextArea, TextInput } from '../../ui/fields';
+import { Checkbox, Field, Select, TextArea, TextInput } from '../../ui/fields';
 import { useOpenSessions } from '../permissions/place-select';
 import { TIER_CHOICES } from '../sessions/policy-choices';
 import { changesBetween, fieldsOf, formOf, type TaskForm } from './task-form';
@@ -44,7 +46,12 @@ function MessageFields({ host, bind }: PartProps): ReactElement {
   );
 }
 
-function WorkFields({ host, form, bind }: PartProps): ReactElement {
+interface WorkFieldsProps extends PartProps {
+  /** The tier that the form gives as it stands. */
+  resulting: Pick<Task, 'tier' | 'tier_source'> | undefined;
+}
+
+function WorkFields({ host, form, bind, resulting }: WorkFieldsProps): ReactElement {
   const shorten = useShortPath(host);
   const workspaces = new Set(useOpenSessions(host).map(({ workspace }) => shorten(workspace)));
   const tier = TIER_CHOICES.find(({ value }) => value === form.sandbox);
@@ -77,7 +84,13 @@ function WorkFields({ host, form, bind }: PartProps): ReactElement {
             <option key={workspace} value={workspace} />
           ))}
         </datalist>
-        <Field label="Tier" hint={tier?.description ?? 'By tier_defaults, else workspace-write'}>
+        <Field
+          label="Tier"
+          hint={
+            tier?.description ??
+            (resulting && `Runs as ${resulting.tier}, by ${resulting.tier_source}`)
+          }
+        >
           <Select {...bind('sandbox')}>
             <option value="">Default</option>
             {TIER_CHOICES.map(({ value }) => (
@@ -154,10 +167,29 @@ export function TaskDialog({ host, task, onSaved, onClose }: TaskDialogProps): R
     },
   });
 
-  function write(): Promise<Task> {
+  const { name, workspace, sandbox } = fieldsOf(form);
+  const resulting = useQuery(host, 'tasks.tier', { name: name ?? '', workspace, sandbox }).data;
+  const widened =
+    task && resulting && isWiderTier(resulting.tier, task.tier) ? resulting.tier : undefined;
+  const [confirmed, setConfirmed] = useState<Tier>();
+
+  async function write(): Promise<Task> {
     if (task === undefined) return call(host, 'tasks.add', fieldsOf(form));
     const changes = changesBetween(formOf(task), form);
-    return call(host, 'tasks.update', { name: task.name, changes });
+    // Asked anew, as Enter can come before the answer for the last letter typed.
+    const now = await call(host, 'tasks.tier', { name: name ?? '', workspace, sandbox }).catch(
+      () => task,
+    );
+    if (isWiderTier(now.tier, task.tier) && now.tier !== confirmed) {
+      throw new Error(
+        `This widens the task from ${task.tier} to ${now.tier}. Confirm that, or choose a tier.`,
+      );
+    }
+    return call(host, 'tasks.update', {
+      name: task.name,
+      changes,
+      ...(confirmed && { confirmed_tier: confirmed }),
+    });
   }
 
   async function save(): Promise<boolean> {
@@ -200,8 +232,22 @@ export function TaskDialog({ host, task, onSaved, onClose }: TaskDialogProps): R
           </Field>
         )}
       </div>
-      {form.action === 'message' ? <MessageFields {...part} /> : <WorkFields {...part} />}
+      {form.action === 'message' ? (
+        <MessageFields {...part} />
+      ) : (
+        <WorkFields {...part} resulting={resulting} />
+      )}
       <ScheduleFields {...part} />
+      {widened && (
+        <Checkbox
+          label={`Widen this task from ${task?.tier} to ${widened}`}
+          checked={confirmed === widened}
+          onChange={({ target }) => {
+            setConfirmed(target.checked ? widened : undefined);
+            setProblem(undefined);
+          }}
+        />
+      )}
       {problem && (
         <Callout tone="danger" role="alert">
           {problem}

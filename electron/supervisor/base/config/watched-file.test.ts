@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { createScratch } from '../../testing/scratch';
@@ -71,3 +71,22 @@ test('the last good version stays in force until the file is mended', async () =
   await expect.poll(() => file.current.mode).toBe('ask');
   expect(alerts.list()).toEqual([]);
 });
+
+test('a link whose target is moved away raises an alert, and its rules stay in force', async () => {
+  const { file, alerts, path } = open(CLEAN);
+  renameSync(path, `${path}.real`);
+  symlinkSync(`${path}.real`, path);
+  renameSync(`${path}.real`, `${path}.moved`);
+  await expect.poll(() => alerts.list()[0]?.text).toMatch(/is a link to .*missing.*last good/);
+  expect(file.current.tier).toBe('read-only');
+  renameSync(`${path}.moved`, `${path}.real`);
+  await expect.poll(() => alerts.list()).toEqual([]);
+});
+
+test.each(['$HOME/secrets', '~ann/secrets', '!a.pem', ' '])(
+  'the protected path %j would protect nothing, and is refused with its line',
+  (entry) => {
+    const { file } = open(`protected_paths:\n  unreadable:\n    - .env\n    - '${entry}'\n`);
+    expect(file.problem).toContain('line 4');
+  },
+);

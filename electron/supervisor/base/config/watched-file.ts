@@ -1,4 +1,5 @@
-import { unwatchFile, watchFile } from 'node:fs';
+import { existsSync, unwatchFile, watchFile } from 'node:fs';
+import { dirname } from 'node:path';
 import { messageOf } from '@shared/errors';
 import { parseDocument } from 'yaml';
 import type { z } from 'zod';
@@ -34,6 +35,10 @@ export class WatchedFile<Schema extends z.ZodType> {
   readonly reload = (): void => {
     try {
       const text = readYamlText(this.path);
+      // A file that is deleted is meant to be gone. One whose whole folder went is not.
+      if (this.text && !existsSync(dirname(this.path))) {
+        throw new Error(`${this.path} cannot be read: its folder is missing`);
+      }
       if (text === this.text && this.problem === undefined) return;
       this.current = parseYaml(this.path, text, this.schema);
       this.text = text;

@@ -1,6 +1,15 @@
 import { truncateSync, writeFileSync } from 'node:fs';
 import { messageOf, WatchdeckError } from '@shared/errors';
-import { type Document, isNode, isPair, parseDocument, type YAMLMap, type YAMLSeq } from 'yaml';
+import {
+  type Document,
+  isCollection,
+  isNode,
+  isPair,
+  type Node,
+  parseDocument,
+  type YAMLMap,
+  type YAMLSeq,
+} from 'yaml';
 import type { z } from 'zod';
 import { decodeYaml, parseYaml, readYamlBytes } from './yaml-file';
 
@@ -8,19 +17,48 @@ function joinComments(...comments: (string | null | undefined)[]): string | unde
   return comments.filter(Boolean).join('\n') || undefined;
 }
 
-/** The comment above an item stays: it may be a heading, or an entry that is commented out. */
+/** The lines of comment below an item's last value. The parser hangs them on that value. */
+function commentsBelow(item: unknown): string | undefined {
+  const node = isPair(item) ? item.value : item;
+  if (!isNode(node)) return undefined;
+  if (isCollection(node) && !node.flow) {
+    return joinComments(commentsBelow(node.items.at(-1)), node.comment);
+  }
+  const lines = node.comment?.split('\n') ?? [];
+  return joinComments(...lines.slice(hasCommentOnItsLine(node) ? 1 : 0));
+}
+
+function hasCommentOnItsLine({ srcToken }: Node): boolean {
+  const after = srcToken && 'end' in srcToken ? (srcToken.end ?? []) : [];
+  return after.find(({ type }) => type !== 'space')?.type === 'comment';
+}
+
+/** A document that `removeItem` can edit. */
+export function parseForEditing(text: string): Document {
+  return parseDocument(text, { keepSourceTokens: true });
+}
+
+/** The comments above and below an item stay: each may be a heading, or a disabled entry. */
 export function removeItem(collection: YAMLMap | YAMLSeq, index: number): void {
   const [removed, next] = collection.items
     .slice(index, index + 2)
     .map((item) => (isPair(item) ? item.key : item))
     .filter(isNode);
-  collection.items.splice(index, 1);
+  const [item] = collection.items.splice(index, 1);
+  const kept = joinComments(removed?.commentBefore, commentsBelow(item));
   if (next === undefined) {
-    collection.comment = joinComments(removed?.commentBefore, collection.comment);
+    collection.comment = joinComments(kept, collection.comment);
   } else {
-    next.commentBefore = joinComments(removed?.commentBefore, next.commentBefore);
+    next.commentBefore = joinComments(kept, next.commentBefore);
     next.spaceBefore = removed?.spaceBefore;
   }
+}
+
+/** The document's text, in the list style and with the line endings of the file that it came from. */
+export function printLike(original: Buffer, document: Document): string {
+  const indentSeq = !/^- /m.test(decodeYaml(original));
+  const text = document.toString({ lineWidth: 0, flowCollectionPadding: false, indentSeq });
+  return original.includes('\r') ? text.replaceAll('\n', '\r\n') : text;
 }
 
 /**
@@ -44,13 +82,11 @@ export function editYaml<Schema extends z.ZodType>(
 
   const original = readYamlBytes(path);
   const text = decodeYaml(original);
-  const document = parseDocument(text);
+  const document = parseForEditing(text);
   edit(document, parse(text));
-  const indentSeq = !/^- /m.test(text);
-  const edited = document.toString({ lineWidth: 0, flowCollectionPadding: false, indentSeq });
-  parse(edited);
+  const saved = printLike(original, document);
+  parse(decodeYaml(Buffer.from(saved)));
 
-  const saved = original.includes('\r') ? edited.replaceAll('\n', '\r\n') : edited;
   if (!readYamlBytes(path).equals(original)) throw refusal(`${path} was saved meanwhile`);
   try {
     // In place: a new file would slip out from under the read-only mounts of running commands.

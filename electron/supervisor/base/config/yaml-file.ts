@@ -3,6 +3,7 @@ import { messageOf, WatchdeckError } from '@shared/errors';
 import { describeIssue } from '@shared/validation';
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from 'yaml';
 import type { z } from 'zod';
+import { refuseBrokenLink } from './broken-link';
 import { retypeScalar } from './retype-scalar';
 
 /** Windows editors save UTF-16, or UTF-8 with a byte-order mark. The decoder drops the mark. */
@@ -19,7 +20,10 @@ export function readYamlBytes(path: string): Buffer {
   try {
     return readFileSync(path);
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return Buffer.alloc(0);
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') {
+      refuseBrokenLink(path);
+      return Buffer.alloc(0);
+    }
     throw new WatchdeckError('invalid_file', `${path} cannot be read: ${messageOf(error)}`);
   }
 }

@@ -7,6 +7,9 @@ const MAX_ALERTS = 100;
 /** What the operator should know. Raising an id again replaces its text. */
 export class Alerts {
   readonly changed = new Emitter();
+  readonly raised = new Emitter<Alert>();
+  /** Gives the id, also of an alert that an earlier supervisor raised. */
+  readonly cleared = new Emitter<string>();
   private readonly alerts = new Map<string, Alert>();
 
   list(): Alert[] {
@@ -20,9 +23,11 @@ export class Alerts {
     const [oldest] = this.alerts.keys();
     if (this.alerts.size > MAX_ALERTS && oldest !== undefined) this.alerts.delete(oldest);
     this.changed.emit();
+    this.raised.emit(alert);
   }
 
   clear(id: string): void {
+    this.cleared.emit(id);
     if (this.alerts.delete(id)) this.changed.emit();
   }
 }

@@ -2,9 +2,10 @@ import { createHash } from 'node:crypto';
 import { truncateSync, writeFileSync } from 'node:fs';
 import { messageOf, WatchdeckError } from '@shared/errors';
 import { type CommandRule, type RuleAction, ruleActionSchema } from '@shared/rule';
-import { isScalar, isSeq, parseDocument } from 'yaml';
+import { isScalar, isSeq } from 'yaml';
 import type { Config } from '../../base/config/schema';
-import { readYamlText } from '../../base/config/yaml-file';
+import { parseForEditing, printLike, removeItem } from '../../base/config/yaml-edit';
+import { decodeYaml, readYamlBytes } from '../../base/config/yaml-file';
 import type { Policy } from './policy-file';
 
 const DIGEST_CHARS = 7;
@@ -30,11 +31,11 @@ export function rulesInFiles({ rules }: Config, policy: Policy): CommandRule[] {
 }
 
 function withoutRule(
-  text: string,
+  original: Buffer,
   { source, action, pattern }: CommandRule,
   isJson: boolean,
 ): string {
-  const document = parseDocument(text);
+  const document = parseForEditing(decodeYaml(original));
   const isConfig = source === 'config';
   const list = document.getIn(isConfig ? ['rules', action] : [action]);
   const entry = isConfig ? pattern : pattern.slice(0, -ANY_ARGUMENTS.length);
@@ -42,15 +43,15 @@ function withoutRule(
   if (document.errors.length > 0) throw new Error('the file is invalid at the moment');
   if (!isSeq(list) || !list.items.some(isEntry))
     throw new Error('it is not a plain entry of its list');
-  list.items = list.items.filter((item) => !isEntry(item));
+  while (list.items.some(isEntry)) removeItem(list, list.items.findIndex(isEntry));
   if (isJson) return `${JSON.stringify(document.toJS(), undefined, 2)}\n`;
-  return document.toString({ lineWidth: 0, flowCollectionPadding: false });
+  return printLike(original, document);
 }
 
 /** Deletes a rule from the file that holds it, and keeps the rest with its comments. */
 export function deleteFromFile(rule: CommandRule, path: string): void {
   try {
-    const text = withoutRule(readYamlText(path), rule, path.endsWith('.json'));
+    const text = withoutRule(readYamlBytes(path), rule, path.endsWith('.json'));
     // In place: a new file would slip out from under the read-only mounts of running commands.
     writeFileSync(path, text, { flag: 'r+' });
     truncateSync(path, Buffer.byteLength(text));

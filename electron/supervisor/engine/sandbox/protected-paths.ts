@@ -45,8 +45,9 @@ function operatorFiles({ policy_file, reviewer }: Config, places: Places): strin
   const named = [...(policy_file ? [policy_file] : []), ...(reviewer?.command ?? [])]
     .map((word) => expandHome(word, places.home))
     .filter((path) => isAbsolute(path) && !entryAt(path)?.isDirectory());
-  // Either may be a link to a file elsewhere.
-  return [join(places.config, 'config.yml'), join(places.config, 'tasks.yml'), ...named];
+  // Each may be a link to a file elsewhere.
+  const own = ['config.yml', 'tasks.yml', 'hosts.json'].map((name) => join(places.config, name));
+  return [...own, ...named];
 }
 
 function credentialStores(home: string, env: Record<string, string>): string[] {

@@ -209,6 +209,11 @@ export class ProtectedChanges implements ChangeWatcher {
 
   private report(error: unknown): void {
     const text = `A protected file could not be checked or moved: ${messageOf(error)}`;
-    this.services.alerts.raise({ id: 'protected-changes', severity: 'warning', text });
+    this.services.alerts.raise({
+      id: 'protected-changes',
+      severity: 'warning',
+      text,
+      in_inbox: true,
+    });
   }
 }

@@ -16,6 +16,7 @@ import type { Environment } from '../../engine/sessions/environment';
 import type { Sessions } from '../../engine/sessions/sessions';
 import { agentRequest, commandRequest } from './requests';
 import type { RunStarter } from './scheduler';
+import { refuseAgentsLink } from './workspace-links';
 
 /** Not the agent's own path, so that the agent neither lists nor stops its own client. */
 const CLIENT_OWNER = `${ROOT_OWNER}/client`;
@@ -172,6 +173,7 @@ export class Runner implements RunStarter {
   private openSession(task: TaskFields): Session {
     const { sessions, services } = this.parts;
     const workspace = expandHome(task.workspace ?? '', services.places.home);
+    refuseAgentsLink(workspace, sessions);
     const { name } = task;
     const { id } = sessions.create({ workspace, name, task: name, tier: this.tierOf(task) });
     return sessions.update(id, { archived: true });
@@ -228,6 +230,11 @@ export class Runner implements RunStarter {
 
   private alert({ task }: StoredRun, predicate: string): void {
     const text = `The last run of the task ${task} ${predicate}`.trim();
-    this.parts.services.alerts.raise({ id: alertIdOf(task), severity: 'warning', text });
+    this.parts.services.alerts.raise({
+      id: alertIdOf(task),
+      severity: 'warning',
+      text,
+      in_inbox: true,
+    });
   }
 }

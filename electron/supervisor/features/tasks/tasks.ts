@@ -1,4 +1,5 @@
 import { TASKS_TOPIC } from '@shared/api/tasks';
+import { isWiderTier, type Tier } from '@shared/boundary';
 import { WatchdeckError } from '@shared/errors';
 import type { Task, TaskChanges, TaskFields, TaskRun } from '@shared/task';
 import { validate } from '@shared/validation';
@@ -28,6 +29,10 @@ function checkNameIsFree(tasks: TaskFields[], name: string): void {
   if (!tasks.some((task) => task.name === name)) return;
   const message = `There is already a task called "${name}". Update it, or choose another name.`;
   throw new WatchdeckError('duplicate_task', message);
+}
+
+function widenedAlertId(name: string): string {
+  return `task-widened:${name}`;
 }
 
 /** The tasks of `tasks.yml`: what the operator can see of them, and do with them. */
@@ -88,7 +93,8 @@ export class Tasks {
     return this.describe(task);
   }
 
-  update(name: string, given: TaskChanges): Task {
+  /** `confirmed` is the tier that the operator saw and agreed to, which then needs no alert. */
+  update(name: string, given: TaskChanges, confirmed?: Tier): Task {
     const changes = withReplacements(given);
     const newName = changes.name?.trim() ?? name;
     editYaml(this.file.path, tasksFileSchema, (document, { tasks }) => {
@@ -104,7 +110,9 @@ export class Tasks {
       this.freeName(newName);
       this.runner.rename(name, newName);
     }
-    return this.describe(taskNamed(this.latest(), newName));
+    const updated = this.describe(taskNamed(this.latest(), newName));
+    if (updated.tier === confirmed) this.parts.services.alerts.clear(widenedAlertId(newName));
+    return updated;
   }
 
   remove(name: string): void {
@@ -144,6 +152,9 @@ export class Tasks {
       for (const { from, to } of renamesBetween(this.followed, tasks)) this.runner.rename(from, to);
     });
     for (const { name } of gone) this.runner.clearAlert(name);
+    for (const { from, to } of renamesBetween(this.followed, tasks)) {
+      this.announceWidening(taskNamed(this.followed, from), taskNamed(tasks, to));
+    }
     this.followed = tasks;
     this.runner.withdrawOutdated(tasks);
     this.scheduler.setTasks(tasks);
@@ -155,6 +166,18 @@ export class Tasks {
     const [lastRun] = this.store.runs(name, 1);
     if (lastRun !== undefined)
       this.runner.rename(name, `${name} (removed after run ${lastRun.id})`);
+  }
+
+  /** A name can decide the tier, which someone who renames a task may not have in mind. */
+  private announceWidening(before: TaskFields, after: TaskFields): void {
+    const [was, now] = [this.tierOf(before), this.tierOf(after)];
+    if (after.sandbox !== undefined || !isWiderTier(now.tier, was.tier)) return;
+    this.parts.services.alerts.raise({
+      id: widenedAlertId(after.name),
+      severity: 'warning',
+      in_inbox: true,
+      text: `The task ${before.name} was renamed to ${after.name}, and so runs as ${now.tier}. It was ${was.tier}, by ${was.tier_source}. To keep that, give it "sandbox: ${was.tier}".`,
+    });
   }
 
   /** Someone who saves the file and runs a task at once means what they saved. */
@@ -174,7 +197,7 @@ export class Tasks {
     if (session) this.parts.sessions.getOpen(session);
   }
 
-  private tierOf(task: TaskFields): Pick<Task, 'tier' | 'tier_source'> {
+  tierOf(task: TaskFields): Pick<Task, 'tier' | 'tier_source'> {
     return tierOf(task, this.file.current.tier_defaults, this.parts.services.places.home);
   }
 

@@ -5,6 +5,7 @@ import { giveToOrdinaryUser } from '../../../../../build/testing/ordinary-user';
 import { launchCollecting } from '../../../base/process/launch-collecting';
 import { installationRoot } from '../../../base/runtime/installation';
 import { createScratch } from '../../../testing/scratch';
+import { realWorkspace } from '../../sessions/sessions';
 import { tempFolderOf } from '../session-folders';
 import { fetchFromSocket, hostPort, hostSocket, sessionServer } from '../testing/servers';
 import { authorityOf, createWorld, grant, ON_AND_OFF, writeFile } from '../testing/world';
@@ -210,11 +211,11 @@ describe('protected paths', () => {
 });
 
 describe.each(ON_AND_OFF)('a workspace (landlock: %s)', (landlock) => {
-  test('can be a link', async () => {
+  test('can be opened through a link', async () => {
     const world = await createWorld({ landlock });
     world.host('mkdir .claude');
     symlinkSync(world.workspace, world.outside('link'));
-    await world.run('touch made .claude/made', { workspace: world.outside('link') });
+    await world.run('touch made .claude/made', { workspace: realWorkspace(world.outside('link')) });
     expect(existsSync(join(world.workspace, 'made'))).toBe(true);
     expect(readdirSync(join(world.workspace, '.claude'))).toEqual([]);
   });
