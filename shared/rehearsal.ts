@@ -30,6 +30,8 @@ export const rehearsalSchema = z.object({
   changes: z.array(fileChangeSchema),
   /** Of all changes, listed or not. */
   counts: z.record(z.enum(CHANGE_KINDS), z.number()),
+  /** What it did to branches, in sentences, such as a commit that it made. They quote the agent. */
+  git: z.array(z.string()).optional(),
   /** The destinations that it tried through the proxy, which refused them all. */
   hosts: z.array(z.string()),
   /** Where this rehearsal falls short of the real run, or of a whole account. */
@@ -37,16 +39,28 @@ export const rehearsalSchema = z.object({
 });
 export type Rehearsal = z.infer<typeof rehearsalSchema>;
 
-/** The others ask about code inside Watchdeck, or about a command that already runs. */
+/** Git's own records, which say nothing to a person that `git` does not say better. */
+const GIT_BOOKKEEPING =
+  /(^|\/)\.git\/(worktrees\/[^/]+\/)?(objects\/|logs\/|refs\/heads\/|(index|COMMIT_EDITMSG|ORIG_HEAD)$)/;
+
+/** The changes to show a person. Where branches moved, the sentences stand for git's own files. */
+export function changesWorthListing({ changes, git }: Rehearsal): FileChange[] {
+  return git?.length ? changes.filter(({ path }) => !GIT_BOOKKEEPING.test(path)) : changes;
+}
+
 export function describeRehearsalEnding({ ending, exit_code, signal }: Rehearsal): string {
   if (ending === 'timed_out') return 'ran out of time';
   return ending === 'exited' ? `exit ${exit_code}` : `ended by ${signal}`;
 }
 
 /** Such as `2 files deleted, 1 created`. */
-export function describeChangeCounts({ counts }: Rehearsal): string {
+export function describeChangeCounts(rehearsal: Rehearsal): string {
+  const listed = changesWorthListing(rehearsal);
+  const counts = { ...rehearsal.counts };
+  for (const change of rehearsal.changes) if (!listed.includes(change)) counts[change.kind] -= 1;
   const phrases = CHANGE_KINDS.filter((kind) => counts[kind] > 0).map((kind, index) =>
     index === 0 ? `${formatCount(counts[kind], 'file')} ${kind}` : `${counts[kind]} ${kind}`,
   );
+  if (rehearsal.git?.length) phrases.unshift('moves a branch');
   return phrases.join(', ') || 'no file changed';
 }

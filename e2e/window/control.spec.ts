@@ -45,11 +45,14 @@ test('/ps lists every session and owner, and interrupts, stops and opens', async
   await stage.palette('/ps');
   await stage.page.keyboard.press('Enter');
   const row = (name: string) => stage.page.getByRole('row', { name });
-  await expect(row('sleep 602')).toContainText(/second.*\/root\/tests.*confined/);
+  await expect(row('sleep 602')).toContainText(/\/root\/tests.*confined/);
+  await expect(stage.page.getByRole('table')).toContainText(/first.*601.*second.*602.*603/);
 
   await row('sleep 602').getByLabel('Interrupt').click();
+  await stage.page.mouse.move(0, 0);
   await expect(row('sleep 602')).toBeHidden();
   await row('sleep 601').getByText('Stop').dblclick({ delay: 150 });
+  await stage.page.mouse.move(0, 0);
   await expect(row('sleep 601')).toBeHidden();
   await expect(stage.statusZone).toContainText('1 running');
   await row('sleep 603').getByText('sleep 603').click();

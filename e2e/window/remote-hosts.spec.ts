@@ -55,7 +55,10 @@ test('a host over ssh works in the window, and catches up after its link is cut'
     ssh.cut();
     await expect(host.getByText('stale')).toBeVisible();
     await expect(page.getByRole('button', { name: /^Mode/ })).toBeDisabled();
-    await expect(page.getByRole('button', { name: 'Stop', exact: true })).toBeDisabled();
+    // One is the terminal's, and one the dock's.
+    await expect(
+      page.getByRole('button', { name: 'Stop', exact: true, disabled: true }),
+    ).toHaveCount(2);
     await app.clickMenu('stop-all');
     await expect.poll(native.read).toMatchObject({
       dialogs: [{ detail: expect.stringContaining('build is not connected') }],
@@ -103,6 +106,33 @@ test('a host over ssh works in the window, and catches up after its link is cut'
     await page.getByRole('dialog').getByRole('combobox').selectOption({ label: 'At any time' });
     await page.getByRole('button', { name: /^Remove [1-9]/ }).click();
     await expect.poll(() => far.call('storage.usage', {})).toMatchObject({ output_bytes: 0 });
+  });
+
+  await test.step('History says when it is stale, and fills again on Reconnect', async () => {
+    ssh.cut();
+    await expect(page.getByRole('main')).toContainText(
+      /build is out of reach.*stale.*cannot be read now/,
+    );
+    await screenshot(page, 'history-stale');
+    ssh.mend();
+    // The link may come back by itself first, and the button then goes.
+    await page
+      .getByRole('button', { name: 'Reconnect' })
+      .click({ timeout: 2000 })
+      .catch(() => {});
+    await expect(page.getByRole('button', { name: 'Clean up…' })).toBeVisible();
+  });
+
+  await test.step("a dialog names the host, and the palette searches the selected session's", async () => {
+    await app.clickMenu('permissions');
+    await page.getByRole('button', { name: /^Add (a )?rule/ }).click();
+    await expect(page.getByRole('dialog', { name: 'Add a rule on build' })).toBeVisible();
+    await page.keyboard.press('Escape');
+    await page.getByRole('combobox', { name: 'Host' }).selectOption('local');
+    await app.clickMenu('palette');
+    await page.getByRole('dialog').getByRole('combobox').fill('/history away');
+    await page.keyboard.press('Enter');
+    await expect(page.getByRole('combobox', { name: 'Host' })).toHaveValue('build');
   });
 
   await test.step('its history stays there, and removing it stops nothing', async () => {

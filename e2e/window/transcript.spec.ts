@@ -202,7 +202,7 @@ test('older rows fold into a counted group, and Show result reaches an older pag
   await expect(stage.header(first)).toBeInViewport();
   await expect(stage.transcript.getByText('Background command "Early"')).toHaveCount(1);
 
-  await stage.button(/^ran 1 command, 1 command finished, 585 denied/).click();
+  await stage.button(/^ran 1 command, 1 finished in the background, 585 denied/).click();
   await expect(stage.transcript.getByText('filler 3', { exact: true })).toBeVisible();
   expect(await stage.transcript.getByRole('listitem').count()).toBeLessThan(60);
 });

@@ -1,9 +1,11 @@
+import { appendFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { DesktopMethods } from '@shared/api/desktop-bridge';
 import { historyFilterSchema } from '@shared/api/history';
 import { id } from '@shared/api/method';
 import { formatOfFile } from '@shared/audit/formats';
 import { auditTrail } from '@shared/audit/trail';
+import { WatchdeckError } from '@shared/errors';
 import { DEFAULT_OUTPUT_LIMIT_BYTES } from '@shared/limits';
 import { validate } from '@shared/validation';
 import { app, clipboard, dialog, shell } from 'electron';
@@ -11,6 +13,8 @@ import { z } from 'zod';
 import type { BookFollower } from '../gateway/remote/book-follower';
 import type { HostHub } from '../gateway/remote/host-hub';
 import { writeWholeFile } from '../gateway/whole-file';
+import { configPath } from '../supervisor/base/config/config-path';
+import { resolvePlaces } from '../supervisor/base/runtime/places';
 import { DemoStarter } from './demo-starter';
 import { saveOutput } from './output-saver';
 
@@ -26,6 +30,8 @@ const INPUTS: { [Method in Name]: z.ZodType<DesktopMethods[Method]['input']> } =
   // The page cannot name a command: that would let it run anything.
   'hosts.add': z.strictObject({ name: z.string(), destination: z.string() }),
   'hosts.remove': z.strictObject({ name: id }),
+  'hosts.reconnect': z.strictObject({ name: id }),
+  'config.open': z.null(),
   'demo.start': z.null(),
   'clipboard.write': z.strictObject({ text: z.string().max(DEFAULT_OUTPUT_LIMIT_BYTES) }),
   'output.save': z.strictObject({ host: id, execution_id: id.regex(/^[\w-]+$/) }),
@@ -57,6 +63,17 @@ export function desktopHandlers(hub: HostHub, remotes: BookFollower): DesktopHan
     'hosts.remove': handler('hosts.remove', ({ name }) => {
       remotes.book.remove(name);
       remotes.sync();
+      return null;
+    }),
+    'hosts.reconnect': handler('hosts.reconnect', ({ name }) => {
+      hub.get(name).retryNow();
+      return null;
+    }),
+    'config.open': handler('config.open', async () => {
+      const path = configPath(resolvePlaces());
+      await appendFile(path, '', { mode: 0o600 });
+      const failure = await shell.openPath(path);
+      if (failure) throw new WatchdeckError('no_editor', `${path} could not be opened: ${failure}`);
       return null;
     }),
     'demo.start': handler('demo.start', async () => {

@@ -52,6 +52,7 @@ import { Reminders } from './features/reminders/reminders';
 import { Retention } from './features/retention/retention';
 import { StatusBoard } from './features/status/status-board';
 import { Tasks } from './features/tasks/tasks';
+import { watchForPrompts } from './features/terminal-prompts/terminal-prompts';
 
 export interface SupervisorOptions {
   places: Places;
@@ -198,6 +199,9 @@ export class Supervisor {
     this.tasks = scope.own(new Tasks({ ...engine, closeSession }));
 
     ledger.settling.on(({ session_id }) => sessions.refreshBranches(session_id));
+    observer.screenOpened.on((terminal) =>
+      watchForPrompts(terminal, { clock, items: approvals.items }),
+    );
     // Deferred, so that the card whose answer changed the rules is settled by that answer.
     const rejudge = (): void => queueMicrotask(() => this.executions.rejudge());
     permissions.changed.on(rejudge);

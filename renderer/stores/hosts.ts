@@ -19,6 +19,11 @@ export function hostLabel(host: string): string {
   return host === LOCAL_HOST ? 'This machine' : host;
 }
 
+/** Ends a title, such as a dialog's, that is about another machine. */
+export function onHost(host: string): string {
+  return host === LOCAL_HOST ? '' : ` on ${host}`;
+}
+
 export function useHostStatus(host: string): Status | undefined {
   return useHosts(({ states }) => states.get(host)?.status);
 }

@@ -39,7 +39,6 @@ interface Navigation {
   /** What the History screen is asked to search for. Each request is a new object. */
   historySearch: { text: string } | undefined;
   fullOutput: FullOutputRef | undefined;
-  terminal: ExecutionRef | undefined;
 }
 
 /** Where the operator is. The screen and the selection survive a reload. */
@@ -50,7 +49,6 @@ export const useNavigation = create<Navigation>()(
       selection: undefined,
       historySearch: undefined,
       fullOutput: undefined,
-      terminal: undefined,
     }),
     { name: 'navigation', partialize: ({ screen, selection }) => ({ screen, selection }) },
   ),
@@ -74,12 +72,4 @@ export function openFullOutput(fullOutput: FullOutputRef): void {
 
 export function closeFullOutput(): void {
   useNavigation.setState({ fullOutput: undefined });
-}
-
-export function openTerminal(terminal: ExecutionRef): void {
-  useNavigation.setState({ terminal });
-}
-
-export function closeTerminal(): void {
-  useNavigation.setState({ terminal: undefined });
 }

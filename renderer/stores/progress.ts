@@ -41,3 +41,10 @@ export function useWithProgress(host: string, execution: Execution): Execution {
   if (progress === undefined || progress.output_bytes <= execution.output_bytes) return execution;
   return { ...execution, output_bytes: progress.output_bytes, output_lines: progress.output_lines };
 }
+
+/** How many bytes a live execution has printed. */
+export function useOutputSize(host: string, executionId: string): number {
+  const recorded = useHosts(({ states }) => states.get(host)?.live.get(executionId)?.output_bytes);
+  const reported = useProgress((all) => all.get(`${host} ${executionId}`)?.output_bytes);
+  return Math.max(recorded ?? 0, reported ?? 0);
+}

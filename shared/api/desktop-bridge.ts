@@ -32,6 +32,9 @@ export type WindowCommand =
 export interface DesktopMethods {
   'hosts.list': { input: null; output: Host[] };
   'hosts.add': { input: { name: string; destination: string }; output: null };
+  'hosts.reconnect': { input: { name: string }; output: null };
+  /** Opens this machine's `config.yml` in the user's editor. */
+  'config.open': { input: null; output: null };
   'hosts.remove': { input: { name: string }; output: null };
   'demo.start': { input: null; output: null };
   'clipboard.write': { input: { text: string }; output: null };

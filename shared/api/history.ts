@@ -8,11 +8,15 @@ import { id, method } from './method';
 /** Every time zone's hours are made of whole quarter hours. Part of the storage format. */
 export const ACTIVITY_PERIOD_MS = 15 * MINUTE_MS;
 
+export const MAX_COUNTED = 10_000;
+
 export const moment = z.number().int();
 
 export const historyFilterSchema = z.strictObject({
   session_id: id.optional(),
   workspace: z.string().min(1).max(4096).optional(),
+  /** Every run of this task. */
+  task: id.optional(),
   outcome: outcomeSchema.optional(),
   ending: endingSchema.optional(),
   enforcement: sandboxReportSchema.shape.enforcement.optional(),
@@ -43,10 +47,19 @@ export const historyApi = {
   'history.list': method(pageRequest, z.object({ executions: z.array(executionSchema), next })),
   /** The same executions with their decisions, and with recognizable secrets masked. */
   'history.audit': method(pageRequest, z.object({ records: z.array(auditRecordSchema), next })),
+  /** Counting stops at `MAX_COUNTED`, so that it stays quick. */
+  'history.count': method(historyFilterSchema.shape, z.number()),
   'history.activity': method({ since: moment, until: moment }, z.array(periodSchema)),
   /** What history can be filtered by: open sessions, closed ones, then runs of tasks. */
   'history.sessions': method(
     {},
-    z.array(z.object({ id: z.string(), name: z.string(), workspace: z.string() })),
+    z.array(
+      z.object({
+        id: z.string(),
+        name: z.string(),
+        workspace: z.string(),
+        task: z.string().optional(),
+      }),
+    ),
   ),
 };

@@ -2,12 +2,10 @@ import { z } from 'zod';
 import { historyFilterSchema, moment } from './history';
 import { method } from './method';
 
-const cleanupSelectionSchema = historyFilterSchema
-  .pick({ session_id: true, workspace: true })
-  .extend({
-    /** A fixed time, so that a clean-up removes no more than its dry run showed. */
-    finished_before: moment,
-  });
+const cleanupSelectionSchema = historyFilterSchema.extend({
+  /** A fixed time, so that a clean-up removes no more than its dry run showed. */
+  finished_before: moment,
+});
 export type CleanupSelection = z.infer<typeof cleanupSelectionSchema>;
 
 const amount = { executions: z.number(), bytes: z.number() };

@@ -28,7 +28,7 @@ const keys = (rows: { key: string }[]) => rows.map((row) => row.key);
 describe('a summary', () => {
   it('counts the breadcrumbs that fold into it', () => {
     expect(summarize(entriesOf([{}, { yielded: true, ...failure }]).flat())).toBe(
-      'ran 2 commands, 1 command finished, 1 failed',
+      'ran 2 commands, 1 finished in the background, 1 failed',
     );
   });
 

@@ -68,7 +68,7 @@ function executionsOf(rows: readonly EventRow[]): Execution[] {
   return rows.filter((row) => 'execution' in row).map((row) => row.execution);
 }
 
-/** Such as `ran 2 commands, 1 command finished, 1 failed`. */
+/** Such as `ran 2 commands, 1 finished in the background, 1 failed`. */
 export function summarize(rows: readonly EventRow[]): string {
   const count = (matches: (row: EventRow) => boolean): number => rows.filter(matches).length;
   const tones = executionsOf(rows).map((execution) => statusOf(execution).tone);
@@ -82,7 +82,7 @@ export function summarize(rows: readonly EventRow[]): string {
   return [
     ...summarizeClientTools(rows),
     ran > 0 && `ran ${formatCount(ran, 'command')}`,
-    finished > 0 && `${formatCount(finished, 'command')} finished`,
+    finished > 0 && `${finished} finished in the background`,
     failed > 0 && `${failed} failed`,
     denied > 0 && `${denied} denied`,
     cancelled > 0 && `${cancelled} cancelled`,

@@ -22,13 +22,14 @@ function describeChange({ kind, path, note, diff }: FileChange): string[] {
 }
 
 function describeRehearsal(rehearsal: Rehearsal): string {
-  const { changes, hosts, output, omitted_bytes, limits, wall_ms } = rehearsal;
+  const { git = [], hosts, output, omitted_bytes, limits, wall_ms } = rehearsal;
   const omission = omitted_bytes > 0 ? `, less its first ${formatBytes(omitted_bytes)}` : '';
   return [
     `Rehearsed in ${formatDuration(wall_ms)}: ${describeRehearsalEnding(rehearsal)}. Nothing real changed.`,
     ...limits.map(printable),
     `Files: ${describeChangeCounts(rehearsal)}`,
-    ...changes.flatMap(describeChange),
+    ...git.map(printable),
+    ...changesWorthListing(rehearsal).flatMap(describeChange),
     `Hosts tried: ${printable(hosts.join(', ')) || 'none'}`,
     ...(output === '' ? ['Output: none'] : [`Output${omission}:`, ...quoted(output)]),
     REHEARSAL_CAVEAT,

@@ -6,6 +6,7 @@ export function historyHandlers({ history }: OperatorFace): Handlers<typeof hist
   return {
     'history.list': (request) => history.list(request),
     'history.audit': (request) => history.audit(request),
+    'history.count': (filter, signal) => history.count(filter, signal),
     'history.activity': (period) => history.activity(period),
     'history.sessions': () => history.sessions(),
   };

@@ -1,14 +1,19 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { HistoryFilter } from '@shared/api/history';
+import { MAX_COUNTED } from '@shared/api/history';
 import type { OutputOf, ParsedInputOf } from '@shared/api/operator-api';
 import { auditRecord } from '@shared/audit/record';
 import { executionIdOf } from '@shared/transcript/project';
 import { ArchiveStore } from '../base/history/archive-store';
-import { listExecutions } from '../base/history/execution-queries';
+import { listExecutions, scanHistory } from '../base/history/execution-queries';
 import { recentActivity } from '../base/history/recent-activity';
 import { SessionStore } from '../base/history/session-store';
 import type { Supervisor } from '../supervisor';
 
 /** As many as a list can offer. */
 const MAX_LISTED_SESSIONS = 2000;
+/** A few milliseconds of reading, between which commands get their turn. */
+const COUNT_PAGE = 250;
 
 /** What the operator can read of the past. */
 export class HistoryQueries {
@@ -45,6 +50,16 @@ export class HistoryQueries {
     return this.archive.periods(since, until);
   }
 
+  async count(filter: HistoryFilter, signal: AbortSignal): Promise<number> {
+    let count = 0;
+    for (const rows of scanHistory(this.supervisor.services.database, filter, COUNT_PAGE, 'all')) {
+      count += rows.length;
+      if (count >= MAX_COUNTED) return MAX_COUNTED;
+      await nextTurn(undefined, { signal });
+    }
+    return count;
+  }
+
   recentActivity(): OutputOf<'sessions.activity'> {
     const { database, clock } = this.supervisor.services;
     return recentActivity(database, clock.now());
@@ -53,7 +68,12 @@ export class HistoryQueries {
   sessions(): OutputOf<'history.sessions'> {
     const open = this.sessionStore.open().toReversed();
     const closed = this.sessionStore.recentlyClosed(MAX_LISTED_SESSIONS);
-    return [...open, ...closed].map(({ id, name, workspace }) => ({ id, name, workspace }));
+    return [...open, ...closed].map(({ id, name, title = name, workspace, task }) => ({
+      id,
+      name: title,
+      workspace,
+      task,
+    }));
   }
 
   transcript(page: ParsedInputOf<'sessions.transcript'>): OutputOf<'sessions.transcript'> {

@@ -3,7 +3,7 @@ import type { OutputOf, ParsedInputOf } from '@shared/api/operator-api';
 import { WatchdeckError } from '@shared/errors';
 import { ROOT_OWNER, type Session } from '@shared/session';
 import { configPath } from '../base/config/config-path';
-import { generalSettings } from '../base/config/general-settings';
+import { generalSettings, writeSetting } from '../base/config/general-settings';
 import { freeBytes } from '../base/runtime/disk-space';
 import { CacheCleaner } from '../engine/sandbox/caches/cache-cleaner';
 import { appliedSettings } from '../features/jobs/applied-settings';
@@ -134,7 +134,15 @@ export class OperatorFace {
 
   generalSettings(): OutputOf<'settings.general'> {
     const { places, config } = this.supervisor.services;
-    return { config_path: configPath(places), settings: generalSettings(config) };
+    return {
+      config_path: configPath(places),
+      settings: generalSettings(config),
+      problem: config.problem,
+    };
+  }
+
+  changeSetting({ key, value }: ParsedInputOf<'settings.set'>): void {
+    writeSetting(configPath(this.supervisor.services.places), key, value);
   }
 
   shellSettings(): OutputOf<'settings.shell'> {

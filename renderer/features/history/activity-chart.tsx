@@ -28,7 +28,7 @@ function describe({ executions, failures }: Period): string {
 export function ActivityChart({ host, version }: { host: string; version: number }): ReactElement {
   const time = useHistoryView((view) => view.time);
   const now = Date.now();
-  const day = dayRange(time?.until === undefined ? now : time.since, now);
+  const day = dayRange(time?.until === undefined ? now : (time.since ?? time.until - 1), now);
   const { since, until } = day;
   const periods = useQuery(host, 'history.activity', { since, until }, { version }).data ?? [];
   const hours = Array.from({ length: Math.ceil((until - since) / HOUR_MS) }, (_, index) =>

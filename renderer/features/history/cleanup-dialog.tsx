@@ -1,8 +1,10 @@
+import type { HistoryFilter } from '@shared/api/history';
 import type { CleanupReport } from '@shared/api/storage';
 import { describeCleanup } from '@shared/display/cleanup';
 import { DAY_MS, formatBytes, formatCount } from '@shared/display/quantities';
 import { type ReactElement, useState } from 'react';
 import { attempt, call } from '../../stores/api';
+import { onHost } from '../../stores/hosts';
 import { useQuery } from '../../stores/query';
 import { showToast } from '../../stores/toasts';
 import { AgentText } from '../../ui/agent-text';
@@ -43,12 +45,18 @@ function DryRun({ plan }: { plan: CleanupReport }): ReactElement {
   );
 }
 
-/** Removes exactly what its dry run shows. */
-export function CleanupDialog({ host, onClose }: { host: string; onClose(): void }): ReactElement {
+interface CleanupDialogProps {
+  host: string;
+  filter: HistoryFilter;
+  onClose(): void;
+}
+
+/** Removes exactly what its dry run shows, which is within the screen's filters. */
+export function CleanupDialog({ host, filter, onClose }: CleanupDialogProps): ReactElement {
   const [openedAt] = useState(Date.now);
   const [days, setDays] = useState(DEFAULT_AGE_DAYS);
   const [isRemoving, setRemoving] = useState(false);
-  const selection = { finished_before: openedAt - days * DAY_MS };
+  const selection = { ...filter, finished_before: openedAt - days * DAY_MS };
   const usage = useQuery(host, 'storage.usage', {}).data;
   const { data: plan, error } = useQuery(host, 'storage.cleanup', { ...selection, dry_run: true });
 
@@ -75,7 +83,7 @@ export function CleanupDialog({ host, onClose }: { host: string; onClose(): void
     ? `Output is also removed by itself after ${formatCount(usage.retention_days, 'day')}.`
     : 'Nothing is removed by itself, unless you set retention_days in config.yml.';
   return (
-    <Dialog title="Clean up output" footer={footer} onClose={onClose}>
+    <Dialog title={`Clean up output${onHost(host)}`} footer={footer} onClose={onClose}>
       <div className="stack">
         {usage && (
           <p>
@@ -83,6 +91,9 @@ export function CleanupDialog({ host, onClose }: { host: string; onClose(): void
             {formatBytes(usage.quota_bytes)}, and the database {formatBytes(usage.database_bytes)}.
             The disk has {formatBytes(usage.free_bytes)} free.
           </p>
+        )}
+        {Object.values(filter).some(Boolean) && (
+          <p>Only what matches the filters of History is removed.</p>
         )}
         <Field label="Remove the output of executions that finished" hint={retention}>
           <Select

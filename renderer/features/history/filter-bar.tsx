@@ -1,12 +1,13 @@
 import type { OutputOf } from '@shared/api/operator-api';
 import { revealHiddenCharacters } from '@shared/display/hidden-characters';
-import type { ReactElement } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import { useShortPath } from '../../stores/hosts';
 import { Button } from '../../ui/button';
 import { Select } from '../../ui/fields';
+import { DateRange } from './date-range';
 import styles from './history.module.css';
 import { type Choices, choose, chooseTime, clearFilters, useHistoryView } from './history-view';
-import { offeredRanges } from './time-ranges';
+import { CHOSEN_DATES, offeredRanges } from './time-ranges';
 
 export type KnownSessions = OutputOf<'history.sessions'>;
 
@@ -51,12 +52,32 @@ function Filter({ name, value, options, onChange }: FilterProps): ReactElement {
   );
 }
 
+/** No session's id has a space. */
+const TASK_PREFIX = 'task ';
+
+/** All the runs of a task are one entry, as there may be one for every minute. */
+function sessionOptions(sessions: KnownSessions): FilterProps['options'] {
+  const entries = sessions.map(({ id, name, task }): [string, string] =>
+    task === undefined ? [id, `${name} (${id})`] : [TASK_PREFIX + task, `Task ${task}`],
+  );
+  return [...new Map(entries)];
+}
+
+function sessionChoice(option: string | undefined): Choices {
+  return option?.startsWith(TASK_PREFIX)
+    ? { task: option.slice(TASK_PREFIX.length), session_id: undefined }
+    : { task: undefined, session_id: option };
+}
+
 export function FilterBar({
   host,
   sessions,
+  children,
 }: {
   host: string;
   sessions: KnownSessions;
+  /** Goes at the end of the bar. */
+  children: ReactNode;
 }): ReactElement {
   const { choices, time } = useHistoryView();
   const chosen = choices[host] ?? {};
@@ -76,13 +97,15 @@ export function FilterBar({
         name="Workspace"
         value={chosen.workspace}
         options={workspaces.map((path) => [path, shorten(path)])}
-        onChange={(workspace) => choose(host, { workspace, session_id: undefined })}
+        onChange={(workspace) =>
+          choose(host, { workspace, session_id: undefined, task: undefined })
+        }
       />
       <Filter
         name="Session"
-        value={chosen.session_id}
-        options={nearby.map(({ id, name }) => [id, `${name} (${id})`])}
-        onChange={(session_id) => choose(host, { session_id })}
+        value={chosen.task ? TASK_PREFIX + chosen.task : chosen.session_id}
+        options={sessionOptions(nearby)}
+        onChange={(option) => choose(host, sessionChoice(option))}
       />
       <Filter
         name="Outcome"
@@ -106,11 +129,13 @@ export function FilterBar({
           chooseTime(offeredRanges(Date.now()).find((range) => range.label === label))
         }
       />
+      {time?.label === CHOSEN_DATES && <DateRange range={time} />}
       {(time !== undefined || Object.values(chosen).some(Boolean)) && (
         <Button variant="link" onClick={clearFilters}>
           Clear filters
         </Button>
       )}
+      {children}
     </div>
   );
 }

@@ -1,13 +1,13 @@
 import type { HistoryFilter } from '@shared/api/history';
 import { formatBytes, formatCount } from '@shared/display/quantities';
-import { Download, Trash2 } from 'lucide-react';
+import { Download, Trash2, Unplug } from 'lucide-react';
 import { type ReactElement, useMemo, useState } from 'react';
 import { attempt, desktop } from '../../stores/api';
-import { useHosts } from '../../stores/hosts';
+import { useHosts, useIsConnected } from '../../stores/hosts';
 import { useQuery } from '../../stores/query';
 import { showToast } from '../../stores/toasts';
 import { Button } from '../../ui/button';
-import { Screen } from '../../ui/screen';
+import { EmptyState, Screen } from '../../ui/screen';
 import { HostPicker, useChosenHost } from '../hosts/host-picker';
 import { ActivityChart } from './activity-chart';
 import { CleanupDialog } from './cleanup-dialog';
@@ -15,6 +15,7 @@ import { ExecutionList } from './execution-list';
 import { FilterBar } from './filter-bar';
 import styles from './history.module.css';
 import { useHistoryView } from './history-view';
+import { MatchCount } from './match-count';
 import { OutputHits } from './output-hits';
 import { SearchBox } from './search-box';
 import { useHistoryVersion } from './use-history-version';
@@ -31,6 +32,7 @@ export function HistoryScreen(): ReactElement {
   const host = useChosenHost();
   const { choices, time, target, text, submitted } = useHistoryView();
   const [isCleaning, setCleaning] = useState(false);
+  const connected = useIsConnected(host);
   const version = useHistoryVersion(host);
   const usage = useQuery(host, 'storage.usage', {}, { version }).data;
   const sessionCount = useHosts(({ states }) => states.get(host)?.sessions.size);
@@ -55,19 +57,33 @@ export function HistoryScreen(): ReactElement {
     usage &&
     `${formatBytes(usage.output_bytes)} of output kept, of ${formatBytes(usage.quota_bytes)}`;
 
+  if (!connected) {
+    return (
+      <Screen title="History" actions={<HostPicker />}>
+        <EmptyState icon={Unplug} title="Its history cannot be read now">
+          It stays on that host, and shows here as soon as the link is back.
+        </EmptyState>
+      </Screen>
+    );
+  }
+
   return (
     <Screen title="History" subtitle={subtitle} actions={actions} bare>
       <div className={styles.controls}>
         <ActivityChart host={host} version={version} />
         <SearchBox />
-        <FilterBar host={host} sessions={sessions ?? []} />
+        <FilterBar host={host} sessions={sessions ?? []}>
+          {!submitted && <MatchCount host={host} filter={filter} />}
+        </FilterBar>
       </div>
       {submitted ? (
         <OutputHits {...results} request={submitted} />
       ) : (
         <ExecutionList key={host} {...results} version={version} />
       )}
-      {isCleaning && <CleanupDialog host={host} onClose={() => setCleaning(false)} />}
+      {isCleaning && (
+        <CleanupDialog host={host} filter={filter} onClose={() => setCleaning(false)} />
+      )}
     </Screen>
   );
 }

@@ -1,7 +1,9 @@
+import { LOCAL_HOST } from '@shared/api/desktop-bridge';
 import type { HistoryFilter } from '@shared/api/history';
 import type { TypedPattern } from '@shared/api/output';
 import { create } from 'zustand';
 import { useNavigation } from '../../stores/navigation';
+import { chooseHost } from '../hosts/host-picker';
 import type { TimeRange } from './time-ranges';
 
 export type Choices = Omit<HistoryFilter, 'since' | 'until' | 'search'>;
@@ -50,9 +52,10 @@ export function searchOutput(text: string, isRegex = useHistoryView.getState().i
   useHistoryView.setState({ target: 'output', text, isRegex, submitted });
 }
 
-useNavigation.subscribe(({ historySearch }, before) => {
+useNavigation.subscribe(({ historySearch, selection }, before) => {
   if (historySearch === undefined || historySearch === before.historySearch) return;
-  // The palette asks about everything, whatever was filtered last.
+  // The palette asks about everything on the selected session's host, whatever was filtered last.
+  chooseHost(selection?.host ?? LOCAL_HOST);
   clearFilters();
   searchOutput(historySearch.text);
 });

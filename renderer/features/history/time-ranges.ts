@@ -2,9 +2,12 @@ import { DAY_MS, formatClock, HOUR_MS } from '@shared/display/quantities';
 
 export interface TimeRange {
   label: string;
-  since: number;
+  since?: number;
   until?: number;
 }
+
+/** The label of the range whose days the operator picks. */
+export const CHOSEN_DATES = 'Between dates…';
 
 const NAMED_DAYS = 7;
 const dayName = new Intl.DateTimeFormat('en-US', {
@@ -38,5 +41,6 @@ export function offeredRanges(now: number): TimeRange[] {
     ...Array.from({ length: NAMED_DAYS }, (_, ago) => dayRange(startOfDay(now, -ago), now)),
     { label: 'Last 7 days', since: now - 7 * DAY_MS },
     { label: 'Last 30 days', since: now - 30 * DAY_MS },
+    { label: CHOSEN_DATES, since: startOfDay(now, -NAMED_DAYS) },
   ];
 }

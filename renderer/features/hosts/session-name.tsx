@@ -1,6 +1,5 @@
-import { LOCAL_HOST } from '@shared/api/desktop-bridge';
 import type { ReactElement } from 'react';
-import { useSessionName } from '../../stores/hosts';
+import { onHost, useSessionName } from '../../stores/hosts';
 import type { SessionRef } from '../../stores/navigation';
 import { AgentText } from '../../ui/agent-text';
 
@@ -10,7 +9,7 @@ export function SessionName({ host, sessionId }: SessionRef): ReactElement {
   return (
     <>
       <AgentText text={name} />
-      {host !== LOCAL_HOST && ` on ${host}`}
+      {onHost(host)}
     </>
   );
 }

@@ -117,7 +117,7 @@ function Expanded({ host, entry, slot }: EntryProps & { slot: SlotControls }): R
   );
   if (isCard(entry)) return <OpenCard host={host} card={entry} slot={slot} heading={heading} />;
   return (
-    <>
+    <div className={styles.fitted}>
       {heading(entry)}
       {entry.kind === 'question' ? (
         <QuestionForm host={host} item={entry} slot={slot} />
@@ -127,6 +127,6 @@ function Expanded({ host, entry, slot }: EntryProps & { slot: SlotControls }): R
           <ItemActions host={host} item={entry} slot={slot} />
         </>
       )}
-    </>
+    </div>
   );
 }

@@ -3,7 +3,7 @@ import { describeItem } from '@shared/display/item-kinds';
 import type { InboxItem } from '@shared/inbox';
 import type { ReactElement } from 'react';
 import { call } from '../../stores/api';
-import { openTerminal } from '../../stores/navigation';
+import { openTerminal } from '../../stores/terminals';
 import { Button } from '../../ui/button';
 import { useDraft } from './drafts';
 import styles from './inbox.module.css';

@@ -72,52 +72,54 @@ export function OpenCard(props: OpenCardProps): ReactElement {
 
   return (
     <>
-      {heading(withTrees(card, trees))}
-      <div className={styles.body}>
-        <CodeBlock label="Command" text={command} className={styles.command} />
-        {(lines > LONG_COMMAND.lines || command.length > LONG_COMMAND.characters) && (
-          <p className={styles.aside}>
-            {formatCount(lines, 'line')}, {formatCount(command.length, 'character')} in all
-          </p>
-        )}
-        {hasHiddenCharacters(command) && (
-          <Callout tone="danger">It holds hidden characters, shown in boxes.</Callout>
-        )}
-        {reason && (
-          <p className={styles.reason}>
-            <span className="muted">Why it asks:</span> <HostText host={host} text={reason} />
-          </p>
-        )}
-        {!isWordy && <Justification text={justification} />}
-        <CardReach
+      <div className={styles.fitted}>
+        {heading(withTrees(card, trees))}
+        <div className={styles.body}>
+          <CodeBlock label="Command" text={command} className={styles.command} />
+          {(lines > LONG_COMMAND.lines || command.length > LONG_COMMAND.characters) && (
+            <p className={styles.aside}>
+              {formatCount(lines, 'line')}, {formatCount(command.length, 'character')} in all
+            </p>
+          )}
+          {hasHiddenCharacters(command) && (
+            <Callout tone="danger">It holds hidden characters, shown in boxes.</Callout>
+          )}
+          {reason && (
+            <p className={styles.reason}>
+              <span className="muted">Why it asks:</span> <HostText host={host} text={reason} />
+            </p>
+          )}
+          {!isWordy && <Justification text={justification} />}
+          <CardReach
+            host={host}
+            card={card}
+            trees={trees}
+            onChooseTrees={(chosen) => change({ trees: chosen })}
+          >
+            <RememberRule
+              host={host}
+              remember={card.remember}
+              summary={describeRemembered(card, widened)}
+              edited={editedRules}
+              onEdit={(rules) => change({ rules })}
+            />
+          </CardReach>
+          {'diff' in card && card.diff && <Diff label="Diff" diff={card.diff} />}
+          <CardNotes host={host} card={card} trees={trees} />
+          {isWordy && <Justification text={justification} />}
+        </div>
+        <CardActions
           host={host}
           card={card}
-          trees={trees}
-          onChooseTrees={(chosen) => change({ trees: chosen })}
+          slot={slot}
+          onAllow={allow}
+          onDeny={(note) => sendAnswer(slot, 'Denied', call(host, 'approvals.deny', { id, note }))}
         >
-          <RememberRule
-            host={host}
-            remember={card.remember}
-            summary={describeRemembered(card, widened)}
-            edited={editedRules}
-            onEdit={(rules) => change({ rules })}
-          />
-        </CardReach>
-        {'diff' in card && card.diff && <Diff label="Diff" diff={card.diff} />}
-        <CardNotes host={host} card={card} trees={trees} />
-        {isWordy && <Justification text={justification} />}
+          {!describeCard(card).noRehearsal && (
+            <RehearseButton host={host} cardId={id} state={rehearsal} />
+          )}
+        </CardActions>
       </div>
-      <CardActions
-        host={host}
-        card={card}
-        slot={slot}
-        onAllow={allow}
-        onDeny={(note) => sendAnswer(slot, 'Denied', call(host, 'approvals.deny', { id, note }))}
-      >
-        {!describeCard(card).noRehearsal && (
-          <RehearseButton host={host} cardId={id} state={rehearsal} />
-        )}
-      </CardActions>
       <CardRehearsal host={host} state={rehearsal} />
     </>
   );

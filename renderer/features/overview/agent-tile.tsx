@@ -9,6 +9,7 @@ import { selectSession } from '../../stores/navigation';
 import { Age } from '../../ui/age';
 import { AgentText, CommandLine } from '../../ui/agent-text';
 import { Badge } from '../../ui/badge';
+import { LastLine } from '../processes/last-line';
 import {
   originOf,
   PresenceMark,
@@ -55,7 +56,7 @@ export const AgentTile = memo(function AgentTile({ host, session }: AgentTilePro
         <span className="muted truncate">
           <AgentText text={place.filter(Boolean).join(' · ')} />
         </span>
-        <Now status={status} />
+        <Now host={host} status={status} />
         <span className={styles.foot}>
           <Changes changes={session.changes} />
           <ActivityBars host={host} sessionId={session.id} />
@@ -66,7 +67,7 @@ export const AgentTile = memo(function AgentTile({ host, session }: AgentTilePro
 });
 
 /** What the agent is doing or asking at this moment. */
-function Now({ status }: { status: SessionStatus }): ReactElement {
+function Now({ host, status }: { host: string; status: SessionStatus }): ReactElement {
   const { subject, subjectIsCode, since, executionId } = status;
   if (executionId !== undefined && since !== undefined) {
     return (
@@ -77,6 +78,9 @@ function Now({ status }: { status: SessionStatus }): ReactElement {
             <Age since={since} />
           </span>
         </span>
+        <code className={styles.lastLine}>
+          <LastLine key={executionId} host={host} executionId={executionId} />
+        </code>
       </span>
     );
   }

@@ -2,6 +2,8 @@ import { messageOf } from '@shared/errors';
 import { MAX_PATTERN_CHARS, type RuleAction, ruleActionSchema } from '@shared/rule';
 import { type ReactElement, useState } from 'react';
 import { call } from '../../stores/api';
+import { onHost } from '../../stores/hosts';
+import { Button } from '../../ui/button';
 import { Callout } from '../../ui/callout';
 import { FormDialog } from '../../ui/dialog';
 import { Field, Select, TextInput } from '../../ui/fields';
@@ -14,6 +16,9 @@ export function AddRuleDialog({ host, onClose }: { host: string; onClose(): void
   const [place, setPlace] = useState<Place>({});
   const [problem, setProblem] = useState<string>();
 
+  const words = pattern.trim();
+  const isTooNarrow = action !== 'allow' && words !== '' && !words.endsWith('*');
+
   async function add(): Promise<boolean> {
     try {
       await call(host, 'rules.add', { action, pattern, ...place });
@@ -25,7 +30,12 @@ export function AddRuleDialog({ host, onClose }: { host: string; onClose(): void
   }
 
   return (
-    <FormDialog title="Add a rule" submitLabel="Add rule" onSubmit={add} onClose={onClose}>
+    <FormDialog
+      title={`Add a rule${onHost(host)}`}
+      submitLabel="Add rule"
+      onSubmit={add}
+      onClose={onClose}
+    >
       <Field
         label="Pattern"
         hint="The words of one command. A last * stands for any further words."
@@ -42,6 +52,18 @@ export function AddRuleDialog({ host, onClose }: { host: string; onClose(): void
           }}
         />
       </Field>
+      {isTooNarrow && (
+        <Callout
+          tone="warning"
+          action={
+            <Button variant="link" onClick={() => setPattern(`${words} *`)}>
+              Add the *
+            </Button>
+          }
+        >
+          This matches only <code>{words}</code> with nothing after it.
+        </Callout>
+      )}
       <Field label="Action" hint={EFFECTS[action]}>
         <Select
           value={action}

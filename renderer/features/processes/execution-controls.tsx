@@ -3,7 +3,7 @@ import { Hand, type LucideIcon, SquareTerminal } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { interruptExecution, stopExecution } from '../../stores/controls';
 import { useIsConnected } from '../../stores/hosts';
-import { openTerminal } from '../../stores/navigation';
+import { openTerminal } from '../../stores/terminals';
 import { Button, IconButton } from '../../ui/button';
 import { oncePerPress } from '../../ui/once-per-press';
 

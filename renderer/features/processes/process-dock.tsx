@@ -7,6 +7,8 @@ import { Chevron } from '../../ui/disclosure';
 import { SessionPorts } from '../network/port-lists';
 import { ProcessTable } from './process-table';
 import styles from './processes.module.css';
+import { UnseenButton } from './unseen-button';
+import { useHeldProcesses } from './use-held-processes';
 
 const HIDDEN_KEY = 'dock-hidden';
 
@@ -24,6 +26,7 @@ export function ProcessDock({ host, sessionId }: SessionRef): ReactElement {
       item.state !== 'awaiting_approval' &&
       (item.yielded || item.tty),
   );
+  const held = useHeldProcesses(processes);
   return (
     <section className={styles.dock} aria-label="Background work" data-region tabIndex={-1}>
       <div className={styles.dockBar}>
@@ -39,16 +42,18 @@ export function ProcessDock({ host, sessionId }: SessionRef): ReactElement {
             {processes.length === 0 ? 'nothing' : processes.length} in the background
           </span>
         </button>
+        <UnseenButton {...held} />
         <Button variant="link" onClick={() => showScreen('processes')}>
           All sessions
         </Button>
       </div>
-      {open && processes.length > 0 && (
-        <div className={styles.dockList}>
-          <ProcessTable label="Processes of this session" processes={processes} />
+      {/* Above the rows: the dock grows upward, so a port which opens moves none of them. */}
+      {open && <SessionPorts host={host} sessionId={sessionId} />}
+      {open && held.slots.length > 0 && (
+        <div className={styles.dockList} {...held.pointerProps}>
+          <ProcessTable label="Processes of this session" processes={held.slots} />
         </div>
       )}
-      {open && <SessionPorts host={host} sessionId={sessionId} />}
     </section>
   );
 }

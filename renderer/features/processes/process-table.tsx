@@ -1,19 +1,25 @@
 import { formatBytes, formatCount } from '@shared/display/quantities';
 import type { Execution } from '@shared/execution';
+import { runsDirect } from '@shared/session';
 import { boundaryOf, sandboxMark } from '@shared/transcript/marks';
 import { eventCountOf, expiryOf, statusOf } from '@shared/transcript/status';
-import { memo, type ReactElement, type ReactNode, useState } from 'react';
-import type { Hosted } from '../../stores/across-hosts';
+import { Fragment, memo, type ReactElement, type ReactNode, useState } from 'react';
+import { useSession } from '../../stores/hosts';
+import type { SessionRef } from '../../stores/navigation';
 import { useWithProgress } from '../../stores/progress';
 import { showResult } from '../../stores/show-result';
 import { Age } from '../../ui/age';
+import { AgentText } from '../../ui/agent-text';
+import { Badge } from '../../ui/badge';
 import { Button } from '../../ui/button';
 import { MarkBadges, StatusIcon } from '../../ui/execution-status';
 import { ExecutionTitle } from '../../ui/execution-title';
 import { type Column, Table } from '../../ui/table';
 import { SessionName } from '../hosts/session-name';
 import { ExecutionControls } from './execution-controls';
+import { LastLine } from './last-line';
 import styles from './processes.module.css';
+import type { ProcessSlot } from './use-held-processes';
 
 const PAGE_ROWS = 100;
 
@@ -27,28 +33,39 @@ const COLUMNS: readonly Column[] = [
   { name: 'Controls', width: 104, unlabelled: true },
 ];
 
-/** A list of every session has a whole screen, and longer names to show. */
-const ROOMY_WIDTHS: Record<string, number> = { Owner: 150, Boundary: 136 };
-const ROOMY_COLUMNS = COLUMNS.map((column) => ({
-  ...column,
-  width: ROOMY_WIDTHS[column.name] ?? column.width,
-}));
-
 interface ProcessTableProps {
   label: string;
-  processes: readonly Hosted<Execution>[];
-  /** Names each row's session and host, for a list of more than one session. */
-  showSession?: boolean;
+  processes: readonly ProcessSlot[];
+  /** Puts each session's rows under its name, each with its last line. */
+  bySession?: boolean;
 }
 
-export function ProcessTable({ label, processes, showSession }: ProcessTableProps): ReactElement {
+function sessionKeyOf({ host, item }: ProcessSlot): string {
+  return `${host} ${item.session_id}`;
+}
+
+/** Keeps the order within each session, and puts the sessions in the order of their first rows. */
+function groupedBySession(processes: readonly ProcessSlot[]): ProcessSlot[] {
+  const sessions = [...new Set(processes.map(sessionKeyOf))];
+  const rank = (slot: ProcessSlot): number => sessions.indexOf(sessionKeyOf(slot));
+  return processes.toSorted((one, other) => rank(one) - rank(other));
+}
+
+export function ProcessTable({ label, processes, bySession }: ProcessTableProps): ReactElement {
   const [limit, setLimit] = useState(PAGE_ROWS);
   const unlisted = processes.length - limit;
+  const listed = (bySession ? groupedBySession(processes) : processes).slice(0, limit);
+  const keys = listed.map(sessionKeyOf);
   return (
     <div className={styles.table}>
-      <Table label={label} columns={showSession ? ROOMY_COLUMNS : COLUMNS}>
-        {processes.slice(0, limit).map(({ key, host, item }) => (
-          <ProcessRow key={key} host={host} execution={item} showSession={showSession} />
+      <Table label={label} columns={COLUMNS}>
+        {listed.map(({ key, host, item, ended }, index) => (
+          <Fragment key={key}>
+            {bySession && keys[index] !== keys[index - 1] && (
+              <SessionRow host={host} sessionId={item.session_id} />
+            )}
+            <ProcessRow host={host} execution={item} ended={ended} withLastLine={bySession} />
+          </Fragment>
         ))}
       </Table>
       {unlisted > 0 && (
@@ -57,6 +74,24 @@ export function ProcessTable({ label, processes, showSession }: ProcessTableProp
         </Button>
       )}
     </div>
+  );
+}
+
+function SessionRow({ host, sessionId }: SessionRef): ReactElement {
+  const session = useSession(host, sessionId);
+  const details = [session?.client?.name, session?.branch].filter(Boolean).join(' · ');
+  return (
+    <tr className={styles.session}>
+      <th scope="rowgroup">
+        <div className="truncate">
+          <strong>
+            <SessionName host={host} sessionId={sessionId} />
+          </strong>{' '}
+          <AgentText text={details} />
+          {session && runsDirect(session) && <Badge tone="danger">no sandbox</Badge>}
+        </div>{' '}
+      </th>
+    </tr>
   );
 }
 
@@ -70,31 +105,25 @@ function Time({ execution }: { execution: Execution }): ReactNode {
 interface ProcessRowProps {
   host: string;
   execution: Execution;
-  showSession: boolean | undefined;
+  ended: boolean | undefined;
+  withLastLine: boolean | undefined;
 }
 
 const ProcessRow = memo(function ProcessRow(props: ProcessRowProps): ReactElement {
-  const { host, showSession } = props;
+  const { host, ended, withLastLine } = props;
   const execution = useWithProgress(host, props.execution);
-  const { execution_id, session_id, owner, kind, sandbox, started_at } = execution;
+  const { execution_id, owner, kind, sandbox, started_at } = execution;
   const started = started_at !== undefined;
   const weakness = sandboxMark(execution);
   return (
-    <tr>
+    <tr className={ended ? 'muted' : undefined}>
       <td>
         <span className={styles.cell}>
-          <StatusIcon tone={statusOf(execution).tone} />
+          {!ended && <StatusIcon tone={statusOf(execution).tone} />}
           <code className="truncate">{execution_id}</code>
         </span>
       </td>
-      <td title={owner}>
-        {showSession && (
-          <div className="truncate">
-            <SessionName host={host} sessionId={session_id} />
-          </div>
-        )}
-        <span className={showSession ? styles.secondary : undefined}>{owner}</span>
-      </td>
+      <td title={owner}>{owner}</td>
       <td>
         <button
           type="button"
@@ -108,7 +137,13 @@ const ProcessRow = memo(function ProcessRow(props: ProcessRowProps): ReactElemen
               <MarkBadges marks={[weakness]} />
             </span>
           )}
+          {kind === 'monitor' && <span className={styles.count}>{eventCountOf(execution)}</span>}
         </button>
+        {withLastLine && (
+          <code className={styles.lastLine}>
+            <LastLine host={host} executionId={execution_id} />
+          </code>
+        )}
       </td>
       <td
         className={sandbox.enforcement === 'full' ? undefined : 'toned'}
@@ -121,12 +156,10 @@ const ProcessRow = memo(function ProcessRow(props: ProcessRowProps): ReactElemen
         {started &&
           (kind === 'monitor' ? eventCountOf(execution) : formatBytes(execution.output_bytes))}
       </td>
-      <td>
-        <Time execution={execution} />
-      </td>
+      <td>{ended ? 'ended' : <Time execution={execution} />}</td>
       <td>
         <span className={styles.controls}>
-          <ExecutionControls host={host} execution={execution} compact />
+          {!ended && <ExecutionControls host={host} execution={execution} compact />}
         </span>
       </td>
     </tr>

@@ -8,12 +8,16 @@ import { Button } from '../../ui/button';
 import { EmptyState, Screen } from '../../ui/screen';
 import { AllPorts } from '../network/port-lists';
 import { ProcessTable } from './process-table';
+import { UnseenButton } from './unseen-button';
+import { useHeldProcesses } from './use-held-processes';
 
 export function ProcessesScreen(): ReactElement {
   const processes = useAllLive();
+  const held = useHeldProcesses(processes);
   const paused = useIsAnyHostPaused();
   const actions = (
     <>
+      <UnseenButton {...held} />
       <Button icon={paused ? Play : Pause} onClick={() => void setPaused(!paused)}>
         {paused ? 'Resume all' : 'Pause all'}
       </Button>
@@ -29,14 +33,17 @@ export function ProcessesScreen(): ReactElement {
   );
   return (
     <Screen title="Processes" subtitle="Every session and owner" actions={actions}>
-      <AllPorts />
-      {processes.length > 0 ? (
-        <ProcessTable label="Processes" processes={processes} showSession />
+      {held.slots.length > 0 ? (
+        <div {...held.pointerProps}>
+          <ProcessTable label="Processes" processes={held.slots} bySession />
+        </div>
       ) : (
         <EmptyState icon={Activity} title="Nothing is running">
           Commands, monitors and jobs are listed here until they end.
         </EmptyState>
       )}
+      {/* Below the rows, so that a port which opens moves none of them. */}
+      <AllPorts />
     </Screen>
   );
 }

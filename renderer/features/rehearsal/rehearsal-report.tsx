@@ -1,5 +1,5 @@
 import { formatBytes } from '@shared/display/quantities';
-import { REHEARSAL_CAVEAT, type Rehearsal } from '@shared/rehearsal';
+import { changesWorthListing, REHEARSAL_CAVEAT, type Rehearsal } from '@shared/rehearsal';
 import type { ReactElement } from 'react';
 import { AgentText, CodeBlock } from '../../ui/agent-text';
 import { Fact, Facts } from '../../ui/facts';
@@ -23,7 +23,8 @@ export function RehearsalReport({
   rehearsal,
   openDiffs,
 }: RehearsalReportProps): ReactElement {
-  const { changes, hosts, output, omitted_bytes, limits } = rehearsal;
+  const { git, hosts, output, omitted_bytes, limits } = rehearsal;
+  const changes = changesWorthListing(rehearsal);
   const omission = omitted_bytes > 0 ? `without its first ${formatBytes(omitted_bytes)}` : '';
   return (
     <div className={styles.report}>
@@ -31,6 +32,11 @@ export function RehearsalReport({
       {limits.map((limit) => (
         <p key={limit} className={styles.limit}>
           <HostText host={host} text={limit} />
+        </p>
+      ))}
+      {git?.map((sentence, index) => (
+        <p key={index}>
+          <AgentText text={sentence} />
         </p>
       ))}
       {changes.length > 0 && (

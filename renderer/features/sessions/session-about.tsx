@@ -1,5 +1,6 @@
 import { formatMoment } from '@shared/display/quantities';
 import type { Session } from '@shared/session';
+import { describeTokens } from '@shared/transcript/turn-wording';
 import { Info } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useShortPath } from '../../stores/hosts';
@@ -44,6 +45,7 @@ export function SessionAbout({ host, session }: { host: string; session: Session
             ? 'Watchdeck wakes it when it is idle'
             : 'only when it calls Wait, or with its next tool result'}
         </Fact>
+        {session.tokens && <Fact name="Used">{describeTokens(session.tokens)}</Fact>}
         <Fact name="Withheld">
           {withheld.length === 0 ? (
             'no environment variables'

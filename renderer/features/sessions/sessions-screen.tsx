@@ -26,7 +26,6 @@ function NoSupervisor(): ReactElement | null {
 
 export function SessionsScreen(): ReactElement | null {
   const selection = useNavigation((store) => store.selection);
-  const terminalIsOpen = useNavigation((store) => store.terminal !== undefined);
   const loaded = useHosts(({ states }) => states.size > 0);
   const session = useHosts(
     ({ states }) => selection && states.get(selection.host)?.sessions.get(selection.sessionId),
@@ -50,7 +49,7 @@ export function SessionsScreen(): ReactElement | null {
       <div className={styles.transcript}>
         <Transcript selection={selection} />
       </div>
-      {!terminalIsOpen && <ProcessDock host={selection.host} sessionId={selection.sessionId} />}
+      <ProcessDock key={session.id} host={selection.host} sessionId={session.id} />
     </>
   );
 }

@@ -1,5 +1,5 @@
 import type { Setting } from '@shared/api/settings';
-import type { ReactElement } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import { type Column, Table } from '../../ui/table';
 import styles from './settings.module.css';
 
@@ -15,36 +15,48 @@ interface SettingsTableProps {
   title: string;
   about: string;
   settings: readonly (Setting & { comment?: string })[];
+  /** The way to change a setting, where there is one. */
+  control?(setting: Setting): ReactNode;
 }
 
-export function SettingsTable({ title, about, settings }: SettingsTableProps): ReactElement {
+export function SettingsTable({
+  title,
+  about,
+  settings,
+  control,
+}: SettingsTableProps): ReactElement {
   return (
     <section className={styles.section}>
       <h2>
         {title} <span className="muted">{about}</span>
       </h2>
       <Table label={title} columns={COLUMNS}>
-        {settings.map(({ key, current, default: usual, source, comment }) => (
-          <tr key={key}>
-            <td data-wrap>
-              <code>{key}</code>
-              {comment && <p className={styles.aside}>{comment}</p>}
-            </td>
-            <td data-wrap>
-              {current === null ? (
-                <span className="muted">none</span>
-              ) : (
-                <code>{String(current)}</code>
-              )}
-              {usual !== null && usual !== current && (
-                <p className={styles.aside}>Default: {String(usual)}</p>
-              )}
-            </td>
-            <td data-wrap className={UNCHOSEN_SOURCES.includes(source) ? 'muted' : undefined}>
-              {source}
-            </td>
-          </tr>
-        ))}
+        {settings.map((setting) => {
+          const { key, current, default: usual, source, comment, new_sessions_only } = setting;
+          return (
+            <tr key={key}>
+              <td data-wrap>
+                <code>{key}</code>
+                {comment && <p className={styles.aside}>{comment}</p>}
+                {new_sessions_only && <p className={styles.aside}>Reaches only new sessions</p>}
+              </td>
+              <td data-wrap>
+                {current === null ? (
+                  <span className="muted">none</span>
+                ) : (
+                  <code>{String(current)}</code>
+                )}
+                {usual !== null && usual !== current && (
+                  <p className={styles.aside}>Default: {String(usual)}</p>
+                )}
+              </td>
+              <td data-wrap className={UNCHOSEN_SOURCES.includes(source) ? 'muted' : undefined}>
+                {source}
+                <span className={styles.control}>{control?.(setting)}</span>
+              </td>
+            </tr>
+          );
+        })}
       </Table>
     </section>
   );

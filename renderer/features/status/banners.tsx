@@ -1,12 +1,15 @@
 import type { Host } from '@shared/api/desktop-bridge';
 import type { ReactElement } from 'react';
-import { attempt, call } from '../../stores/api';
+import { attempt, call, desktop } from '../../stores/api';
 import { hostLabel, useHostStatus, useHosts } from '../../stores/hosts';
+import type { ScreenId } from '../../stores/navigation';
 import { showScreen, useNavigation } from '../../stores/navigation';
 import { Button } from '../../ui/button';
 import { Callout } from '../../ui/callout';
-import { chooseHost } from '../hosts/host-picker';
+import { chooseHost, useChosenHost } from '../hosts/host-picker';
 import styles from './status.module.css';
+
+const SCREENS_OF_ALL_HOSTS: readonly ScreenId[] = ['overview', 'sessions', 'processes'];
 
 /** What keeps a whole host from working, above whichever screen is showing. */
 export function Banners(): ReactElement {
@@ -26,6 +29,8 @@ function HostBanners({ host }: { host: Host }): ReactElement | null {
   const viewing = useNavigation(
     ({ screen, selection }) => screen === 'sessions' && selection?.host === name,
   );
+  const isChosen = useChosenHost() === name;
+  const showsChosenHost = useNavigation(({ screen }) => !SCREENS_OF_ALL_HOSTS.includes(screen));
   const label = hostLabel(name);
 
   function showSetUp(): void {
@@ -34,9 +39,15 @@ function HostBanners({ host }: { host: Host }): ReactElement | null {
   }
 
   if (state !== 'connected') {
-    return viewing && state === 'stale' ? (
-      <Callout tone="warning" title={`${label} is out of reach`} role="status">
-        This is what it last said. Watchdeck is reconnecting, and will catch up.
+    const reconnect = (
+      <Button variant="link" onClick={() => void attempt(desktop('hosts.reconnect', { name }))}>
+        Reconnect
+      </Button>
+    );
+    const isInSight = viewing || (isChosen && showsChosenHost);
+    return isInSight && state === 'stale' ? (
+      <Callout tone="warning" title={`${label} is out of reach`} role="status" action={reconnect}>
+        What you see of it is stale. Watchdeck is reconnecting, and will catch up.
       </Callout>
     ) : null;
   }

@@ -1,6 +1,7 @@
 import { MAX_LISTED_RUNS, TASKS_TOPIC } from '@shared/api/tasks';
 import { formatDuration, formatMoment } from '@shared/display/quantities';
 import { explainRun, momentOfRun, TRIGGER_WORDS } from '@shared/display/tasks';
+import { describeGrants } from '@shared/rule';
 import type { Task, TaskRun } from '@shared/task';
 import { type ReactElement, useState } from 'react';
 import { useSessionName, useShortPath } from '../../stores/hosts';
@@ -10,6 +11,7 @@ import { AgentText } from '../../ui/agent-text';
 import { Button } from '../../ui/button';
 import { Fact, Facts } from '../../ui/facts';
 import { type Column, Table } from '../../ui/table';
+import { LastOutput } from './last-output';
 import { RunBadge } from './run-badge';
 import styles from './tasks.module.css';
 
@@ -91,6 +93,9 @@ function TaskFacts({ host, task }: TaskProps): ReactElement {
           <Fact name="Tier">
             {task.tier} <span className="muted">from {task.tier_source}</span>
           </Fact>
+          <Fact name="Grants">
+            {describeGrants({ network: task.network ?? false, paths: [] }).join(', ') || 'none'}
+          </Fact>
         </>
       ) : (
         <Fact name="Sent to">{recipient}</Fact>
@@ -111,10 +116,12 @@ function TaskFacts({ host, task }: TaskProps): ReactElement {
 }
 
 export function TaskDetails(props: TaskProps): ReactElement {
+  const execution = props.task.last_run?.execution;
   return (
     <section className={styles.details} aria-label={`About ${props.task.name}`}>
       <h2>{props.task.name}</h2>
       <TaskFacts {...props} />
+      {execution && <LastOutput host={props.host} execution={execution} />}
       <Runs {...props} />
     </section>
   );

@@ -4,7 +4,7 @@ import { messageOf } from '@shared/errors';
 import type { Task } from '@shared/task';
 import { type ChangeEvent, type ReactElement, useState } from 'react';
 import { call } from '../../stores/api';
-import { useShortPath } from '../../stores/hosts';
+import { onHost, useShortPath } from '../../stores/hosts';
 import { useQuery } from '../../stores/query';
 import { Callout } from '../../ui/callout';
 import { FormDialog } from '../../ui/dialog';
@@ -206,7 +206,7 @@ export function TaskDialog({ host, task, onSaved, onClose }: TaskDialogProps): R
   return (
     <FormDialog
       size="large"
-      title={task ? `Edit ${task.name}` : 'Add a task'}
+      title={(task ? `Edit ${task.name}` : 'Add a task') + onHost(host)}
       submitLabel={task ? 'Save' : 'Add task'}
       onSubmit={save}
       onClose={onClose}

@@ -3,7 +3,7 @@ import type { Task } from '@shared/task';
 import { CalendarClock, Plus } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { attempt, call } from '../../stores/api';
-import { useShortPath } from '../../stores/hosts';
+import { onHost, useShortPath } from '../../stores/hosts';
 import { useQuery } from '../../stores/query';
 import { Button } from '../../ui/button';
 import { Callout } from '../../ui/callout';
@@ -88,7 +88,7 @@ function HostTasks({ host }: { host: string }): ReactElement {
       {dialog?.type === 'remove' && (
         <FormDialog
           danger
-          title={`Remove ${dialog.task.name}?`}
+          title={`Remove ${dialog.task.name}${onHost(host)}?`}
           submitLabel="Remove"
           onSubmit={() =>
             attempt(call(host, 'tasks.remove', { name: dialog.task.name }), 'Removed')

@@ -1,3 +1,5 @@
+import { closeShownTerminal, useTerminals } from '../../stores/terminals';
+import { TerminalTabs } from './terminal-tabs';
 import '@xterm/xterm/css/xterm.css';
 import { messageOf } from '@shared/errors';
 import { statusOf } from '@shared/transcript/status';
@@ -5,7 +7,7 @@ import { Maximize2, Minimize2, X } from 'lucide-react';
 import { type ReactElement, useEffect, useRef, useState } from 'react';
 import { stopExecution } from '../../stores/controls';
 import { useHosts, useIsConnected } from '../../stores/hosts';
-import { closeTerminal, type ExecutionRef, useNavigation } from '../../stores/navigation';
+import type { ExecutionRef } from '../../stores/navigation';
 import { useQuery } from '../../stores/query';
 import { CommandLine } from '../../ui/agent-text';
 import { Button, IconButton } from '../../ui/button';
@@ -17,11 +19,15 @@ import styles from './terminal.module.css';
 import { useDraggedHeight } from './use-dragged-height';
 
 export function TerminalPanel(): ReactElement | null {
-  const target = useNavigation((store) => store.terminal);
-  return target ? <OpenTerminal key={`${target.host} ${target.executionId}`} {...target} /> : null;
+  const { shown, requests } = useTerminals();
+  return shown ? <OpenTerminal {...shown} request={requests} /> : null;
 }
 
-function OpenTerminal({ host, executionId }: ExecutionRef): ReactElement {
+function OpenTerminal({
+  host,
+  executionId,
+  request,
+}: ExecutionRef & { request: number }): ReactElement {
   const element = useRef<HTMLDivElement>(null);
   const [problem, setProblem] = useState<unknown>();
   const { height, isLargest, toggleLargest, handle } = useDraggedHeight();
@@ -34,6 +40,7 @@ function OpenTerminal({ host, executionId }: ExecutionRef): ReactElement {
     { version: state },
   ).data?.execution;
 
+  // A new request attaches anew, which takes the focus.
   useEffect(() => {
     const closing = new AbortController();
     if (element.current) {
@@ -41,12 +48,12 @@ function OpenTerminal({ host, executionId }: ExecutionRef): ReactElement {
       attachTerminal(element.current, { target, signal: closing.signal, onProblem: setProblem });
     }
     return () => closing.abort();
-  }, [host, executionId]);
+  }, [host, executionId, request]);
 
   function close(): void {
     // The button is about to go, and the keyboard would be left nowhere.
     element.current?.closest('main')?.focus();
-    closeTerminal();
+    closeShownTerminal();
   }
 
   return (
@@ -58,6 +65,7 @@ function OpenTerminal({ host, executionId }: ExecutionRef): ReactElement {
       tabIndex={-1}
     >
       <hr className={styles.handle} aria-label="Terminal height" {...handle} />
+      <TerminalTabs />
       <div className={styles.bar}>
         {execution && (
           <>

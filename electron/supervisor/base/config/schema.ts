@@ -49,6 +49,8 @@ export interface ConfigSource {
   readonly current: Config;
   /** False while the file has been invalid since start-up. Nothing then runs without a card. */
   readonly trusted: boolean;
+  /** Why the file cannot be used as it is now. */
+  readonly problem?: string;
   readonly changed: Emitter;
   /** Whether the file gives a value to this key, such as `['limits', 'processes']`. */
   sets(key: string[]): boolean;

@@ -13,6 +13,8 @@ export interface HistoryRow {
   position: number;
   execution: Execution;
   workspace: string;
+  /** The task whose run its session is. */
+  task?: string;
   /** The size of its spool on the disk, once it has been archived. */
   storedBytes: number | undefined;
 }
@@ -46,17 +48,23 @@ export const HISTORY_SQL = {
     ORDER BY rowid DESC LIMIT :count`,
   span: `SELECT min(first_position) AS first, max(last_position) AS last FROM all_periods
     WHERE start > :since - ${ACTIVITY_PERIOD_MS} AND start < :until`,
-  row: `SELECT command, executions.facts, stored_bytes, workspace
+  row: `SELECT command, executions.facts, stored_bytes, workspace, sessions.facts ->> 'task' AS task
     FROM executions JOIN sessions ON sessions.id = session_id WHERE position = ?`,
 };
 
 export function historyRow(database: Database, position: number): HistoryRow {
-  type Row = ExecutionRow & { stored_bytes: number | null; workspace: string };
+  type Row = ExecutionRow & { stored_bytes: number | null; workspace: string; task: string | null };
   const row = database.get<Row>(HISTORY_SQL.row, position);
   if (row === undefined) throw new Error(`History has no execution at position ${position}.`);
   const { workspace, stored_bytes } = row;
   const storedBytes = stored_bytes ?? undefined;
-  return { position, execution: toExecution(row), workspace, storedBytes };
+  return {
+    position,
+    execution: toExecution(row),
+    workspace,
+    task: row.task ?? undefined,
+    storedBytes,
+  };
 }
 
 /** The positions that the filter's times can have. It holds even where the clock was set back. */
@@ -106,7 +114,9 @@ export function listExecutions(
       examined.chars += row.execution.command.length;
       if (examined.rows > 0 && examined.chars > MAX_EXAMINED_CHARS) return rest;
       const isInScope = scope === 'all' || hasOutput(row.execution);
-      if (isInScope && matchesFilter(row.execution, row.workspace, filter)) rows.push(row);
+      const isOfTask = filter.task === undefined || filter.task === row.task;
+      if (isInScope && isOfTask && matchesFilter(row.execution, row.workspace, filter))
+        rows.push(row);
       examined.rows += 1;
       query.before = position;
     }

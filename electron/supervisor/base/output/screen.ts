@@ -85,6 +85,15 @@ export class Screen {
     return firstChanged === -1 ? lines && '' : lines?.slice(firstChanged).join('\n');
   }
 
+  /** The line that the cursor is on, up to the cursor: a prompt, if the program is asking. */
+  textBeforeCursor(): string {
+    const { type, baseY, cursorY, cursorX } = this.terminal.buffer.active;
+    if (type === 'alternate' || cursorX === 0) return '';
+    let first = baseY + cursorY;
+    while (first > 0 && this.terminal.buffer.active.getLine(first)?.isWrapped) first -= 1;
+    return this.linesFrom(first)[0] ?? '';
+  }
+
   dispose(): void {
     this.terminal.dispose();
   }

@@ -3,6 +3,7 @@ import { POLL_RETENTION_MS } from '@shared/limits';
 import { type ByteRange, type Excerpt, excerpt } from '../../base/output/excerpt';
 import type { Screen } from '../../base/output/screen';
 import type { Clock, Timer } from '../../base/runtime/clock';
+import { Emitter } from '../../base/runtime/emitter';
 import type { Ledger } from './ledger';
 import type { LiveExecution } from './live-execution';
 
@@ -17,6 +18,8 @@ export interface Observation {
 
 /** Gives each owner the output that it has not seen, once. */
 export class Observer {
+  /** An execution with a terminal is about to start. */
+  readonly screenOpened = new Emitter<{ live: LiveExecution; screen: Screen }>();
   private readonly screens = new Map<string, { screen: Screen; expiry?: Timer }>();
 
   constructor(
@@ -28,6 +31,7 @@ export class Observer {
   keepScreen(live: LiveExecution, screen: Screen): void {
     const id = live.record.execution_id;
     this.screens.set(id, { screen });
+    this.screenOpened.emit({ live, screen });
     live.stored.on(() => {
       const expiry = this.clock.after(POLL_RETENTION_MS, () => this.dropScreen(id));
       this.screens.set(id, { screen, expiry });

@@ -10,6 +10,7 @@ import type { Sandbox } from '../../engine/sandbox/sandbox';
 import { commandEnvironment } from '../../engine/sessions/environment';
 import type { Sessions } from '../../engine/sessions/sessions';
 import { rehearsalAuthority } from './authority';
+import { branchMoves } from './branch-moves';
 import { fileChanges } from './file-changes';
 import { runToEnd } from './rehearsal-run';
 import { RehearsalSteps } from './rehearsal-steps';
@@ -64,7 +65,13 @@ export async function rehearse(
       limits.push(`It filled its ${space_mb} MiB, so the real run may do more.`);
     if (FOLDER_RENAME_ERROR.test(run.output)) limits.push(FOLDER_RENAME_LIMIT);
     const files = await fileChanges(boundary.layers, workspace);
-    return { ...run, ...files, hosts: [...steps.hosts], limits: [...limits, ...files.limits] };
+    return {
+      ...run,
+      ...files,
+      git: branchMoves(files.changes),
+      hosts: [...steps.hosts],
+      limits: [...limits, ...files.limits],
+    };
   } finally {
     await launch.finish();
   }

@@ -59,7 +59,7 @@ export class Cleaner {
     signal = this.archivist.signal,
   ): Promise<CleanupReport> {
     const { finished_before, ...scope } = selection;
-    const filter = { ...scope, until: finished_before };
+    const filter = { ...scope, until: Math.min(scope.until ?? finished_before, finished_before) };
     const isSelected = ({ execution }: HistoryRow): boolean =>
       (execution.finished_at ?? finished_before) < finished_before;
     const shares = new Map<string, Share>();

@@ -1,0 +1,66 @@
+import type { Setting } from '@shared/api/settings';
+import { messageOf } from '@shared/errors';
+import { type ReactElement, useState } from 'react';
+import { call } from '../../stores/api';
+import { onHost } from '../../stores/hosts';
+import { Callout } from '../../ui/callout';
+import { FormDialog } from '../../ui/dialog';
+import { Field, Select, TextInput } from '../../ui/fields';
+import { HostText } from '../hosts/host-text';
+
+interface SettingDialogProps {
+  host: string;
+  setting: Setting;
+  onClose(): void;
+}
+
+export function SettingDialog({ host, setting, onClose }: SettingDialogProps): ReactElement {
+  const { key, current, choices, new_sessions_only } = setting;
+  const [value, setValue] = useState(setting.source === 'default' ? '' : String(current ?? ''));
+  const [problem, setProblem] = useState<string>();
+  const usual = `Default: ${setting.default ?? 'none'}`;
+  const control = {
+    value,
+    onChange: (event: { target: { value: string } }) => setValue(event.target.value),
+  };
+
+  async function save(): Promise<boolean> {
+    try {
+      await call(host, 'settings.set', { key, value: value.trim() || null });
+      return true;
+    } catch (error) {
+      setProblem(messageOf(error));
+      return false;
+    }
+  }
+
+  return (
+    <FormDialog
+      title={`Change ${key}${onHost(host)}`}
+      submitLabel="Save"
+      onSubmit={save}
+      onClose={onClose}
+    >
+      <Field
+        label="Value"
+        hint={new_sessions_only ? 'Only new sessions get it.' : 'It applies at once.'}
+      >
+        {choices ? (
+          <Select {...control}>
+            <option value="">{usual}</option>
+            {choices.map((choice) => (
+              <option key={choice}>{choice}</option>
+            ))}
+          </Select>
+        ) : (
+          <TextInput code placeholder={usual} {...control} />
+        )}
+      </Field>
+      {problem && (
+        <Callout tone="danger" role="alert">
+          <HostText host={host} text={problem} />
+        </Callout>
+      )}
+    </FormDialog>
+  );
+}
