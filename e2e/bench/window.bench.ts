@@ -124,6 +124,7 @@ async function measure(stage: Stage): Promise<Figure[]> {
 
   const idle: Samples = { toCard: [], toStart: [] };
   const loaded: Samples = { toCard: [], toStart: [] };
+  const onOverview: Samples = { toCard: [], toStart: [] };
   const memory = [];
   for (let round = 0; round < ROUNDS; round += 1) {
     await stage.select('asker');
@@ -136,6 +137,8 @@ async function measure(stage: Stage): Promise<Figure[]> {
       const rows = await stage.page.locator('[aria-setsize]').last().getAttribute('aria-setsize');
       if (Number(rows) < ROWS) throw new Error(`The transcript held only ${rows} rows.`);
       memory.push(await memoryOf(stage));
+      await stage.button('Overview').click();
+      await sampleCards(stage, asker, onOverview, CARDS_A_ROUND);
     });
   }
 
@@ -143,6 +146,8 @@ async function measure(stage: Stage): Promise<Figure[]> {
   return [
     ...latencyFigures('request to visible card', idle.toCard, loaded.toCard),
     ...latencyFigures('click to start', idle.toStart, loaded.toStart),
+    ...latencyFigures('on the Overview, request to visible card', idle.toCard, onOverview.toCard),
+    ...latencyFigures('on the Overview, click to start', idle.toStart, onOverview.toStart),
     { name: "the renderer's heap under load", value: last.heap, unit: 'MB' },
     { name: 'heap, last round / warm', value: last.heap / warm.heap, unit: 'x', atMost: 1.1 },
     { name: "the renderer's resident memory under load", value: last.resident, unit: 'MB' },

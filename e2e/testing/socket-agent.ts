@@ -2,6 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { InputOf } from '@shared/api/operator-api';
 import type { Client } from '@shared/session';
+import type { AgentReport, ClientPrompt } from '@shared/turn';
 import { AgentClient } from '../../electron/gateway/agent-client';
 import type { Result } from './agent';
 import type { Deck } from './deck';
@@ -53,6 +54,17 @@ export class SocketAgent {
     const result = this.bash(command, permissions);
     result.catch(() => {});
     return result;
+  }
+
+  report(report: AgentReport) {
+    return this.connection.request('agent.report', { report });
+  }
+
+  /** The client's own prompt. Nobody need await it, as it may never be answered. */
+  prompt(prompt: ClientPrompt) {
+    const answer = this.connection.request('agent.ask', { prompt });
+    answer.catch(() => {});
+    return answer;
   }
 
   /** As when a sub-agent's task is over. */
