@@ -33,6 +33,6 @@ test('each setting shows where its value came from, and follows the file', async
     await screenshot(page, `settings-${theme}`);
   }
   await app.resize(900, 600);
-  await expect(row('shell_kind')).toBeInViewport({ ratio: 1 });
+  await expect(row('mode')).toBeInViewport({ ratio: 1 });
   await screenshot(page, 'settings-narrow');
 });

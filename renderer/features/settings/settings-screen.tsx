@@ -62,19 +62,19 @@ export function SettingsScreen(): ReactElement {
             : 'The last good version stays in force.'}
         </Callout>
       )}
-      {shell.data && (
-        <SettingsTable
-          title="Shell tool"
-          about="What an agent is told when it asks for its settings."
-          settings={shell.data.settings}
-        />
-      )}
       {general && (
         <SettingsTable
           title="General"
           about="A change is written to config.yml, whose comments stay."
           settings={general.settings}
           control={control}
+        />
+      )}
+      {shell.data && (
+        <SettingsTable
+          title="Shell tool"
+          about="What an agent is told when it asks for its settings."
+          settings={shell.data.settings}
         />
       )}
       {edited && (

@@ -14,7 +14,7 @@ const UNCHOSEN_SOURCES = ['default', 'built-in'];
 interface SettingsTableProps {
   title: string;
   about: string;
-  settings: readonly (Setting & { comment?: string })[];
+  settings: readonly Setting[];
   /** The way to change a setting, where there is one. */
   control?(setting: Setting): ReactNode;
 }
@@ -32,12 +32,12 @@ export function SettingsTable({
       </h2>
       <Table label={title} columns={COLUMNS}>
         {settings.map((setting) => {
-          const { key, current, default: usual, source, comment, new_sessions_only } = setting;
+          const { key, current, default: usual, source, new_sessions_only } = setting;
           return (
             <tr key={key}>
               <td data-wrap>
                 <code>{key}</code>
-                {comment && <p className={styles.aside}>{comment}</p>}
+                
                 {new_sessions_only && <p className={styles.aside}>Reaches only new sessions</p>}
               </td>
               <td data-wrap>
