@@ -37,7 +37,7 @@ export function SettingsTable({
             <tr key={key}>
               <td data-wrap>
                 <code>{key}</code>
-                
+
                 {new_sessions_only && <p className={styles.aside}>Reaches only new sessions</p>}
               </td>
               <td data-wrap>

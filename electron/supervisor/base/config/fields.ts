@@ -7,7 +7,9 @@ export function keyword<Schema extends z.ZodType>(words: Schema): z.ZodType<z.ou
   return z.preprocess(normalize, words);
 }
 
-export const count = z.int('give a whole number above zero').positive('give a whole number above zero');
+export const count = z
+  .int('give a whole number above zero')
+  .positive('give a whole number above zero');
 
 const SIZE = /^(\d+(?:\.\d+)?) *(?:([KMGT])(i?))?B$/i;
 
