@@ -1,5 +1,6 @@
 import { formatBytes, formatDuration } from '@shared/display/quantities';
 import {
+  changesWorthListing,
   describeChangeCounts,
   describeRehearsalEnding,
   type FileChange,
