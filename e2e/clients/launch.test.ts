@@ -107,7 +107,10 @@ test("the user's own settings are added to, and their secrets stay off the comma
   );
   const [[path, text]] = Object.entries<string>(files);
   expect(argv.slice(-3)).toEqual([`--settings=${path}`, '--', '--settings']);
-  expect(JSON.parse(text)).toMatchObject({ ...settings, hooks: { PreToolUse: [theirs, {}] } });
+  expect(JSON.parse(text)).toMatchObject({
+    ...settings,
+    hooks: { PreToolUse: [theirs, {}, { hooks: [{ onFailure: 'block' }] }] },
+  });
 
   deck.env.OPENCODE_CONFIG_CONTENT = '{"mcp":{"theirs":{}},"permission":"ask","plugin":["p"]}';
   const { env } = await printed(deck, 'opencode');

@@ -17,6 +17,16 @@ import { StreamedRun } from './streamed-run';
 
 type Input<Name extends keyof typeof agentApi> = z.output<(typeof agentApi)[Name]['input']>;
 
+/** A shutdown cuts a wait short, and its caller must come back afterwards. */
+async function unlessCutShort<Result>(
+  wait: Promise<Result | null | undefined>,
+  signal: AbortSignal,
+): Promise<Result | null> {
+  const result = (await wait) ?? null;
+  if (result === null && signal.aborted) throw disconnected();
+  return result;
+}
+
 /** One connection to the agent socket. */
 class AgentConnection {
   private sessionId: string | undefined;
@@ -99,15 +109,13 @@ class AgentConnection {
 
   depart(owner: string): null {
     this.supervisor.mailbox.depart(this.caller(owner));
+    this.supervisor.agents.depart(this.caller(owner));
     return null;
   }
 
   async nextWakeUp(listener: string, signal: AbortSignal): Promise<string | null> {
     const { sessionId } = this.caller(ROOT_OWNER);
-    const text = await this.supervisor.wakeUps.next(sessionId, listener, signal);
-    // A shutdown cuts the wait short, and the listener must come back afterwards.
-    if (text === undefined && signal.aborted) throw disconnected();
-    return text ?? null;
+    return unlessCutShort(this.supervisor.wakeUps.next(sessionId, listener, signal), signal);
   }
 
   /** A connection keeps its session for good, so it ends when its launch moves, and comes again. */
@@ -138,11 +146,13 @@ export function serveAgent(channel: Channel, supervisor: Supervisor): void {
         agents.report(connection.caller(owner), report).then(() => null),
       'agent.beforeTool': ({ owner, call }, signal) =>
         agents.beforeTool(connection.caller(owner), call, signal),
-      'agent.isAllowed': ({ call_id }) => agents.isAllowed(connection.caller(ROOT_OWNER), call_id),
       'agent.ask': ({ owner, prompt }, signal) =>
-        agents.ask(connection.caller(owner), prompt, signal),
+        unlessCutShort(agents.ask(connection.caller(owner), prompt, signal), signal),
       'agent.nextMessage': (_input, signal) =>
-        agents.messages.next(connection.caller(ROOT_OWNER).sessionId, signal),
+        unlessCutShort(
+          agents.messages.next(connection.caller(ROOT_OWNER).sessionId, signal),
+          signal,
+        ),
       'agent.run': ({ command, workdir }, signal) =>
         run.start(connection.caller(ROOT_OWNER), command, signal, workdir),
       'agent.interruptRun': () => run.interrupt(),

@@ -89,8 +89,6 @@ export const agentApi = {
   'agent.report': method({ owner, report: agentReportSchema }, nothing),
   /** Asks before one of the client's own tools runs. It waits through a card and through a pause. */
   'agent.beforeTool': method({ owner, call: clientToolCallSchema }, gateAnswerSchema),
-  /** Whether the operator has allowed this call on a card, so that its client need not ask. */
-  'agent.isAllowed': method({ call_id: id }, z.boolean()),
   /** Puts the client's own prompt in the inbox. Null once it has been settled some other way. */
   'agent.ask': method({ owner, prompt: clientPromptSchema }, promptAnswerSchema.nullable()),
   /** The operator's next message, for a bridge that can hand it to its client as a prompt. */

@@ -9,7 +9,7 @@ export interface Prompt {
 }
 
 /** A model ends its turn with words, or calls a tool. */
-export type Move = { say: string } | { tool: string; input: object };
+export type Move = { say: string } | { tool: string; input: object | string };
 
 /** One vendor's streaming API. */
 export interface Dialect {
@@ -67,6 +67,9 @@ function responsesItem(move: Move): object {
     return { type: 'message', id: newId('msg'), role: 'assistant', content };
   }
   const [name, namespace] = move.tool.split('.').reverse();
+  if (typeof move.input === 'string') {
+    return { type: 'custom_tool_call', call_id: newId('call'), namespace, name, input: move.input };
+  }
   const call = { call_id: newId('call'), namespace, name, arguments: JSON.stringify(move.input) };
   return { type: 'function_call', ...call };
 }
@@ -79,12 +82,21 @@ export const openAiResponses: Dialect = {
     return {
       // Codex asks for a title in a thread that has its built-in tools, and no MCP server.
       tools: names.some((name) => name.startsWith('mcp__')) ? names : [],
-      news: after(input, (item) => item.role === 'assistant' || item.type === 'function_call'),
+      news: after(
+        input,
+        (item) => item.role === 'assistant' || /^(function|custom_tool)_call$/.test(item.type),
+      ),
     };
   },
   events: (move) => [
     { type: 'response.output_item.done', item: responsesItem(move) },
-    { type: 'response.completed', response: { id: newId('resp') } },
+    {
+      type: 'response.completed',
+      response: {
+        id: newId('resp'),
+        usage: { input_tokens: 1, output_tokens: 1, total_tokens: 2 },
+      },
+    },
   ],
 };
 
@@ -97,6 +109,12 @@ export const geminiContent: Dialect = {
   events(move) {
     const part =
       'say' in move ? { text: move.say } : { functionCall: { name: move.tool, args: move.input } };
-    return [{ candidates: [{ content: { role: 'model', parts: [part] }, finishReason: 'STOP' }] }];
+    const usageMetadata = { promptTokenCount: 1, candidatesTokenCount: 1, totalTokenCount: 2 };
+    return [
+      {
+        candidates: [{ content: { role: 'model', parts: [part] }, finishReason: 'STOP' }],
+        usageMetadata,
+      },
+    ];
   },
 };

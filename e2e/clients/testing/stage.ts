@@ -42,9 +42,13 @@ export class Stage {
     this.model = new ModelServer(client.dialect);
   }
 
-  static async start(client: RealClient, { onTestFinished, onTestFailed }): Promise<Stage> {
+  static async start(
+    client: RealClient,
+    { onTestFinished, onTestFailed },
+    given?: Deck,
+  ): Promise<Stage> {
     const bin = await install(client);
-    const deck = await Deck.start();
+    const deck = given ?? (await Deck.start());
     const env = { ...deck.env, ...client.env, PATH: `${bin}${delimiter}${deck.env.PATH}` };
     const stage = new Stage(client, deck, env);
     onTestFailed(() => console.error(`${client.command} showed:\n${stage.shown()}`));

@@ -68,7 +68,9 @@ function createServer(bridge: Bridge): Server {
     const { name: tool, arguments: input, _meta: meta = {} } = call.params;
     const hook = conversations(context).readHook(tool, input, meta);
     if (hook !== undefined) {
-      const text = JSON.stringify(await conversations(context).answerHook(hook));
+      const text = JSON.stringify(
+        await conversations(context).answerHook(hook, input, mcpReq.signal),
+      );
       return { content: [{ type: 'text', text }] };
     }
     if (!isToolName(tool)) {

@@ -11,6 +11,8 @@ import {
 } from '../clients/adapter';
 import { ADAPTERS } from '../clients/registry';
 import { currentFolder } from '../current-folder';
+import type { TurnFollower } from '../turns/turn-follower';
+import { TurnLink } from '../turns/turn-link';
 import { SupervisorLink } from './supervisor-link';
 
 export interface BridgeOptions {
@@ -36,6 +38,7 @@ export class Conversations {
   private readonly adapter: ClientAdapter | undefined;
   private readonly reader: CallReader | undefined;
   private readonly links = new Map<string | undefined, SupervisorLink>();
+  private readonly followers = new Map<SupervisorLink, TurnFollower>();
   private readonly woken = new Set<string>();
   /** The latest wake-ups given to the client, which hands each back as a prompt. */
   private sentWakeUps: string[] = [];
@@ -66,16 +69,19 @@ export class Conversations {
     return this.reader?.readHook?.(tool, input, meta);
   }
 
-  /** A failure of Watchdeck's never holds a prompt up. The next call tells of it. */
-  async answerHook({ departed, prompt }: HookCall): Promise<object> {
+  /** `input` is the hook's event. A failure of Watchdeck's never holds a prompt up. */
+  async answerHook(
+    { departed, prompt, agent }: HookCall,
+    input: unknown,
+    signal: AbortSignal,
+  ): Promise<object> {
     if (departed !== undefined) void this.depart(departed);
-    if (prompt === undefined) return {};
-    const link = this.meet(prompt.identity);
-    link.connect().catch(() => {});
-    if (!this.sentWakeUps.includes(prompt.text)) return {};
-    // It waited for the end of a turn, in which the agent may have read its notices.
-    const hasCause = await link.hasWakingMail().catch(() => true);
-    return hasCause ? {} : prompt.refusal;
+    if (prompt !== undefined && (await this.isNeedlessWakeUp(prompt))) return prompt.refusal;
+    if (agent === undefined || this.adapter === undefined) return {};
+    const link = this.meet(agent);
+    const follower = this.followers.get(link) ?? this.adapter.followTurns(new TurnLink(link));
+    this.followers.set(link, follower);
+    return (await follower.answer({ owner: agent.owner, input, signal })) ?? {};
   }
 
   /** The bridge is ending, so the sub-agents that it served have left. */
@@ -96,6 +102,14 @@ export class Conversations {
     if (owner !== ROOT_OWNER) this.subAgents.set(owner, link);
     else if (conversation && this.canWake(identity)) this.keepWaking(conversation, link);
     return link;
+  }
+
+  /** It waited for the end of a turn, in which the agent may have read its notices. */
+  private async isNeedlessWakeUp(prompt: { identity: Identity; text: string }): Promise<boolean> {
+    if (!this.sentWakeUps.includes(prompt.text)) return false;
+    return !(await this.linkOf(prompt.identity)
+      .hasWakingMail()
+      .catch(() => true));
   }
 
   private canWake({ conversation, owner, isHeadless }: Identity): boolean {
@@ -139,8 +153,19 @@ export class Conversations {
         await wake(conversation, text).catch(complain);
       }
     };
+    const ended = new AbortController();
+    const relayMessages = async (): Promise<void> => {
+      while (!ended.signal.aborted) {
+        const text = await link.nextMessage(ended.signal);
+        if (text !== undefined) await wake(conversation, text).catch(complain);
+      }
+    };
+    relayMessages().catch(complain);
     relay()
       .catch(complain)
-      .finally(() => this.woken.delete(conversation));
+      .finally(() => {
+        ended.abort();
+        this.woken.delete(conversation);
+      });
   }
 }

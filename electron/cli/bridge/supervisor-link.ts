@@ -74,12 +74,26 @@ export class SupervisorLink {
     return (await this.connect()).request('agent.hasWakingMail', {});
   }
 
-  /** Waits through restarts of the supervisor. Undefined once another listens instead. */
+  /** Undefined once another listens instead. */
   async nextWakeUp(listener: string): Promise<string | undefined> {
+    const text = await this.persist((client) => client.request('agent.nextWakeUp', { listener }));
+    return text ?? undefined;
+  }
+
+  /** The operator's next message to the agent. Undefined where the wait was cut short. */
+  async nextMessage(signal?: AbortSignal): Promise<string | undefined> {
+    const text = await this.persist(async (client) =>
+      signal?.aborted ? null : client.request('agent.nextMessage', {}, signal),
+    );
+    return text ?? undefined;
+  }
+
+  /** For a request that may be repeated. It waits through restarts, and starts no supervisor. */
+  async persist<Result>(request: (client: AgentClient) => Promise<Result>): Promise<Result> {
     for (;;) {
       const client = this.client ?? (await this.nextClient());
       try {
-        return (await client.request('agent.nextWakeUp', { listener })) ?? undefined;
+        return await request(client);
       } catch (error) {
         if (toFailure(error).code !== 'disconnected') throw error;
       }
@@ -97,6 +111,7 @@ export class SupervisorLink {
         stopListening();
         resolve(client);
       });
+      if (!this.isClosed) this.attach(AgentClient.attach).catch(() => this.reattachQuietly());
     });
   }
 

@@ -1,5 +1,7 @@
 import type { ClientName } from '@shared/clients';
 import type { Client } from '@shared/session';
+import type { TurnFollower } from '../turns/turn-follower';
+import type { TurnLink } from '../turns/turn-link';
 
 /** The name of Watchdeck's MCP server in every client. */
 export const SERVER_NAME = 'watchdeck';
@@ -46,6 +48,8 @@ export interface Identity {
 export interface HookCall {
   /** The sub-agent that has left. */
   departed?: string;
+  /** Whose turn the event belongs to, where the client's `TurnFollower` should hear of it. */
+  agent?: Identity;
   /** A turn is about to begin with this text. Answering with `refusal` prevents it. */
   prompt?: { identity: Identity; text: string; refusal: object };
 }
@@ -75,7 +79,9 @@ export interface ClientAdapter<Name extends ClientName = ClientName> {
   headlessArgs(prompt: string): string[];
   /** Absent where its calls do not say whose they are. */
   createCallReader?(env: NodeJS.ProcessEnv): CallReader;
-  /** Hands a wake-up to an idle conversation. */
+  /** Follows one conversation's turns, from the events of the client's hooks. */
+  followTurns(link: TurnLink): TurnFollower;
+  /** Hands an idle conversation a text as its user's prompt. */
   wake?(conversation: string, text: string): Promise<void>;
   /** Whether its hook may stay and wait for a wake-up. */
   isWokenByHook?(env: NodeJS.ProcessEnv): boolean;

@@ -1,5 +1,6 @@
 import { ROOT_OWNER } from '@shared/session';
 import { z } from 'zod';
+import { CLAUDE_TOOLS } from '../turns/claude-hooks';
 import type { CallReader, HookCall, Identity } from './adapter';
 import { subAgentOwner } from './owners';
 
@@ -63,9 +64,11 @@ export class ClaudeCalls implements CallReader {
       event.agent_id === '' ? ROOT_OWNER : subAgentOwner(event.agent_type, event.agent_id);
     if (event.hook_event_name === 'SubagentStop') return { departed: owner };
     this.conversation = event.session_id;
-    if (event.hook_event_name !== 'PreToolUse') return {};
+    const identity = { conversation: event.session_id, owner };
+    if (event.hook_event_name !== 'PreToolUse' || Object.hasOwn(CLAUDE_TOOLS, event.tool_name))
+      return { agent: identity };
     const key = event.tool_name === READ_RESOURCE_TOOL ? readingKey(event.uri) : event.tool_use_id;
-    this.announced.set(key, { conversation: event.session_id, owner });
+    this.announced.set(key, identity);
     if (this.announced.size > MAX_ANNOUNCED) {
       this.announced.delete(this.announced.keys().next().value);
     }

@@ -2,6 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CLIENTS } from '@shared/clients';
 import { z } from 'zod';
+import { LONGEST_HOOK_SECONDS, turnHooks } from '../turns/claude-hooks';
+import { ClaudeTurns } from '../turns/claude-turns';
 import {
   CLIENT_TIMEOUT_MS,
   type ClientAdapter,
@@ -14,8 +16,6 @@ import { ClaudeCalls, HOOK_TOOL, HOOK_TOOL_INPUT, READ_RESOURCE_TOOL } from './c
 import { readJsonInput } from './json-input';
 
 const SETTINGS_FILE = 'settings.json';
-/** About the longest that a JavaScript timer holds. */
-const WAKE_HOOK_TIMEOUT_SECONDS = 24 * 24 * 60 * 60;
 
 const settingsSchema = z.looseObject({
   hooks: z.record(z.string(), z.array(z.unknown())).default({}),
@@ -43,31 +43,33 @@ function readSettings(given: string): Settings {
   );
 }
 
-function hooksFor({ args, isTerminal, hook }: LaunchRequest): Settings['hooks'] {
+function hooksFor({ args, isTerminal, hook }: LaunchRequest): Settings['hooks'][] {
   // These go over the bridge's open connection, so a command waits for no new process.
   const tell = { type: 'mcp_tool', server: SERVER_NAME, tool: HOOK_TOOL, input: HOOK_TOOL_INPUT };
   const identity = {
     PreToolUse: [{ matcher: `mcp__${SERVER_NAME}__.*|${READ_RESOURCE_TOOL}`, hooks: [tell] }],
-    // This one makes a first prompt wait for the bridge, or the model would start with no shell.
-    UserPromptSubmit: [{ hooks: [tell] }],
     SubagentStop: [{ hooks: [tell] }],
   };
   const options = optionsIn(args);
-  if (!isTerminal || options.includes('-p') || options.includes('--print')) return identity;
+  const hasTerminal = isTerminal && !options.includes('-p') && !options.includes('--print');
+  const following = [identity, turnHooks(tell, { hasTerminal })];
+  if (!hasTerminal) return following;
   const [command, ...hookArgs] = hook;
-  const timeout = WAKE_HOOK_TIMEOUT_SECONDS;
+  const timeout = LONGEST_HOOK_SECONDS;
   const wake = [
     { hooks: [{ type: 'command', command, args: hookArgs, asyncRewake: true, timeout }] },
   ];
   // A wake-up uses its hook up, and a turn that the user interrupts ends with no Stop.
-  const UserPromptSubmit = [...identity.UserPromptSubmit, ...wake];
-  return { ...identity, UserPromptSubmit, SessionStart: wake, Stop: wake, StopFailure: wake };
+  return [
+    ...following,
+    { UserPromptSubmit: wake, SessionStart: wake, Stop: wake, StopFailure: wake },
+  ];
 }
 
 function plan(request: LaunchRequest): LaunchPlan {
   const { given, rest } = takeSettings(request.args);
   const settings = readSettings(given ?? '{}');
-  for (const [event, ours] of Object.entries(hooksFor(request))) {
+  for (const [event, ours] of hooksFor(request).flatMap(Object.entries<unknown[]>)) {
     settings.hooks[event] = [...(settings.hooks[event] ?? []), ...ours];
   }
   const json = JSON.stringify(settings);
@@ -103,6 +105,7 @@ export const claude: ClientAdapter<'claude'> = {
   neededOptions: ['--mcp-config', '--settings', '--allowedTools', '--disallowedTools'],
   plan,
   headlessArgs: (prompt) => ['--print', '--', prompt],
+  followTurns: (link) => new ClaudeTurns(link),
   createCallReader: (env) => new ClaudeCalls(env.CLAUDE_CODE_SESSION_ID),
   // With no terminal UI it waits for every hook to end, and would wait for ever.
   isWokenByHook: (env) => env.CLAUDE_CODE_ENTRYPOINT === 'cli',

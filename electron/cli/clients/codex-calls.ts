@@ -15,6 +15,7 @@ const hookInputSchema = z.object({
   hook_event_name: z.string(),
   session_id: z.string().min(1).max(200),
   prompt: z.string().default(''),
+  headless: z.boolean().optional(),
 });
 
 /** Codex names the thread of each call. Threads may share a bridge, or each start one. */
@@ -36,10 +37,13 @@ export class CodexCalls implements CallReader {
   readHook(tool: string, input: unknown, meta: Record<string, unknown>): HookCall | undefined {
     if (tool !== HOOK_TOOL || TURN_KEY in meta) return undefined;
     const event = hookInputSchema.parse(input);
-    const identity = this.identify({ ...meta, sessionId: event.session_id });
+    const identity = {
+      ...this.identify({ ...meta, sessionId: event.session_id }),
+      isHeadless: event.headless,
+    };
     if (event.hook_event_name === 'SubagentStop') return { departed: identity.owner };
-    if (event.hook_event_name !== 'UserPromptSubmit') return {};
-    return { prompt: { identity, text: event.prompt, refusal: NEEDLESS_WAKE_UP } };
+    if (event.hook_event_name !== 'UserPromptSubmit') return { agent: identity };
+    return { agent: identity, prompt: { identity, text: event.prompt, refusal: NEEDLESS_WAKE_UP } };
   }
 
   /** A read names no thread, so it is known only where a single thread has used this bridge. */

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { CLIENTS } from '@shared/clients';
 import { WatchdeckError } from '@shared/errors';
+import { CodexTurns } from '../turns/codex-turns';
 import {
   CLIENT_TIMEOUT_MS,
   type ClientAdapter,
@@ -106,6 +107,7 @@ export const codex: ClientAdapter<'codex'> = {
   neededOptions: ['--config', '--no-daemon', 'queue'],
   plan,
   headlessArgs: (prompt) => ['exec', '--skip-git-repo-check', '--', prompt],
+  followTurns: (link) => new CodexTurns(link),
   createCallReader: () => new CodexCalls(),
   wake,
 };

@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { CLIENTS } from '@shared/clients';
 import { commandLine } from '../command-line';
+import { GeminiTurns, geminiHooks } from '../turns/gemini-turns';
 import {
   CLIENT_TIMEOUT_MS,
   type ClientAdapter,
@@ -57,12 +58,8 @@ function plan({ args, env, bridge, bridgeEnv, hook, folder }: LaunchRequest): La
     mcpServers: { [SERVER_NAME]: server },
     excludeTools: ['run_shell_command'],
   };
-  const announce = [
-    { hooks: [{ type: 'command', name: 'Watchdeck', command: commandLine(hook) }] },
-  ];
-  // `/resume` fires no hook of its own, so each prompt says which conversation it belongs to.
   const isEditorServer = optionsIn(args).some((arg) => EDITOR_OPTIONS.includes(arg));
-  const hooks = isEditorServer ? {} : { SessionStart: announce, BeforeAgent: announce };
+  const hooks = geminiHooks(commandLine(hook), { namesConversations: !isEditorServer });
   const files = {
     [`${EXTENSION}/gemini-extension.json`]: JSON.stringify(manifest),
     [`${EXTENSION}/hooks/hooks.json`]: JSON.stringify({ hooks }),
@@ -86,5 +83,6 @@ export const gemini: ClientAdapter<'gemini'> = {
   testedVersion: '0.72.0',
   neededOptions: ['--policy', '--extensions'],
   plan,
+  followTurns: (link) => new GeminiTurns(link),
   headlessArgs: (prompt) => [`--prompt=${prompt}`],
 };

@@ -1,5 +1,11 @@
 /** Runs inside opencode, under `watchdeck launch`. */
-import { spawn } from 'node:child_process';
+import {
+  type ChatMessage,
+  OpencodeWatcher,
+  type PluginContext,
+  type ToolCall,
+} from '../turns/opencode-watcher';
+import type { ToolInput } from '../turns/tool-input';
 import type { Argv } from './adapter';
 
 interface HasPermissions {
@@ -12,13 +18,16 @@ interface Config extends HasPermissions {
 
 interface BusEvent {
   type: string;
-  properties: { sessionID: string; status?: { type: string } };
+  properties: ToolInput;
 }
 
 interface Hooks {
   event(input: { event: BusEvent }): Promise<void>;
   config(config: Config): Promise<void>;
-  'chat.message'(input: { sessionID: string }): Promise<void>;
+  'chat.message'(input: ChatMessage, output: { parts: ToolInput[] }): Promise<void>;
+  'tool.execute.before'(call: ToolCall, output: { args: ToolInput }): Promise<void>;
+  'tool.execute.after'(call: ToolCall): Promise<void>;
+  'experimental.text.complete'(input: ChatMessage, output: { text: string }): Promise<void>;
 }
 
 /** The last matching rule wins, and an agent's own rules come after the general ones. */
@@ -27,31 +36,17 @@ function denyShellLast(holder: HasPermissions): void {
   holder.permission = { ...others, bash: 'deny' };
 }
 
-/** A failure only means that this conversation will not find its session again. */
-function announce([program, ...args]: Argv, event: object): Promise<unknown> {
-  const child = spawn(program, args, { stdio: ['pipe', 'ignore', 'ignore'] });
-  child.stdin.on('error', () => {}).end(JSON.stringify(event));
-  return new Promise((resolve) => child.on('error', resolve).on('exit', resolve));
-}
-
-async function server(_context: unknown, options: { hook: Argv }): Promise<Hooks> {
-  const working = new Set<string>();
-  let announced: string | undefined;
+async function server(context: PluginContext, options: { hook: Argv }): Promise<Hooks> {
+  const watcher = new OpencodeWatcher(context, options.hook);
   return {
-    async event({ event: { type, properties } }): Promise<void> {
-      if (type !== 'session.status') return;
-      if (properties.status?.type === 'idle') working.delete(properties.sessionID);
-      else working.add(properties.sessionID);
-    },
     async config(config): Promise<void> {
       for (const holder of [config, ...Object.values(config.agent ?? {})]) denyShellLast(holder);
     },
-    async 'chat.message'({ sessionID }): Promise<void> {
-      if (announced === sessionID) return;
-      announced = sessionID;
-      // A call does not name its conversation, so a sub-agent or one that runs alongside shares.
-      await announce(options.hook, { session_id: sessionID, shares_session: working.size > 0 });
-    },
+    event: async ({ event }) => watcher.follow(event.type, event.properties),
+    'chat.message': (message, { parts }) => watcher.prompt(message, parts),
+    'tool.execute.before': (call, { args }) => watcher.beforeTool(call, args),
+    'tool.execute.after': ({ callID }) => watcher.afterTool(callID),
+    'experimental.text.complete': async ({ sessionID }, { text }) => watcher.said(sessionID, text),
   };
 }
 

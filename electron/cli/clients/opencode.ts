@@ -2,6 +2,7 @@ import { pathToFileURL } from 'node:url';
 import { CLIENTS } from '@shared/clients';
 import { z } from 'zod';
 import { builtFile } from '../../supervisor/base/runtime/installation';
+import { OpencodeTurns } from '../turns/opencode-turns';
 import {
   CLIENT_TIMEOUT_MS,
   type ClientAdapter,
@@ -48,5 +49,6 @@ export const opencode: ClientAdapter<'opencode'> = {
   testedVersion: '1.19.5',
   neededOptions: ['mcp', 'plugin'],
   plan,
+  followTurns: (link) => new OpencodeTurns(link),
   headlessArgs: (prompt) => ['run', '--', prompt],
 };

@@ -63,7 +63,9 @@ export class Agents {
         this.withdrawNotices(agent, caller);
         return agent.tools.end(report.call_id, report.error);
       case 'turn_end':
-        if (!isRoot) return agent.withdraw(caller.owner);
+        if (!isRoot) return this.depart(caller);
+        // Another hook can send the agent back to work after a stop, with no prompt.
+        if (report.ending === 'finished' && report.message) agent.resume();
         return agent.endTurn({ ...report, ending: report.ending ?? 'finished' });
     }
   }
@@ -90,9 +92,9 @@ export class Agents {
     return agent.prompts.show(caller, prompt, signal);
   }
 
-  /** Whether the operator's answer to a card already covers a call that its client asks about. */
-  isAllowed({ sessionId }: Caller, callId: string): boolean {
-    return this.agents.get(sessionId)?.tools.isAllowedByOperator(callId) ?? false;
+  /** A sub-agent has left, so its open calls and prompts are over. */
+  depart({ sessionId, owner }: Caller): void {
+    if (owner !== ROOT_OWNER) this.agents.get(sessionId)?.withdraw(owner);
   }
 
   /** The agent calls one of Watchdeck's tools, so a prompt about that call has been answered. */
