@@ -68,3 +68,10 @@ test.each([
 ])('%j reads as %j', (raw, plain) => {
   expect(plainText(raw)).toBe(plain);
 });
+
+test('moves that cost too much to follow give a line for each drawing', () => {
+  const bytes = Buffer.from('x'.repeat(200_000) + '\ry'.repeat(100_000));
+  const read = (offset: number, length: number) => bytes.subarray(offset, offset + length);
+  const { text } = excerpt({ read, start: 0, end: bytes.length, growing: false }, 500_000);
+  expect(text === 'x'.repeat(200_000) + '\ny'.repeat(100_000)).toBe(true);
+});
