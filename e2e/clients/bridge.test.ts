@@ -42,7 +42,7 @@ test('a client that only looks gets the manual, and no session', async () => {
   const { client } = await connect('claude-code', { CLAUDE_CODE_SESSION_ID: 'looking' });
   await client.listTools();
   const { resources } = await client.listResources();
-  expect(resources).toHaveLength(5);
+  expect(resources).toHaveLength(6);
   for (const { uri } of resources) {
     expect((await client.readResource({ uri })).contents[0].text).toMatch(/^# /);
   }

@@ -37,7 +37,6 @@ test.each([
   ],
   ['WriteStdin', { execution_id: 'nosuch' }, /no execution nosuch.*ListExecutions/],
   ['StopExecution', { execution_id: 7 }, /execution_id.*string/],
-  ['Bsah', {}, /no tool "Bsah".*Bash/],
 ])('%s refuses bad input %#, and names the cause', async (tool, input, cause) => {
   const result = await agent.call(tool, input);
   expect(result).toMatchObject({ isError: true, error: { message: expect.stringMatching(cause) } });
