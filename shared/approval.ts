@@ -19,6 +19,10 @@ export const rememberOfferSchema = z.object({
   grants: grantsSchema.optional(),
   /** The name of a built-in profile. */
   profile: z.string().optional(),
+  /** The grants reach the whole of any line that has a matching command. */
+  whole_line: z.boolean().optional(),
+  /** The local git profile is stored too: for git's own commands, or for whole lines. */
+  local_git: z.enum(['commands', 'lines']).optional(),
 });
 export type RememberOffer = z.infer<typeof rememberOfferSchema>;
 

@@ -27,6 +27,8 @@ const profileSchema = originSchema.extend({
   name: z.string().optional(),
   patterns: z.array(z.string()),
   grants: grantsSchema,
+  /** One matching command is enough, and the rest of its line gets the grants too. */
+  whole_line: z.boolean().optional(),
   /** The tier that it was approved under. It does not hold under a tighter one. */
   tier: tierSchema,
 });

@@ -22,7 +22,7 @@ export function describeRemembered(
 ): string | undefined {
   if (!remember?.grants) return remember?.summary;
   const isAsListed = widened || JSON.stringify(remember.grants) === JSON.stringify(grants);
-  if (!isAsListed) return remember.summary;
+  if (!isAsListed || remember.whole_line || remember.local_git) return remember.summary;
   return remember.allows_command ? 'Matching commands also run with no card.' : undefined;
 }
 

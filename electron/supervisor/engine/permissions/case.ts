@@ -7,6 +7,7 @@ import type { Script } from '../../base/shell-syntax/script';
 import { protectedPaths } from '../sandbox/protected-paths';
 import { checkUnmoved, entryAt, isWithin, realPathOf } from '../sandbox/real-path';
 import { tempFolderOf } from '../sandbox/session-folders';
+import { type GitStepPlan, planGit } from './git-plan';
 import { PathGrants } from './path-grants';
 import type { Entry } from './rule-book';
 import { type Step, stepsOf } from './steps';
@@ -20,6 +21,7 @@ export class Case {
   /** The rules that bore on the verdict. */
   readonly used = new Set<Rule>();
   private grantResolver: PathGrants | undefined;
+  private plannedGit: GitStepPlan[] | undefined;
   private readonly shadowed = new Map<string, boolean>();
 
   constructor(
@@ -43,6 +45,12 @@ export class Case {
       this.grantResolver = new PathGrants(workspace, protection);
     }
     return this.grantResolver;
+  }
+
+  /** What each of the line's git commands will need. */
+  get gitPlan(): GitStepPlan[] {
+    this.plannedGit ??= planGit(this.steps, this.home);
+    return this.plannedGit;
   }
 
   /** The session's private temp folder. */

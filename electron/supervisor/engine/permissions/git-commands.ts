@@ -8,14 +8,26 @@ const LOCAL_SUBCOMMANDS = nameSet(`
   add commit switch branch stash merge rebase checkout restore reset rm mv tag cherry-pick revert am
 `);
 /** These write the repository too, but are rare enough to take a card of their own. */
-const OTHER_WRITERS = nameSet('bisect gc pack-refs prune repack update-index update-ref');
+const OTHER_WRITERS = nameSet(`
+  bisect gc notes pack-refs prune repack sparse-checkout update-index update-ref
+`);
+/** Subcommands of which only these actions write. */
+const WRITING_ACTIONS = new Map([
+  ['lfs', nameSet('checkout fetch install migrate prune pull push track uninstall update')],
+  ['reflog', nameSet('delete expire')],
+  ['remote', nameSet('add prune remove rename rm set-branches set-head set-url update')],
+  ['submodule', nameSet('absorbgitdirs add deinit init set-url sync update')],
+  ['worktree', nameSet('add lock move prune remove repair unlock')],
+]);
+/** The gate judges what these do to the configuration. */
+const LOCAL_UPKEEP = ['config', 'remote', 'worktree', 'submodule init', 'submodule update'];
 /** These record what the remote said. */
 const SYNCING_SUBCOMMANDS = nameSet('fetch pull push');
 const REMOTE_SUBCOMMANDS = nameSet('fetch pull push clone ls-remote remote submodule lfs');
 
 export const LOCAL_GIT = {
   name: 'local git',
-  patterns: [...LOCAL_SUBCOMMANDS, 'worktree add'].map((subcommand) => `git ${subcommand} *`),
+  patterns: [...LOCAL_SUBCOMMANDS, ...LOCAL_UPKEEP].map((subcommand) => `git ${subcommand} *`),
 };
 
 export function gitOf(step: Step): Subcommand | undefined {
@@ -33,7 +45,12 @@ export function writesRepository(step: Step, hasNetwork: boolean): boolean {
   if (SYNCING_SUBCOMMANDS.has(git.name)) return hasNetwork;
   const rest = git.words.slice(1);
   if (hasOption(readArguments(rest.slice(0, 1)), '-h --help')) return false;
-  if (git.name === 'worktree') return rest[0]?.text === 'add';
+  const actions = WRITING_ACTIONS.get(git.name);
+  if (actions) return actions.has(readArguments(rest).operands[0]?.text ?? '');
+  if (git.name === 'config') {
+    const isElsewhere = hasOption(readArguments(rest), '--global --system -f --file');
+    return !isElsewhere && !isReadOnlyGit(git.words);
+  }
   if (git.name === 'apply') return hasOption(readArguments(rest), '--index --cached -3 --3way');
   const isWriter = LOCAL_SUBCOMMANDS.has(git.name) || OTHER_WRITERS.has(git.name);
   return isWriter && !isReadOnlyGit(git.words);

@@ -1,8 +1,14 @@
 import { basename, dirname } from 'node:path/posix';
 import { hasOption, nameSet, type Option, readArguments } from '../../base/shell-syntax/arguments';
 import type { Pattern } from '../../base/shell-syntax/pattern';
-import { programOf, type SimpleCommand, type Word } from '../../base/shell-syntax/script';
+import {
+  literalWord,
+  programOf,
+  type SimpleCommand,
+  type Word,
+} from '../../base/shell-syntax/script';
 import { subcommandOf } from '../../base/shell-syntax/subcommand';
+import { mayDiscardRemoteWork } from './git-push';
 
 /** `maybe` means that a computed word decides. */
 export type Match = 'yes' | 'maybe' | 'no';
@@ -56,6 +62,9 @@ export function covers(pattern: Pattern, command: SimpleCommand): boolean {
   if (!first?.literal) return false;
   if (name === undefined) return true;
   if (name !== first.text && name !== standardProgram(command)) return false;
+  // Whoever allows every push has not allowed one that discards what the remote holds.
+  const isSpelledOut = (): boolean => mayDiscardRemoteWork(pattern.words.map(literalWord));
+  if (pattern.open && mayDiscardRemoteWork(command.words) && !isSpelledOut()) return false;
   const escapes = ESCAPE_OPTIONS.get(basename(name));
   return [command.words.slice(1), plainArguments(command)].some(
     (words) =>

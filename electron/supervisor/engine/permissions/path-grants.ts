@@ -74,7 +74,12 @@ export class PathGrants {
   /** The grant of the "local git" profile, where the workspace is in a repository. */
   gitGrant(): PathGrant | undefined {
     const path = findRepository(this.workspace)?.commonDir;
-    if (path === undefined || !existsSync(join(path, 'HEAD'))) return undefined;
+    return path === undefined ? undefined : this.gitGrantAt(path);
+  }
+
+  /** The same for any git folder, such as a submodule's or a local remote's. */
+  gitGrantAt(path: string): PathGrant | undefined {
+    if (realPathOf(path) !== path || !existsSync(join(path, 'HEAD'))) return undefined;
     if (this.obstacleTo(path, 'write') !== undefined) return undefined;
     const identity = identityOf(path);
     return { access: 'write', path, requested: path, scope: 'git', identity };
@@ -84,7 +89,8 @@ export class PathGrants {
   refresh(grant: PathGrant): PathGrant | undefined {
     try {
       const name = grant.scope === 'tree' ? grant.path + sep : grant.path;
-      const current = grant.scope === 'git' ? this.gitGrant() : this.resolve(name, grant.access);
+      const current =
+        grant.scope === 'git' ? this.gitGrantAt(grant.path) : this.resolve(name, grant.access);
       if (current?.create && !grant.create) return undefined;
       return current?.path === grant.path && current.scope === grant.scope ? current : undefined;
     } catch {

@@ -2,6 +2,7 @@ import { nameSet } from '../../base/shell-syntax/arguments';
 import { programOf, quote, type Word } from '../../base/shell-syntax/script';
 import { subcommandOf } from '../../base/shell-syntax/subcommand';
 import { SHELLS } from '../../base/shell-syntax/wrappers';
+import { mayDiscardRemoteWork } from './git-push';
 import { plainArguments } from './matching';
 import type { Step } from './steps';
 
@@ -69,7 +70,7 @@ export function proposePattern(step: Step, exact: boolean): string | undefined {
   if (name === undefined || program === undefined) return undefined;
   const words = plainArguments(step);
   if (runsItsInput(program, words) || (subcommandOf(step) && words.length === 0)) return undefined;
-  const count = exact ? undefined : definingCount(step, words);
+  const count = exact || mayDiscardRemoteWork(step.words) ? undefined : definingCount(step, words);
   const kept = [name, ...words.slice(0, count)];
   if (kept.some((word) => !word.literal)) return undefined;
   const text = kept.map((word) => quote(word.text)).join(' ');

@@ -1,22 +1,19 @@
-import { existsSync } from 'node:fs';
-import { type Grants, NO_GRANTS, type PathGrant, type Tier, tierSchema } from '@shared/boundary';
+import { type Grants, NO_GRANTS, type Tier, tierSchema } from '@shared/boundary';
 import { WatchdeckError } from '@shared/errors';
 import type { BypassRule, Profile } from '@shared/rule';
 import type { Session } from '@shared/session';
-import { findRepository } from '../sandbox/git-repository';
-import { realPathOf } from '../sandbox/real-path';
 import type { Case } from './case';
-import { gitFolder, writesRepository } from './git-commands';
+import { gitNeeds } from './git-needs';
 import { isEmpty, mergeGrants, missingGrants } from './grant-sets';
 import { normalizeNetwork } from './hosts';
 import { quoteStep } from './restrictions';
-import { misfitOf, profileFits } from './step-coverage';
+import { misfitOf, namesPartOfLine, profileFits } from './step-coverage';
 
 const MAX_GRANTED_PATHS = 64;
 
 /** What a confined command gets beyond its tier. */
 export interface Reach {
-  /** What it asked for, and the git grant where it plainly needs that. */
+  /** What it asked for, and what its git commands plainly need. */
   wanted: Grants;
   /** The part of that which no remembered profile gives. */
   missing: Grants;
@@ -57,20 +54,6 @@ function requestedGrants(facts: Case): Grants {
   return mergeGrants({ network: normalizeNetwork(requested.network), paths });
 }
 
-/** Asking at once spares the agent a failure whose only cure is this grant. */
-function impliedGitGrant(facts: Case, hasNetwork: boolean): PathGrant[] {
-  if (facts.subject.session.tier !== 'workspace-write') return [];
-  const writers = facts.steps.filter((step) => writesRepository(step, hasNetwork));
-  const grant = writers.length > 0 ? facts.pathGrants.gitGrant() : undefined;
-  if (grant === undefined) return [];
-  const folders = [...new Set(writers.map((step) => gitFolder(step, facts.home)))];
-  const isOurs = (folder: string | undefined): boolean =>
-    folder !== undefined &&
-    existsSync(folder) &&
-    findRepository(realPathOf(folder))?.commonDir === grant.path;
-  return folders.some(isOurs) ? [grant] : [];
-}
-
 function currentGrants({ grants }: Profile, facts: Case): Grants {
   return {
     ...grants,
@@ -87,15 +70,16 @@ export function reachOf(facts: Case): Reach {
   const profiles = facts
     .rules('grant')
     .filter(({ rule }) => stillHolds(rule, facts.subject.session))
-    .filter(({ rule, patterns }) => profileFits(patterns, rule.grants, facts))
+    .filter(({ rule, patterns }) =>
+      rule.whole_line
+        ? namesPartOfLine(patterns, facts)
+        : profileFits(patterns, rule.grants, facts),
+    )
     .map(({ rule }) => rule);
   const held = mergeGrants(...profiles.map((profile) => currentGrants(profile, facts)));
   const requested = requestedGrants(facts);
   const hasNetwork = requested.network !== false || held.network !== false;
-  const wanted = mergeGrants(requested, {
-    network: false,
-    paths: impliedGitGrant(facts, hasNetwork),
-  });
+  const wanted = mergeGrants(requested, gitNeeds(facts, hasNetwork));
   const missing = stillMissing(wanted, held, facts);
   return { wanted, missing, grants: mergeGrants(missing, held), profiles };
 }

@@ -51,6 +51,10 @@ export function isReadOnlyGit([subcommand, ...rest]: readonly Word[]): boolean {
       return action === undefined || action === 'show';
     case 'remote':
       return found.operands.length === 0 || action === 'get-url';
+    case 'notes':
+      return action === undefined || action === 'list' || action === 'show';
+    case 'sparse-checkout':
+      return action === 'list';
     case 'stash':
       return action === 'list' || action === 'show';
     case 'worktree':

@@ -243,7 +243,7 @@ describe('local git', () => {
     const world = await inRepository();
     world.approve(world.card('git commit'), { scope: 'session' });
     const card = world.card('npm test && git commit');
-    expect(card.remember?.patterns[0]).toBe('npm test *');
+    expect(card.remember?.whole_line).toBe(true);
     expect(card.reason).toContain(
       'remembered in the profile `local git`, which does not extend to `npm test`',
     );

@@ -1,5 +1,5 @@
 import type { ApprovalScope, RememberOffer } from '@shared/approval';
-import type { Grants } from '@shared/boundary';
+import type { Grants, PathGrant } from '@shared/boundary';
 import { WatchdeckError } from '@shared/errors';
 import { describeGrants } from '@shared/rule';
 import { nameSet } from '../../base/shell-syntax/arguments';
@@ -7,7 +7,7 @@ import { parsePattern } from '../../base/shell-syntax/pattern';
 import { programOf, type Word } from '../../base/shell-syntax/script';
 import type { Case } from './case';
 import type { Objection } from './command-policy';
-import { contactsRemote, LOCAL_GIT } from './git-commands';
+import { contactsRemote, gitOf, LOCAL_GIT } from './git-commands';
 import { isEmpty } from './grant-sets';
 import { covers } from './matching';
 import { proposePattern } from './proposals';
@@ -18,6 +18,7 @@ import {
   isGlue,
   isProvenReadOnly,
   mayRideAlong,
+  namesPartOfLine,
   profileFits,
   unsafeVariable,
 } from './step-coverage';
@@ -27,6 +28,12 @@ import { workspaceKey } from './workspace-key';
 const MAX_PATTERNS = 32;
 const SSH_PROGRAMS = nameSet('ssh scp sftp rsync ssh-add ssh-copy-id sshfs mosh autossh');
 const LOCAL_GIT_PATTERNS = LOCAL_GIT.patterns.map(parsePattern);
+const WHOLE_LINE_NAME = `${LOCAL_GIT.name}, whole line`;
+const ALSO = {
+  commands: "Local git commands, such as commit and rebase, may also write the repository's data.",
+  lines:
+    "In any line with a local git command, the whole line may also write the repository's data.",
+};
 
 /** A glob only chooses among files. A variable or a substitution can be anything next time. */
 function isComputed(word: Word): boolean {
@@ -87,28 +94,40 @@ export function offerRules(
   const active = facts.steps.filter((step) => !isProvenReadOnly(step, facts));
   let named = facts.steps.filter((step) => !mayRideAlong(step, active, facts));
   if (named.length === 0) named = facts.steps.filter((step) => !isGlue(step, facts));
-  const isGitOnly =
-    grants.network === false && grants.paths.every((grant) => grant.scope === 'git');
+  const gitGrant = named.some(isLocalGit) ? facts.pathGrants.gitGrant() : undefined;
+  const isOwnGit = ({ scope, path }: PathGrant): boolean =>
+    scope === 'git' && path === gitGrant?.path;
   // Under `ask` the patterns also become allow rules, so they name only what is being approved.
-  const isBuiltIn = isGitOnly && named.some(isLocalGit) && objection === undefined;
-  const proposed = proposeAll(
-    isBuiltIn ? named.filter((step) => !isLocalGit(step)) : named,
-    isExact,
-  );
-  if (proposed === undefined) return undefined;
-  // What is not git comes first, or the operator would miss it at the end of a long list.
-  const patterns = isBuiltIn ? [...proposed, ...LOCAL_GIT.patterns] : proposed;
+  const offersLocalGit = objection === undefined && grants.paths.some(isOwnGit);
+  const isGitOnly = isEmpty({ ...grants, paths: grants.paths.filter((grant) => !isOwnGit(grant)) });
+  if (offersLocalGit && isGitOnly) return offerLocalGit(facts, offer, grants);
+
+  const patterns = proposeAll(named, isExact);
+  if (patterns === undefined) return undefined;
   if (!profileFits(patterns.map(parsePattern), grants, facts)) return undefined;
   const may = `may ${describeGrants(grants).join(', and ')}`;
-  return {
-    ...offer,
-    patterns,
-    grants,
-    profile: isBuiltIn && proposed.length === 0 ? LOCAL_GIT.name : undefined,
-    summary: objection
-      ? `Matching commands run with no card, and ${may}.`
-      : `Matching commands ${may}.`,
-  };
+  const summary = objection
+    ? `Matching commands run with no card, and ${may}.`
+    : `Matching commands ${may}.`;
+  if (!offersLocalGit) return { ...offer, patterns, grants, summary };
+  const local_git = named.every(gitOf) ? 'commands' : 'lines';
+  return { ...offer, patterns, grants, local_git, summary: `${summary} ${ALSO[local_git]}` };
+}
+
+/** Where other programs share the line, one choice covers them all, as they differ each time. */
+function offerLocalGit(
+  facts: Case,
+  offer: Omit<RememberOffer, 'patterns'>,
+  grants: Grants,
+): RememberOffer | undefined {
+  if (!namesPartOfLine(LOCAL_GIT_PATTERNS, facts)) return undefined;
+  const { name, patterns } = LOCAL_GIT;
+  const may = `may ${describeGrants(grants).join(', and ')}`;
+  if (profileFits(LOCAL_GIT_PATTERNS, grants, facts)) {
+    return { ...offer, patterns, grants, profile: name, summary: `Matching commands ${may}.` };
+  }
+  const summary = `In a line with a matching command, the whole line ${may}, whatever else it runs.`;
+  return { ...offer, patterns, grants, profile: WHOLE_LINE_NAME, whole_line: true, summary };
 }
 
 /** A bypass is remembered at most for its exact text and one session, and never for SSH. */
@@ -173,7 +192,14 @@ export function rulesFromOffer(
     : [];
   if (offer.grants) {
     const name = isEdited ? undefined : offer.profile;
-    rules.push({ ...origin, action: 'grant', name, patterns, grants: offer.grants, tier });
+    const { grants, whole_line } = offer;
+    rules.push({ ...origin, action: 'grant', name, patterns, grants, tier, whole_line });
+  }
+  const gitGrant = offer.local_git && !isEdited ? facts.pathGrants.gitGrant() : undefined;
+  if (gitGrant) {
+    const reach = offer.local_git === 'lines' ? { name: WHOLE_LINE_NAME, whole_line: true } : {};
+    const grants = { network: false, paths: [gitGrant] };
+    rules.push({ ...origin, action: 'grant', ...LOCAL_GIT, ...reach, grants, tier });
   }
   return rules;
 }

@@ -126,3 +126,8 @@ export function profileFits(patterns: readonly Pattern[], grants: Grants, facts:
   if (subject.tty || script.unreadable || script.dynamic) return false;
   return namedSteps(patterns, facts).length > 0 && misfitOf(patterns, grants, facts) === undefined;
 }
+
+/** Enough for a profile whose grants were approved for the whole of such a line. */
+export function namesPartOfLine(patterns: readonly Pattern[], facts: Case): boolean {
+  return !facts.subject.tty && namedSteps(patterns, facts).length > 0;
+}

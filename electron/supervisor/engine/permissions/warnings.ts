@@ -5,6 +5,7 @@ import { programOf } from '../../base/shell-syntax/script';
 import { isBroadFolder } from '../sandbox/broad-folders';
 import { isWithin } from '../sandbox/real-path';
 import type { Case } from './case';
+import { gitWarnings } from './git-needs';
 import { isEmpty } from './grant-sets';
 import { hostOf, isLocalService } from './hosts';
 import { standardProgram } from './matching';
@@ -118,6 +119,7 @@ export function warningsFor(authority: Authority, facts: Case, health: SandboxHe
     facts.subject.tty
       ? 'It gets a terminal, and the agent can type anything into it. Rules do not judge typed input, so this is never remembered.'
       : [],
+    gitWarnings(facts),
     networkWarnings(grants.network, health),
     ...grants.paths.map((grant) => pathWarnings(grant, facts)),
   ].flat();

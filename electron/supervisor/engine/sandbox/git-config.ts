@@ -1,12 +1,16 @@
 import { readFileSync, statSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { MIB } from '@shared/limits';
 import { expandHome } from '../../base/config/fields';
 
 export interface GitSetting {
   /** Such as `core.hookspath`: lower case, and without the subsection. */
   name: string;
+  /** Such as `origin` in `remote.origin.url`. */
+  subsection?: string;
   value: string;
+  /** It has no `=`, which git reads as true. */
+  isBare?: boolean;
 }
 
 export interface GitConfig {
@@ -19,7 +23,7 @@ export interface GitConfig {
 const MAX_INCLUDE_DEPTH = 10;
 
 const COMMENT = /[#;][^\n]*/;
-const HEADER = /\[([\w-]+)(?![\w-])(?:"(?:\\.|[^"\\\n])*"|[^[\]"\n])*\]/;
+const HEADER = /\[([\w-]+)(?![\w-])((?:"(?:\\.|[^"\\\n])*"|[^[\]"\n])*)\]/;
 const SETTING = /([\w-]+)[ \t]*(?:=((?:"(?:\\.|[^"\\\n])*"|\\.|[^"#;\\\n])*))?/;
 /** Not read by lines: headers can share one, and `\` continues a value but not a comment. */
 const STATEMENT = new RegExp(`${COMMENT.source}|${HEADER.source}|${SETTING.source}`, 'gs');
@@ -40,14 +44,61 @@ function parseValue(text: string): string {
   return trimmed.replace(/\\(.)|"/gs, (_, escaped = '') => ESCAPES[escaped] ?? escaped);
 }
 
+/** From what follows a section's name: ` "origin"`, or the older `.origin`. */
+function parseSubsection(text: string): string | undefined {
+  if (text === '') return undefined;
+  const quoted = /^\s+"(.*)"$/s.exec(text)?.[1];
+  return quoted?.replace(/\\(.)/gs, '$1') ?? text.slice(1).toLowerCase();
+}
+
 export function parseGitConfig(text: string): GitSetting[] {
   const settings: GitSetting[] = [];
   let section = '';
-  for (const [, header, key, value = ''] of text.replaceAll('\r\n', '\n').matchAll(STATEMENT)) {
-    if (header) section = header;
-    if (key) settings.push({ name: `${section}.${key}`.toLowerCase(), value: parseValue(value) });
+  let subsection: string | undefined;
+  const statements = text.replaceAll('\r\n', '\n').matchAll(STATEMENT);
+  for (const [, header, rest = '', key, value] of statements) {
+    if (header) [section, subsection] = [header, parseSubsection(rest)];
+    if (!key) continue;
+    const name = `${section}.${key}`.toLowerCase();
+    const isBare = value === undefined || undefined;
+    settings.push({ name, subsection, value: parseValue(value ?? ''), isBare });
   }
   return settings;
+}
+
+/** Whether `parseGitConfig` accounts for all of the text, so that git finds nothing else in it. */
+export function isPlainGitConfig(text: string): boolean {
+  const lines = text.replaceAll('\r\n', '\n');
+  if (/[\0\r]/.test(lines) || /[^ \t\n]/.test(lines.replace(STATEMENT, ''))) return false;
+  const isPlainHeader = (rest = ''): boolean => /^(|(\.[\w-]+)+| "(\\.|[^"\\\n])*")$/.test(rest);
+  return [...lines.matchAll(STATEMENT)].every((statement) => isPlainHeader(statement[2]));
+}
+
+/** The setting's whole name, as `git config` takes it. */
+export function keyOf({ name, subsection }: GitSetting): string {
+  return subsection === undefined ? name : name.replace('.', () => `.${subsection}.`);
+}
+
+/** The values of one key. Where git takes a single value, the last one counts. */
+export function gitValues(settings: GitSetting[], name: string, subsection?: string): string[] {
+  return settings
+    .filter((setting) => setting.name === name && setting.subsection === subsection)
+    .map(({ value, isBare }) => (isBare ? 'true' : value));
+}
+
+export function isGitTrue(value: string | undefined): boolean {
+  return /^(true|yes|on|[1-9]\d*)$/i.test(value ?? '');
+}
+
+/** The files that git reads, weakest first: the system's, the user's and the repository's. */
+export function gitConfigFiles(
+  repository: { gitDir: string; commonDir: string } | undefined,
+  home: string,
+): string[] {
+  const shared = ['/etc/gitconfig', join(home, '.config/git/config'), join(home, '.gitconfig')];
+  if (repository === undefined) return shared;
+  const { gitDir, commonDir } = repository;
+  return [...shared, join(commonDir, 'config'), join(gitDir, 'config.worktree')];
 }
 
 /**

@@ -1,7 +1,7 @@
 import { type Dirent, existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { expandHome } from '../../base/config/fields';
-import { type GitConfig, readGitConfig, readGitFile } from './git-config';
+import { type GitConfig, gitConfigFiles, readGitConfig, readGitFile } from './git-config';
 import { isWithin, realPathOf } from './real-path';
 
 export interface Repository {
@@ -32,6 +32,20 @@ export function isLinkedWorktree({ root, gitDir, commonDir }: Repository): boole
   if (dirname(gitDir) !== join(commonDir, 'worktrees')) return false;
   const backLink = readGitFile(join(gitDir, 'gitdir')).trim();
   return realPathOf(resolve(gitDir, backLink)) === join(root, '.git');
+}
+
+/** The git folder of the repository, bare or not, that a remote's path names. */
+export function gitFolderAt(path: string): string | undefined {
+  for (const folder of [path, `${path}.git`].map(realPathOf)) {
+    if (existsSync(join(folder, '.git'))) return findRepository(folder)?.commonDir;
+    if (['HEAD', 'objects', 'refs'].every((name) => existsSync(join(folder, name)))) return folder;
+  }
+  return undefined;
+}
+
+/** Undefined on a detached HEAD. */
+export function currentBranch({ gitDir }: Repository): string | undefined {
+  return /^ref: refs\/heads\/(.+)/.exec(readGitFile(join(gitDir, 'HEAD')))?.[1];
 }
 
 /** Undefined where the folder is there but cannot be listed. */
@@ -79,16 +93,7 @@ export function gitControlPaths(
   { root, gitDir, commonDir }: Omit<Repository, 'root'> & { root?: string },
   home: string,
 ): string[] {
-  const config = readGitConfig(
-    [
-      '/etc/gitconfig',
-      join(home, '.gitconfig'),
-      join(home, '.config/git/config'),
-      join(commonDir, 'config'),
-      join(gitDir, 'config.worktree'),
-    ],
-    home,
-  );
+  const config = readGitConfig(gitConfigFiles({ gitDir, commonDir }, home), home);
   const trees = root ? [root] : valuesOf(config, 'core.worktree').map((to) => resolve(gitDir, to));
   const hookFolders = trees.flatMap((tree) =>
     valuesOf(config, 'core.hookspath')
