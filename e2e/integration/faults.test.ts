@@ -50,7 +50,10 @@ test('a bridge names its deleted workspace, and goes on once that is back', asyn
   }
   mkdirSync(deck.workspace);
   for (const agent of [used, unused]) expect((await agent.bash('touch made')).exit_code).toBe(0);
-  await expect(used.call('Nonesuch')).rejects.toMatchObject({ code: -32602 });
+  await expect(used.call('Nonesuch')).rejects.toMatchObject({
+    code: -32602,
+    message: expect.stringMatching(/no tool "Nonesuch".*Bash/),
+  });
 });
 
 test('deleting the state folder leaves one supervisor, an alert, and a true record', async () => {
