@@ -37,7 +37,12 @@ export type Outcome = z.infer<typeof outcomeSchema>;
 export const executionKindSchema = z.enum(['bash', 'monitor', 'batch_eval', 'live_eval', 'shell']);
 export type ExecutionKind = z.infer<typeof executionKindSchema>;
 
-export const hintSchema = z.object({ kind: z.string(), text: z.string() });
+export const hintSchema = z.object({
+  kind: z.string(),
+  text: z.string(),
+  /** The start of `text`, without the advice that is meant for agents. */
+  cause: z.string().optional(),
+});
 export type Hint = z.infer<typeof hintSchema>;
 
 const byteRangeSchema = z.object({ start: z.number(), end: z.number() });

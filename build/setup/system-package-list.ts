@@ -50,6 +50,7 @@ export const SYSTEM_PACKAGES: Record<Purpose, SystemPackage[]> = {
     program('curl'),
     program('socat'),
     program('tmux'),
+    program('lsof'),
     program('ps', 'procps', 'procps-ng'),
     program('ip', 'iproute2', 'iproute', 'iproute2'),
     program('setpriv', 'util-linux'),

@@ -25,6 +25,8 @@ import { Executions } from './engine/executions/executions';
 import { Ledger } from './engine/executions/ledger';
 import { newPathsStep } from './engine/executions/new-paths';
 import { Observer } from './engine/executions/observer';
+import { pnpmStoreStep } from './engine/executions/pnpm-store';
+import { SessionHints } from './engine/executions/session-hints';
 import { sandboxStep } from './engine/executions/steps';
 import { Mailbox } from './engine/mailbox/mailbox';
 import { WakeUps } from './engine/mailbox/wake-ups';
@@ -170,6 +172,8 @@ export class Supervisor {
       newPathsStep,
       this.network,
       sandboxStep(sandbox, sessions, this.protectedChanges),
+      pnpmStoreStep(services.places.home),
+      new SessionHints(sessions),
       loopbackFactsStep(this.network, (id) => this.executions.allLive(id)),
     ];
     const jobs = new Keepers(services, output);

@@ -4,6 +4,7 @@ import { KIB } from '@shared/limits';
 import { clipText } from '../supervisor/base/output/text-boundaries';
 import type { Observation } from '../supervisor/engine/executions/observer';
 import { describeBoundary, describeState, scanTag } from '../supervisor/engine/executions/wording';
+import { runningHints } from '../supervisor/engine/sandbox/hints/downloaders';
 import type { ExecutionFacts, ObservedFacts } from './facts';
 import { MISSING_NOTE, REMOVED_NOTE } from './output-caveats';
 import type { ToolContext, ToolReply } from './tool';
@@ -21,7 +22,8 @@ const NEXT_STEPS: Partial<Record<ExecutionState, string>> = {
 
 export function executionFacts(execution: Execution, { agent }: ToolContext): ExecutionFacts {
   const { execution_id, state, ending, exit_code, signal, outcome, diagnostic } = execution;
-  const { output_bytes, output_lines, artifact, sandbox, hints, hosts } = execution;
+  const { output_bytes, output_lines, artifact, sandbox, hosts } = execution;
+  const hints = execution.hints.map(({ kind, text }) => ({ kind, text }));
   const { expires_at, event_count } = execution;
   const wall_ms = agent.executions.wallMs(execution);
   return {
@@ -61,7 +63,8 @@ export function executionReply(
   context: ToolContext,
 ): ToolReply<ObservedFacts> {
   const { executions } = context.agent;
-  const execution = executions.get(executionId);
+  const recorded = executions.get(executionId);
+  const execution = { ...recorded, hints: [...recorded.hints, ...runningHints(recorded)] };
   const isCancelled = context.call.signal?.aborted === true;
   const seen = isCancelled
     ? { execution, output: '', omittedBytes: 0 }
@@ -70,7 +73,7 @@ export function executionReply(
   const silence = execution.output_bytes === 0 ? '\nNo output.' : '\nNo new output.';
   const body = seen.output === '' ? (hasRun ? silence : '') : `\nOutput:\n${seen.output}`;
   return {
-    text: preambleOf(seen) + body,
+    text: preambleOf({ ...seen, execution }) + body,
     facts: {
       ...executionFacts(execution, context),
       output: seen.output,

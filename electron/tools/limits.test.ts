@@ -7,9 +7,9 @@ const CROWD = 'echo "Could not resolve host"; for i in $(seq 40); do sleep 600 &
 test('a command that is killed for a limit gets that hint alone, also as a durable job', async () => {
   const rig = await Rig.start({ config });
   const hints = [{ kind: 'process_limit', text: expect.stringContaining('16 processes') }];
-  expect((await rig.bash(CROWD)).hints).toEqual(hints);
+  expect((await rig.bash(CROWD)).hints).toMatchObject(hints);
   const job = await rig.call('shell', { action: 'run', input: { command: CROWD, async: true } });
-  expect((await rig.finished(job.job_id)).hints).toEqual(hints);
+  expect((await rig.finished(job.job_id)).hints).toMatchObject(hints);
 });
 
 test('a command that only prints the words of such a kill gets no hint', async () => {

@@ -71,10 +71,10 @@ function grantMarks({ sandbox, started_at }: Execution): Mark[] {
 }
 
 export function hintMarks({ hints }: Execution): Mark[] {
-  return hints.map(({ kind, text }) => ({
+  return hints.map(({ kind, text, cause }) => ({
     tone: 'warning',
     label: HINT_LABELS[kind] ?? kind.replaceAll('_', ' '),
-    detail: text,
+    detail: cause ?? text,
   }));
 }
 

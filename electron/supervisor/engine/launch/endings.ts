@@ -1,5 +1,6 @@
 import type { Ending, Execution, Hint } from '@shared/execution';
 import type { ProcessEnd } from '../../base/process/launch-spec';
+import { makeHint } from '../sandbox/hints/hint';
 import { limitHints } from '../sandbox/limit-hints';
 
 /** The facts that are known only once an execution is over. */
@@ -23,10 +24,11 @@ export interface Requests {
 function leftoverHint(count: number): Hint {
   const left =
     count === 1 ? '1 process running, which was' : `${count} processes running, which were`;
-  return {
-    kind: 'leftover_processes',
-    text: `The shell left ${left} ended with it. Run long work without "&" and with a small yield_time_ms: it then goes on in the background under its execution_id.`,
-  };
+  return makeHint(
+    'leftover_processes',
+    `The shell left ${left} ended with it.`,
+    `Run long work without "&" and with a small yield_time_ms: it then goes on in the background under its execution_id.`,
+  );
 }
 
 /** Combines how the process ended with what had been asked of it. */

@@ -1,5 +1,6 @@
 import type { Hint } from '@shared/execution';
 import type { LiveExecution } from '../executions/live-execution';
+import { makeHint } from '../sandbox/hints/hint';
 import { PROXY_HINT_KINDS } from '../sandbox/hints/network-hints';
 import { grantRequest } from '../sandbox/hints/requests';
 
@@ -38,7 +39,8 @@ export class ContactLog {
   failed(host: string, reason: string): void {
     if (this.failures.has(host) || this.failures.size >= MAX_HINTED_HOSTS) return;
     this.failures.set(host, reason);
-    this.setHint(PROXY_HINT_KINDS.failed, [...this.failures.values()].join(' '));
+    const kind = PROXY_HINT_KINDS.failed;
+    this.setHint(kind, { kind, text: [...this.failures.values()].join(' ') });
   }
 
   /** Says that a host waits on a card, until `answer` comes. Where the command `ended` first, that stays. */
@@ -64,30 +66,34 @@ export class ContactLog {
     this.live.amend({ hosts: [...hosts, { host, allowed }] });
   }
 
-  /** Replaces this log's hint of that kind. With no text, it only removes it. */
-  private setHint(kind: string, text: string | undefined): void {
-    const hints = this.live.record.hints.filter((hint) => hint !== this.hints.get(kind));
-    if (text !== undefined) {
-      const hint = { kind, text };
+  /** Replaces this log's hint of that kind. With none, it only removes it. */
+  private setHint(kind: string, hint: Hint | undefined): void {
+    const hints = this.live.record.hints.filter((other) => other !== this.hints.get(kind));
+    if (hint !== undefined) {
       this.hints.set(kind, hint);
       hints.push(hint);
     }
     this.live.amend({ hints });
   }
 
-  private explainRefusals(): string {
+  private explainRefusals(): Hint {
     const refusals = [...this.refusals.values()];
     const reasons = refusals.map(({ reason }) => reason).join(' ');
     const needs = refusals.flatMap((refusal) => refusal.needs);
-    if (needs.length === 0) return `${reasons} Do not try to reach it another way.`;
-    return `${reasons} ${this.requestFor(needs)}`;
+    const advice =
+      needs.length === 0 ? 'Do not try to reach it another way.' : this.requestFor(needs);
+    return makeHint(PROXY_HINT_KINDS.refused, reasons, advice);
   }
 
   /** It stays on the record of a command that ends first, so it must hold then too. */
-  private explainWaiting(): string | undefined {
+  private explainWaiting(): Hint | undefined {
     const hosts = [...this.unanswered];
     if (hosts.length === 0) return undefined;
-    return `The operator was asked about ${hosts.join(', ')}, and has not answered. While the command runs, its connection waits for that, so leave it running. Once it has ended, the card is gone. ${this.requestFor(hosts)}`;
+    return makeHint(
+      PROXY_HINT_KINDS.waiting,
+      `The operator was asked about ${hosts.join(', ')}, and has not answered.`,
+      `While the command runs, its connection waits for that, so leave it running. Once it has ended, the card is gone. ${this.requestFor(hosts)}`,
+    );
   }
 
   private requestFor(needs: string[]): string {

@@ -52,7 +52,7 @@ test('attempts share a card, no name is resolved for it, and a denial stands for
 
   const result = await command.finished();
   expect(result.output.match(/a.test:80 was refused/g)).toHaveLength(2);
-  expect(result.hints).toEqual([
+  expect(result.hints).toMatchObject([
     { kind: 'network', text: expect.stringContaining('Use the mirror.') },
   ]);
   expect(lookups).toEqual([]);
@@ -81,7 +81,7 @@ test('the agent hears that a connection waits, and why a command that gave up fa
   const poll = { execution_id: command.id, yield_time_ms: 250 };
   expect((await rig.call('WriteStdin', poll)).text).toMatch(waits);
   await rig.call('WriteStdin', { ...poll, chars: '\u0003' });
-  expect((await command.finished()).hints).toEqual([
+  expect((await command.finished()).hints).toMatchObject([
     { kind: 'host_card', text: expect.stringMatching(waits) },
   ]);
 });

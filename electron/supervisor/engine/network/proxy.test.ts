@@ -31,7 +31,7 @@ test.each(CURLS)('%s reaches the granted host and not its neighbours', async (cu
     { host: otherAddress.host, allowed: false },
   ]);
   const needed = JSON.stringify({ network: [granted.host, otherPort.host, otherAddress.host] });
-  expect(result.hints).toEqual([{ kind: 'network', text: expect.stringContaining(needed) }]);
+  expect(result.hints).toMatchObject([{ kind: 'network', text: expect.stringContaining(needed) }]);
 });
 
 test("a command stays off the host's network, and reaches its session's servers directly", async () => {
@@ -48,14 +48,16 @@ test("a command stays off the host's network, and reaches its session's servers 
 test('a program that ignores the proxy gets a hint about it', async () => {
   const { run } = await networkRig();
   const { hints } = await run("curl -sS --noproxy '*' a.test", ['a.test']);
-  expect(hints).toEqual([{ kind: 'network', text: expect.stringContaining('$HTTPS_PROXY') }]);
+  expect(hints).toMatchObject([{ kind: 'network', text: expect.stringContaining('$HTTPS_PROXY') }]);
 });
 
 test("a plain connection to the host's service gets a hint about the grant that opens it", async () => {
   const { run } = await networkRig();
   const service = await site('127.0.0.1');
   const { hints } = await run(`: < /dev/tcp/127.0.0.1/${service.port}`, [service.host]);
-  expect(hints).toEqual([{ kind: 'network', text: expect.stringContaining('"localhost:PORT"') }]);
+  expect(hints).toMatchObject([
+    { kind: 'network', text: expect.stringContaining(`"localhost:${service.port}"`) },
+  ]);
 });
 
 test('large downloads arrive intact, side by side, at a slow reader', async () => {
@@ -170,7 +172,7 @@ test.each(CURLS)('%s to a granted host that is down or unknown gets the cause', 
   gone.close();
   const { hints } = await run(`${curl} --fail-with-body ${gone.url} a.test`, [gone.host, 'a.test']);
   const causes = `${gone.host} is granted, but .*ECONNREFUSED.* a.test:80 is granted, but .*no address`;
-  expect(hints).toEqual([{ kind: 'host_unreachable', text: expect.stringMatching(causes) }]);
+  expect(hints).toMatchObject([{ kind: 'host_unreachable', text: expect.stringMatching(causes) }]);
   expect(hints[0].text).not.toMatch(/additional_permissions|another way/);
 });
 

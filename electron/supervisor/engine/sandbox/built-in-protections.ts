@@ -115,6 +115,15 @@ export const CREDENTIAL_STORES = [
   'Library/Safari',
 ];
 
+/** Variables that move a folder of the home folder, and the stores inside it. */
+export const MOVABLE_FOLDERS = {
+  XDG_CONFIG_HOME: '.config',
+  XDG_CACHE_HOME: '.cache',
+  XDG_DATA_HOME: '.local/share',
+  CARGO_HOME: '.cargo',
+  GRADLE_USER_HOME: '.gradle',
+};
+
 /** Variables that move a credential store elsewhere. */
 export const CREDENTIAL_VARIABLES = [
   'AWS_SHARED_CREDENTIALS_FILE',

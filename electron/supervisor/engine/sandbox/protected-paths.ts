@@ -8,6 +8,7 @@ import {
   AGENT_CLIENT_SETTINGS,
   CREDENTIAL_STORES,
   CREDENTIAL_VARIABLES,
+  MOVABLE_FOLDERS,
   READABLE_IN_STORES,
 } from './built-in-protections';
 import { configuredPaths } from './configured-paths';
@@ -52,10 +53,11 @@ function operatorFiles({ policy_file, reviewer }: Config, places: Places): strin
 
 function credentialStores(home: string, env: Record<string, string>): string[] {
   const moved = CREDENTIAL_VARIABLES.flatMap((name) => env[name]?.split(delimiter) ?? []);
-  const configHome = env.XDG_CONFIG_HOME;
-  if (configHome && configHome !== join(home, '.config')) {
-    const inConfig = CREDENTIAL_STORES.filter((name) => name.startsWith('.config/'));
-    moved.push(...inConfig.map((name) => name.replace('.config', configHome)));
+  for (const [variable, usual] of Object.entries(MOVABLE_FOLDERS)) {
+    const folder = env[variable];
+    if (!folder || folder === join(home, usual)) continue;
+    const inside = CREDENTIAL_STORES.filter((name) => name.startsWith(`${usual}/`));
+    moved.push(...inside.map((name) => join(folder, name.slice(usual.length))));
   }
   // HISTFILE is often /dev/null.
   return [

@@ -44,7 +44,7 @@ export function cacheVariables(locations: CacheLocations, fallback: Fallback): V
  * pnpm starts a new store inside the workspace where it cannot link from a project in a subfolder
  * to its usual one. Only its own commands get this variable, as npm warns of it.
  */
-export function pnpmStoreVariable(locations: CacheLocations): Variables {
-  if (locations.of(PNPM_STORE).chosenBy) return {};
+export function pnpmStoreVariable(locations: CacheLocations): Variables | undefined {
+  if (locations.of(PNPM_STORE).chosenBy) return undefined;
   return { [PNPM_STORE.variable]: mainFolderOf(locations.of(PNPM)) };
 }

@@ -127,14 +127,23 @@ export class SettingsFiles {
   constructor(private readonly home: string) {}
 
   /** By real path. A file that the operator lists as `unreadable` gives nothing away. */
-  replacements(unreadable: string[], resolver: PathResolver): Map<string, string> {
+  replacements(
+    unreadable: string[],
+    env: Record<string, string>,
+    resolver: PathResolver,
+  ): Map<string, string> {
     const { home } = this;
     const listed = unreadable.map((name) => expandHome(name, home));
     const texts = new Map<string, string>();
-    for (const [name, filter] of Object.entries(FILTERS)) {
-      const { path, kind } = resolver.resolve(join(home, name));
+    const files = Object.entries(FILTERS).map(
+      ([name, filter]) => [join(home, name), filter] as const,
+    );
+    if (env.GRADLE_USER_HOME)
+      files.push([join(env.GRADLE_USER_HOME, 'gradle.properties'), gradleSettings]);
+    for (const [name, filter] of files) {
+      const { path, kind } = resolver.resolve(name);
       if (kind !== 'file') continue;
-      const isListed = listed.includes(path) || listed.includes(join(home, name));
+      const isListed = listed.includes(path) || listed.includes(name);
       const original = isListed ? '' : (readSmallFile(path) ?? '');
       let known = this.last.get(name);
       if (known?.original !== original) {

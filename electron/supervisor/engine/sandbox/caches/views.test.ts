@@ -85,6 +85,32 @@ describe("a repository's view of a cache", () => {
     expect(world.host('cd ~/.cache; echo * */*')).toBe('project tool project/a tool/b tool/old\n');
   });
 
+  test('outlives its holder, and gives way to variables where it cannot be mounted', async () => {
+    const world = await worldWithCache();
+    const first = await world.start('echo kept >~/.cache/a');
+    await first.result;
+    const { pid } = first.wrapper?.views?.holder ?? { pid: Number.NaN };
+    process.kill(pid, 'SIGKILL');
+    await expect.poll(() => existsSync(`/proc/${pid}/fd/6`)).toBe(false);
+    expect(await world.output('cat ~/.cache/a')).toBe('kept\n');
+
+    world.host('mkdir ~/.npm');
+    const { places, alerts } = world.services;
+    const layers = join(places.cache, 'layers', digestOf(world.workspace));
+    writeFile(join(layers, digestOf(join(world.home, '.npm')), 'upper'), 'no folder');
+    expect(await world.output('cat ~/.cache/a; basename $npm_config_cache')).toBe('kept\nnpm\n');
+    expect(alerts.list()).toMatchObject([{ text: expect.stringContaining('/.npm') }]);
+  });
+
+  test('hides the credentials of a cache that the user has moved', async () => {
+    const world = await worldWithCache();
+    const env = { CARGO_HOME: world.outside('c'), GRADLE_USER_HOME: world.outside('g') };
+    writeFile(world.outside('c/credentials.toml'), 'made-up');
+    writeFile(world.outside('g/gradle.properties'), 'a.password=made-up\nfast=true');
+    const script = 'cat ../c/credentials.toml ../g/gradle.properties 2>&-; touch ../c/a ../g/a';
+    expect(await world.output(script, { env })).toBe('fast=true\n');
+  });
+
   test('follows the settings, and never covers the home folder', async () => {
     const world = await worldWithCache({ caches: { folders: ['~/store'], except: ['~/.cache'] } });
     world.host('mkdir ~/store');

@@ -11,6 +11,7 @@ export interface Boundary {
 }
 
 export interface Failure extends Boundary {
+  command: string;
   cwd: string;
   output: string;
 }

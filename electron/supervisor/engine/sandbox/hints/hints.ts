@@ -9,29 +9,39 @@ import { gitConfigHint } from './git-hints';
 import { pathsIn } from './named-paths';
 import { networkHint, PROXY_HINT_KINDS } from './network-hints';
 import { sshOwnershipHint } from './ssh-hint';
+import { chromiumHint } from './tool-hints';
 
 /** The line shows a command's errors, but its status is that of `tail`, `echo` or the like. */
-const HIDES_STATUS = /2>&1\s*\||\|&|\|\|\s*echo\b|\$\?/;
+const HIDES_STATUS = /\|\s*(tail|head|tee)\b|2>&1\s*\||\|&|\|\|\s*echo\b|\$\?/;
 
-function mayHaveFailed({ ending, exit_code, command }: Execution): boolean {
+/** A line of only these prints errors that it has read somewhere, and has none of the network. */
+const VIEWER =
+  /^\s*(cat|head|tail|grep|rg|sed|less|echo|cd|git (log|show|diff|grep))\b(?!.*\/dev\/tcp)/;
+
+function onlyShowsText(command: string): boolean {
+  const unquoted = command.replace(/'[^']*'|"[^"$`]*"|\d?>&\d/g, '');
+  return unquoted.split(/[;&|\n(`]+/).every((part) => part.trim() === '' || VIEWER.test(part));
+}
+
+export function mayHaveFailed({ ending, exit_code, command }: Execution): boolean {
   if (ending !== 'exited') return ending === 'signaled';
   return exit_code !== 0 || HIDES_STATUS.test(command);
 }
 
-/** Names what a confined command probably lacked, and the exact request that gives it. */
+/** Names what a confined command lacked, and the exact request that gives it. */
 export function confinedHints(execution: Execution, output: string, boundary: Boundary): Hint[] {
-  const failure = { ...boundary, cwd: execution.cwd, output };
+  const failure = { ...boundary, command: execution.command, cwd: execution.cwd, output };
   const gitConfig = gitConfigHint(output);
   if (!mayHaveFailed(execution)) return gitConfig ? [gitConfig] : [];
   // Each of these explains the whole failure, and a request for more reach would mislead.
   if (execution.hints.some(isLimitHint)) return [];
-  const decisive = sshOwnershipHint(failure) ?? socketHint(failure);
+  const decisive = sshOwnershipHint(failure) ?? chromiumHint(failure) ?? socketHint(failure);
   if (decisive) return [decisive];
   // What Watchdeck saw beats a guess from the output.
   const seenKinds = [...Object.values(PROXY_HINT_KINDS), 'loopback_lost'];
   const isExplained = execution.hints.some(({ kind }) => seenKinds.includes(kind));
   const hints = [
-    isExplained ? undefined : networkHint(failure),
+    isExplained || onlyShowsText(execution.command) ? undefined : networkHint(failure),
     gitConfig ?? writeHint(failure),
     readHint(failure),
   ];

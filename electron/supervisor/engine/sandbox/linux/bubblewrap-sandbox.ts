@@ -153,7 +153,7 @@ export class BubblewrapSandbox implements Sandbox {
     const layout = layOut(this.services, { ...request, ...programs });
     const { plan, views } = await caches.withViews(layout, lease, bwrap.path);
     const { unreadable } = config.current.protected_paths;
-    const replacements = this.settingsFiles.replacements(unreadable, caches.resolver);
+    const replacements = this.settingsFiles.replacements(unreadable, env, caches.resolver);
     const covers = this.coversFolder();
     const mounts = bwrapArguments({ bwrap, plan, init, covers, replacements });
     const sockets = socketWalls(this.health.features, authority.grants, plan, realPathOf(temp));

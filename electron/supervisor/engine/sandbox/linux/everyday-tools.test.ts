@@ -88,7 +88,7 @@ describe('the hint after a failure', () => {
       'echo x >../home/tool/new': { write: [tool] },
       'touch ~/tool/new 2>&1 | tail -1': { write: [tool] },
       'echo x >~/my\\ notes': { write: [notes] },
-      'mkdir -p ~/tool/a/b': { write: [tool] },
+      'mkdir -p ~/tool/a/b': { write: [`${tool}/a/`] },
       [`python3 -Sc 'open("${notes}", "w")'`]: { write: [notes] },
       [`node -e 'fs.writeFileSync("${notes}", "")'`]: { write: [notes] },
       'cat ~/.ssh/id': { read: [key] },
@@ -106,13 +106,13 @@ describe('the hint after a failure', () => {
     world.host('mkdir ~/.config; touch ~/.gitconfig ~/notes');
     const grants = [grant('write', join(world.home, 'notes'))];
     const advice = {
-      'mkdir -p ~/.local/share/tool': 'Point the program at',
-      'mkdir ~/.config/tool': 'Point the program at',
+      'mkdir ~/.local': 'Point the program at',
+      'sed -i s/a/b/ ~/.gitconfig': 'Point the program at',
       'git config --global a.b c': 'git -c NAME=VALUE',
       'sed -i s/a/b/ ~/notes': 'Write in place',
     };
     for (const [command, expected] of Object.entries(advice)) {
-      const { hints } = await world.run(command, command.startsWith('sed') ? { grants } : {});
+      const { hints } = await world.run(command, command.endsWith('notes') ? { grants } : {});
       expect(hints, command).toMatchObject([{ text: expect.stringContaining(expected) }]);
       expect(hints[0]?.text).not.toContain('additional_permissions');
     }

@@ -86,7 +86,12 @@ export async function createWorld(
       const facts = { execution_id: 'x1', session_id: session.id, command, cwd, exit_code: code };
       const execution = { ...facts, ending: end.kind, hints: limitHints(end) } as Execution;
       const hints = [...execution.hints, ...confinement.conclude(execution, run.output())];
-      return { end, code, hints, output: run.output() };
+      return {
+        end,
+        code,
+        hints: hints.map(({ kind, text }) => ({ kind, text })),
+        output: run.output(),
+      };
     });
     return { ...run, wrapper, result };
   }
