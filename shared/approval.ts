@@ -49,11 +49,13 @@ const cardBaseSchema = z.object({
 
 export const commandCardSchema = cardBaseSchema.extend({
   /** `command` asks only whether it may run. `host` holds a running command's connection. */
-  kind: z.enum(['command', 'grant', 'bypass', 'live_eval', 'host']),
+  kind: z.enum(['command', 'grant', 'bypass', 'live_eval', 'host', 'git_change']),
   execution_id: z.string(),
   command: z.string(),
   cwd: z.string(),
   tty: z.boolean(),
+  /** For `git_change`: what would change in files that act outside the sandbox. */
+  diff: z.string().optional(),
   /** A part of the command discards uncommitted work. */
   destroys_work: z.boolean().optional(),
 });

@@ -26,6 +26,8 @@ export const pathGrantSchema = z.object({
   scope: z.enum(['file', 'tree', 'socket', 'git']),
   /** `device:inode` when it was judged, so that the path cannot be swapped before the launch. */
   identity: z.string().optional(),
+  /** Watchdeck opened this protected path for git, and watches what is written there. */
+  watched: z.boolean().optional(),
   /** It was missing when it was judged, and is made, empty, just before the launch. */
   create: z.boolean().optional(),
 });

@@ -101,7 +101,7 @@ describe.each(ON_AND_OFF)('with landlock: %s', (landlock) => {
     expect(await agent.bash('node install.js')).toMatchObject({ outcome: 'failure' });
   });
 
-  test('one card lets git commit in a clone and in its worktree, with hooks and config read-only', async () => {
+  test('one card lets git commit in a clone and in its worktree, with its config read-only', async () => {
     const clone = folder('clone');
     const linked = join(deck.scratch.root, 'linked');
     const onHost = (...words: string[]) =>
@@ -127,12 +127,12 @@ describe.each(ON_AND_OFF)('with landlock: %s', (landlock) => {
     expect(onHost('log', '--format=%s')).toBe('Third\nSecond\nFirst\n');
 
     const config = readFileSync(join(clone, '.git/config'), 'utf8');
-    const tampering = 'touch .git/hooks/pre-commit; git config core.pager x';
+    const tampering = 'rmdir .git/hooks; echo x >> .git/config';
     const tampered = await approving(
       agent.bash(tampering, asking({ file_system: { write: [join(clone, '.git')] } })),
     );
     expect(tampered.result).toMatchObject({ outcome: 'failure' });
-    expect(existsSync(join(clone, '.git/hooks/pre-commit'))).toBe(false);
+    expect(existsSync(join(clone, '.git/hooks'))).toBe(true);
     expect(readFileSync(join(clone, '.git/config'), 'utf8')).toBe(config);
   });
 

@@ -85,7 +85,7 @@ void run_command(void) {
   // Or the command could reach the reports through /proc, and forge its own ending.
   prctl(PR_SET_DUMPABLE, 0);
   for (int fd = ORDERS_FD; fd <= VIEWS_LEASE_FD; fd++) fcntl(fd, F_SETFD, FD_CLOEXEC);
-  close_from(VIEWS_LEASE_FD + 1);
+  close_from(GIT_GATE_FD + 1);
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   sigset_t all;
   sigfillset(&all);
@@ -94,6 +94,7 @@ void run_command(void) {
   Frame command = read_frame();
   Frame payload = read_frame();
   restrict_sockets(command);
+  open_git_gate(command);
   // No namespace covers the login's keyring, where Kerberos and others keep secrets.
   if (getpid() == 1) syscall(SYS_keyctl, KEYCTL_JOIN_SESSION_KEYRING, NULL);
 

@@ -2,6 +2,7 @@
 // PID namespace, reaping, and Landlock. supervisor/process/ holds the other end of its protocol.
 #pragma once
 #define _GNU_SOURCE
+#include <poll.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <sys/types.h>
@@ -16,6 +17,7 @@ enum {
   ERRORS_FD = 5,      // the command's stderr, where it is kept apart
   LEASE_FD = 6,       // keeps the session's loopback alive
   VIEWS_LEASE_FD = 7, // keeps the holder of the repository's caches alive
+  GIT_GATE_FD = 8,    // a socket to the supervisor, for a command with the git grant
   FIRST_BIND_FD = 10, // what the wrapper binds, in order
 };
 
@@ -53,6 +55,12 @@ void set_stage(Frame wrapper);
 _Noreturn void mount_view(void);
 void fetch_views(Frame wrapper);  // before any namespace is joined
 void attach_views(Frame wrapper); // in the command's own mount namespace
+
+// git-gate.c
+void connect_git_gate(Frame wrapper); // outside the sandbox
+void open_git_gate(Frame command);
+void watch_git_gate(struct pollfd watched[2]);
+void serve_git_gate(const struct pollfd watched[2]);
 
 // landlock.c
 void print_landlock_features(void);

@@ -63,8 +63,10 @@ static void obey(void) {
 }
 
 static void await_event(int timeout_ms) {
-  struct pollfd watched[] = {run.children, run.orders};
-  poll(watched, 2, timeout_ms);
+  struct pollfd watched[4] = {run.children, run.orders};
+  watch_git_gate(watched + 2);
+  poll(watched, 4, timeout_ms);
+  serve_git_gate(watched + 2);
   reap();
   if (watched[1].revents) obey();
 }

@@ -113,6 +113,7 @@ void enter_wrapper(Frame wrapper) {
   char **argv = fields(wrapper, "arg");
   if (!*argv) return;
   set_stage(wrapper);
+  connect_git_gate(wrapper);
   mask(wrapper);
   open_binds(fields(wrapper, "bind"), fields(wrapper, "identity"));
   char *no_environment[] = {NULL};

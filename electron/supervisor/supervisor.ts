@@ -46,6 +46,8 @@ import { Sessions } from './engine/sessions/sessions';
 import { Transcript } from './engine/sessions/transcript';
 import { Agents } from './features/agents/agents';
 import { Evaluators } from './features/eval/evaluators';
+import { GitGate } from './features/git-gate/git-gate';
+import { lfsStep } from './features/git-gate/lfs-step';
 import { Keepers } from './features/jobs/keepers';
 import { type Machine, watchShellKind } from './features/jobs/shell-kinds';
 import { ProtectedChanges } from './features/protected-changes/protected-changes';
@@ -168,10 +170,15 @@ export class Supervisor {
     };
     this.network = scope.own(new Network({ ...parts, resolver }));
     this.protectedChanges = scope.own(new ProtectedChanges(services, approvals.items, sessions));
+    const gateParts = { ...parts, env: this.machine.env, watch: this.protectedChanges };
+    const gitGate = scope.own(new GitGate(gateParts, sessions));
     const steps = [
       newPathsStep,
       this.network,
+      lfsStep(sessions, services.places.home),
+      gitGate.beforeSandbox,
       sandboxStep(sandbox, sessions, this.protectedChanges),
+      gitGate.afterSandbox,
       pnpmStoreStep(services.places.home),
       new SessionHints(sessions),
       loopbackFactsStep(this.network, (id) => this.executions.allLive(id)),

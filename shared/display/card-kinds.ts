@@ -88,6 +88,13 @@ export function describeCard(card: Card): CardDescription {
         subject: `${card.tool} ${card.paths.join(' ')}`,
         noRehearsal: "The client's own tools cannot be rehearsed.",
       };
+    case 'git_change':
+      return {
+        question: 'Allow this change, which can run programs outside the sandbox?',
+        request: "asks to change git's settings or hooks",
+        subject: card.command,
+        noRehearsal: 'The card shows the whole change, so there is nothing to rehearse.',
+      };
     case 'host':
       return {
         question: 'Let it reach this host?',

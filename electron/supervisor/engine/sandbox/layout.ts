@@ -148,7 +148,14 @@ export function layOut(
       ...rules('open-for-writing', [request.temp, ...(request.caches ? [request.caches] : [])]),
     ],
   });
-  const trees = grants.filter(({ scope }) => scope === 'tree').map(({ path }) => path);
-  const watch = planWatch({ named, configured, folders: [workspace, ...trees] }, plan, resolver);
+  const opened = grants.filter(({ watched }) => watched).map(({ path }) => path);
+  const trees = grants
+    .filter(({ scope, watched }) => scope === 'tree' && !watched)
+    .map(({ path }) => path);
+  const watch = planWatch(
+    { named, configured, folders: [workspace, ...trees], opened },
+    plan,
+    resolver,
+  );
   return { plan, paths, watch };
 }

@@ -16,6 +16,8 @@ const watchedNameSchema = z.object({
   link_target: z.string().optional(),
   /** The protected path that leads here, with its links unresolved. */
   name: z.string().optional(),
+  /** It is there already, and was opened for git to replace. */
+  is_opened: z.boolean().optional(),
   /** Why it is protected. Without one, it is git's or a client's. */
   reason: z.enum(['watchdeck', 'credentials', 'configured']).optional(),
 });
@@ -36,10 +38,12 @@ interface WatchSources {
   /** The entries of `protected_paths` in the configuration, as absolute paths. */
   configured: Pick<ProtectedPaths, 'unreadable' | 'readOnly'>;
   folders: string[];
+  /** Protected paths that were opened for git. */
+  opened: string[];
 }
 
 export function planWatch(
-  { named, configured, folders }: WatchSources,
+  { named, configured, folders, opened }: WatchSources,
   plan: Mount[],
   resolver: PathResolver,
 ): WatchPlan {
@@ -58,6 +62,7 @@ export function planWatch(
   for (const name of named.readOnly) {
     watch(name, configured.readOnly.includes(name) ? 'configured' : undefined);
   }
+  for (const path of opened) add({ path, is_opened: true });
   // A secret of the user's own can do nothing by appearing, and the next launch hides it.
   for (const name of named.unreadable) {
     watch(name, 'credentials', configured.unreadable.includes(name));

@@ -7,7 +7,7 @@ import { log } from '../../base/runtime/log';
 import type { Services } from '../../base/services';
 import type { InboxItems } from '../../engine/approvals/inbox-items';
 import type { ChangeWatcher } from '../../engine/executions/steps';
-import { runsProgram } from '../../engine/sandbox/powers';
+import { type Power, runsProgram } from '../../engine/sandbox/powers';
 import { entryAt } from '../../engine/sandbox/real-path';
 import type { WatchPlan } from '../../engine/sandbox/watch-plan';
 import type { Sessions } from '../../engine/sessions/sessions';
@@ -74,6 +74,11 @@ export class ProtectedChanges implements ChangeWatcher {
       watch.accept(path);
       this.attempt(() => this.save(watch, file));
     }
+  }
+
+  /** For content that the operator has allowed, and that a running command is about to write. */
+  expect(path: string, powers: Power[]): void {
+    for (const [watch] of this.watchesOf(path)) watch.expect(path, powers);
   }
 
   /** Resolves once the changes that have been noticed so far are dealt with. */

@@ -61,8 +61,9 @@ export class Watch {
 
   static start(sessionId: string, plan: WatchPlan): Watch {
     const watch = new Watch(sessionId, plan, Date.now() - FILE_TIME_LAG_MS, new Map());
-    // The names were missing a moment ago, so only the folders can hold anything.
-    for (const [path, sighting] of new Survey({ ...plan, names: [] }).all()) {
+    // The other names were missing a moment ago.
+    const names = plan.names.filter((name) => name.is_opened);
+    for (const [path, sighting] of new Survey({ ...plan, names }).all()) {
       watch.known.set(path, contentOf(sighting));
     }
     return watch;
@@ -102,6 +103,12 @@ export class Watch {
     for (const [file, sighting] of new Survey(this.plan).all()) {
       if (isWithin(file, path)) this.known.set(file, sighting.read());
     }
+  }
+
+  /** Lets a file gain these powers, when it is next written. */
+  expect(path: string, powers: Power[]): void {
+    const known = this.known.get(path) ?? { stamp: '', powers: [] };
+    this.known.set(path, { ...known, powers: [...known.powers, ...powers] });
   }
 
   /** A change is given again and again until it is noted. */

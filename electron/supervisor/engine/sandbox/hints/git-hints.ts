@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { basename, join, relative } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import type { Hint } from '@shared/execution';
 import { findRepository } from '../git-repository';
 import { isWithin, pathsBetween } from '../real-path';
@@ -18,9 +18,8 @@ export function gitHint(path: string, { cwd, authority }: Failure): Hint | undef
   const isGranted = authority.grants.paths.some(
     (grant) => grant.access === 'write' && grant.path === commonDir,
   );
-  const isControl = /^(hooks\b|config\b|worktrees\/[^/]+$)/.test(relative(commonDir, path));
-  if (isGranted || isControl) {
-    const text = `Git's hooks, its configuration and its worktrees' pointers stay read-only, also under a grant for ${commonDir}. To change them, ${BYPASS_REQUEST}`;
+  if (isGranted) {
+    const text = `${path} decides what git runs, so it stays read-only under the git grant. \`git config\` can change a setting, and a plain \`git worktree remove PATH\` can remove a worktree. For anything else, ${BYPASS_REQUEST}`;
     return { kind: 'git', text };
   }
   // A fetch fails here before it dials, and asking for each in turn would take two cards.
@@ -29,16 +28,25 @@ export function gitHint(path: string, { cwd, authority }: Failure): Hint | undef
     const text = `Fetching needs the repository's git data, which is read-only in this sandbox, and the network, which is off. ${both} Leave out the network if the remote is a folder on this machine.`;
     return { kind: 'git', text };
   }
-  const text = `The repository's git data is read-only in this sandbox. One grant covers add, commit, switch, branch, stash, merge and rebase. ${pathRequest('write', commonDir)}`;
+  const text = `The repository's git data is read-only in this sandbox. One grant covers git's local commands, and a change to its hooks or configuration. ${pathRequest('write', commonDir)}`;
   return { kind: 'git', text };
 }
 
-/** Git replaces the file by renaming, so no grant for it would help. It may exit with 0 all the same. */
-export function gitConfigHint(output: string): Hint | undefined {
-  const file = GIT_CONFIG_ERROR.exec(output)?.[2];
+/** Git may exit with 0 all the same, as it does when it only fails to record an upstream. */
+export function gitConfigHint({ output, cwd, authority }: Failure): Hint | undefined {
+  const [, action, file] = GIT_CONFIG_ERROR.exec(output) ?? [];
   if (!file) return undefined;
+  const repository = findRepository(cwd);
+  const path = resolve(repository?.root ?? cwd, file);
+  const gitFolder =
+    repository && isWithin(path, repository.commonDir) ? repository.commonDir : undefined;
+  const isGranted = authority.grants.paths.some((grant) => grant.path === gitFolder);
+  if (action === 'lock' && gitFolder && !isGranted && authority.tier !== 'read-only') {
+    const text = `${path} is unchanged, as the repository's git data is read-only in this sandbox. ${pathRequest('write', gitFolder)}`;
+    return { kind: 'git', text };
+  }
   return {
     kind: 'git',
-    text: `Git's configuration files stay read-only, so ${file} is unchanged. The rest of the command, such as deleting, renaming or pushing a branch, has probably taken effect. Pass a setting for one command with \`git -c NAME=VALUE\`. To change one for good, ${BYPASS_REQUEST}`,
+    text: `${path} is read-only in this sandbox, and is unchanged. Pass a setting for one command with \`git -c NAME=VALUE\`. To change one for good, ${BYPASS_REQUEST}`,
   };
 }

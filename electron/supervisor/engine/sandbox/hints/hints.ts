@@ -31,7 +31,7 @@ export function mayHaveFailed({ ending, exit_code, command }: Execution): boolea
 /** Names what a confined command lacked, and the exact request that gives it. */
 export function confinedHints(execution: Execution, output: string, boundary: Boundary): Hint[] {
   const failure = { ...boundary, command: execution.command, cwd: execution.cwd, output };
-  const gitConfig = gitConfigHint(output);
+  const gitConfig = gitConfigHint(failure);
   if (!mayHaveFailed(execution)) return gitConfig ? [gitConfig] : [];
   // Each of these explains the whole failure, and a request for more reach would mislead.
   if (execution.hints.some(isLimitHint)) return [];

@@ -100,3 +100,12 @@ export function bwrapArguments({
     .map(({ path }) => ({ path, text: replacements?.get(path) ?? '' }));
   return { argv, binds, masks: { hidden, replaced, folder: covers } };
 }
+
+/** Mounts folders of Watchdeck's own, writable, over paths that are mount points already. */
+export function withStandIns(
+  wrapper: Wrapper,
+  standIns: { source: string; path: string }[],
+): Wrapper {
+  const mounts = standIns.flatMap(({ source, path }) => ['--bind', source, path]);
+  return { ...wrapper, argv: wrapper.argv.toSpliced(wrapper.argv.lastIndexOf('--'), 0, ...mounts) };
+}

@@ -75,24 +75,26 @@ describe('the git grant', () => {
     },
   );
 
-  test('explains the error that git prints on deleting a branch, though it exits with 0', async () => {
+  test('without the gate, explains the error that git prints on deleting a branch, though it exits with 0', async () => {
     const world = await createRepository();
     const result = await world.run('git branch a && git branch -d a', { grants: world.grants });
     expect(result).toMatchObject({
       code: 0,
-      hints: [{ kind: 'git', text: expect.stringContaining('has probably taken effect') }],
+      hints: [{ kind: 'git', text: expect.stringContaining('and is unchanged') }],
     });
     expect(world.host('git branch')).toBe('* main\n');
   });
 
-  test('lets a worktree be added and used, and says that removing it takes a bypass', async () => {
+  test('lets a worktree be added and used, and is what the hint of a failed removal asks for', async () => {
     const world = await createRepository();
     const { grants } = world;
     for (const command of ['git worktree add -q side', 'git -C side commit --allow-empty -m a']) {
       expect(await world.run(command, { grants })).toMatchObject({ code: 0, hints: [] });
     }
     const { hints } = await world.run('git worktree remove side');
-    expect(hints).toMatchObject([{ text: expect.stringContaining('require_escalated') }]);
+    expect(hints).toMatchObject([
+      { text: expect.stringContaining(`{"write":["${world.gitDir}"]}`) },
+    ]);
   });
 
   test("shows a linked worktree its repository under the host's /tmp", async () => {
@@ -130,7 +132,7 @@ describe('the git grant', () => {
     const { hints } = await world.run('git config core.fsmonitor ./program', {
       grants: world.grants,
     });
-    expect(hints).toEqual([{ kind: 'git', text: expect.stringContaining('stay read-only') }]);
+    expect(hints).toEqual([{ kind: 'git', text: expect.stringContaining('is read-only') }]);
   });
 });
 
