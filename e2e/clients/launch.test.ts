@@ -158,3 +158,14 @@ test('a client that is unknown, missing, too old or broken is named, also by doc
     expect.stringContaining('no such module'),
   ]);
 });
+
+test("launch names an unanswered change of the client's settings, and waits for the answer", async () => {
+  const deck = deckWith({ opencode: `${CURRENT}\necho started` });
+  await deck.cli(['run', `echo '{"permission":{"bash":"allow"}}' >opencode.json`]);
+  const refused = await deck.cli(['launch', 'opencode']);
+  expect(refused).toMatchObject({ status: 1, stdout: '' });
+  expect(refused.stderr).toMatch(/opencode\.json appeared.*permission\.bash = allow/);
+  const [item] = await deck.call('inbox.list', {});
+  await deck.cli(['deny', item?.id as string]);
+  expect(await deck.cli(['launch', 'opencode'])).toMatchObject({ status: 0, stdout: 'started\n' });
+});

@@ -2,14 +2,14 @@ import type { OperatorLink } from '@shared/api/operator-api';
 import { CLIENTS, type ClientName } from '@shared/clients';
 import { WatchdeckError } from '@shared/errors';
 import type { InboxEntry } from '@shared/inbox';
-import { isWithin, realPathOf } from '../../supervisor/engine/sandbox/real-path';
+import { entryAt, isWithin, realPathOf } from '../../supervisor/engine/sandbox/real-path';
 import { isConfirmed } from '../confirm';
 import { printable } from '../report';
 
 /** A client also reads settings from the folders above its own, and from those that it works in. */
 function wouldApply(entry: InboxEntry, client: ClientName, workspace: string): boolean {
   if (entry.kind !== 'protected_change' || entry.set_aside !== undefined) return false;
-  if (entry.settings_of?.client !== client) return false;
+  if (entry.settings_of?.client !== client || !entryAt(entry.path)) return false;
   const { folder } = entry.settings_of;
   return isWithin(workspace, folder) || isWithin(folder, workspace);
 }

@@ -148,14 +148,6 @@ export function layOut(
       ...rules('open-for-writing', [request.temp, ...(request.caches ? [request.caches] : [])]),
     ],
   });
-  const opened = grants.filter(({ watched }) => watched).map(({ path }) => path);
-  const trees = grants
-    .filter(({ scope, watched }) => scope === 'tree' && !watched)
-    .map(({ path }) => path);
-  const watch = planWatch(
-    { named, configured, folders: [workspace, ...trees], opened },
-    plan,
-    resolver,
-  );
+  const watch = planWatch({ named, configured, workspace, grants }, plan, resolver);
   return { plan, paths, watch };
 }

@@ -1,5 +1,8 @@
-import { basename } from 'node:path';
+import { basename, sep } from 'node:path';
+import type { PathGrant } from '@shared/boundary';
 import { z } from 'zod';
+import { AGENT_CLIENT_SETTINGS } from './built-in-protections';
+import type { ConfiguredPaths } from './configured-paths';
 import { type Mount, mountAt } from './mount-plan';
 import type { ProtectedPaths } from './protected-paths';
 import { isWithin, type PathResolver } from './real-path';
@@ -28,7 +31,7 @@ export const watchPlanSchema = z.object({
   names: z.array(watchedNameSchema),
   /** The writable workspace and grants, which may hold further repositories and projects. */
   folders: z.array(z.string()).default([]),
-  /** Paths in those that the command cannot write, so that a change there is not its own. */
+  /** Paths in those that are not watched: the command cannot write them, or was allowed to. */
   closed: z.array(z.string()).default([]),
 });
 export type WatchPlan = z.infer<typeof watchPlanSchema>;
@@ -36,17 +39,28 @@ export type WatchPlan = z.infer<typeof watchPlanSchema>;
 interface WatchSources {
   named: ProtectedPaths;
   /** The entries of `protected_paths` in the configuration, as absolute paths. */
-  configured: Pick<ProtectedPaths, 'unreadable' | 'readOnly'>;
-  folders: string[];
-  /** Protected paths that were opened for git. */
-  opened: string[];
+  configured: ConfiguredPaths;
+  workspace: string;
+  grants: PathGrant[];
+}
+
+/** Whether the operator opened hooks, a git configuration or a client's settings by their name. */
+function namesControl({ access, scope, path, watched }: PathGrant): boolean {
+  if (access !== 'write' || scope === 'git' || watched) return false;
+  const parts = path.split(sep);
+  // A client keeps whole checkouts in its `worktrees`.
+  const own = parts.slice(parts.lastIndexOf('worktrees') + 1);
+  if (own.some((part) => AGENT_CLIENT_SETTINGS.includes(part))) return true;
+  return parts.includes('.git') && (own.includes('hooks') || own.at(-1) === 'config');
 }
 
 export function planWatch(
-  { named, configured, folders, opened }: WatchSources,
+  { named, configured, workspace, grants }: WatchSources,
   plan: Mount[],
   resolver: PathResolver,
 ): WatchPlan {
+  // Protected paths that were opened for git.
+  const opened = grants.filter(({ watched }) => watched).map(({ path }) => path);
   const names = new Map<string, WatchedName>();
   const add = (entry: Omit<WatchedName, 'root'>): void => {
     const mount = mountAt(plan, entry.path);
@@ -68,10 +82,13 @@ export function planWatch(
     watch(name, 'credentials', configured.unreadable.includes(name));
   }
 
-  const writable = folders.filter((folder) => mountAt(plan, folder).kind === 'write');
-  const closed = plan
-    .filter(({ kind }) => kind !== 'write')
+  const trees = grants
+    .filter(({ scope, watched }) => scope === 'tree' && !watched)
+    .map(({ path }) => path);
+  const writable = [workspace, ...trees].filter((folder) => mountAt(plan, folder).kind === 'write');
+  const closed = [...plan.filter(({ kind }) => kind !== 'write'), ...grants.filter(namesControl)]
     .map(({ path }) => path)
+    .concat(configured.except)
     .filter((path) => writable.some((folder) => isWithin(path, folder)));
   return { names: [...names.values()], folders: writable, closed };
 }

@@ -116,7 +116,8 @@ export class ChangeItems {
   private respond({ verb }: ItemResponse, item: ChangeItem): void {
     const { id, created_at: _createdAt, ...draft } = item;
     const record = this.read(id) ?? { project: '', content: { stamp: '', powers: [] } };
-    if (verb === 'deny') this.moveAndOffer(draft, record);
+    const isGone = !entryAt(item.path) && record.replacement?.link === undefined;
+    if (verb === 'deny' && !isGone) this.moveAndOffer(draft, record);
     if (verb === 'approve' && item.set_aside) this.restore(item.path, item.set_aside, record);
     rmSync(this.recordPath(id), { force: true });
   }

@@ -162,3 +162,18 @@ test('a client is not started over an unanswered change of its own settings', as
   await confirmChangedSettings(link, 'claude', workspace);
   link.close();
 });
+
+test('what the operator opened by name, with a grant or in the configuration, stays', async () => {
+  const { rig, host, changes, workspace } = await openProject(
+    'protected_paths: {except: [.mcp.json]}',
+  );
+  host('mkdir .claude');
+  const result = rig.bash(`echo '${HOOKS}' >.claude/settings.json && echo '${MCP}' >.mcp.json`, {
+    sandbox_permissions: 'with_additional_permissions',
+    additional_permissions: { file_system: { write: [join(workspace, '.claude')] } },
+    justification: 'To add a hook.',
+  });
+  rig.supervisor.approvals.inbox.approve({ id: (await rig.nextCard()).id, scope: 'once' });
+  expect(await result).toMatchObject({ exit_code: 0 });
+  expect(changes()).toEqual([]);
+});

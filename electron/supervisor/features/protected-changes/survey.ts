@@ -143,7 +143,8 @@ export class Survey {
         this.add({ place: top, project, stamp: content.stamp, read: () => content });
         return;
       }
-      const stats = isClosed(this.plan, place.path) ? undefined : entryAt(place.path);
+      const isSkipped = searchedAt !== undefined && isClosed(this.plan, place.path);
+      const stats = isSkipped ? undefined : entryAt(place.path);
       if (stats === undefined) continue;
       const arrivedAt = movedAt === undefined ? undefined : Math.max(movedAt, stats.ctimeMs);
       if (!stats.isDirectory() || JUDGED_WHOLE.includes(place.role)) {
