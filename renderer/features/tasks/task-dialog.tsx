@@ -167,8 +167,13 @@ export function TaskDialog({ host, task, onSaved, onClose }: TaskDialogProps): R
     },
   });
 
-  const { name, workspace, sandbox } = fieldsOf(form);
-  const resulting = useQuery(host, 'tasks.tier', { name: name ?? '', workspace, sandbox }).data;
+  // Not `fieldsOf`, which refuses a form that is still half filled.
+  const tierFields = {
+    name: form.name.trim(),
+    workspace: form.workspace.trim(),
+    sandbox: TIER_CHOICES.find(({ value }) => value === form.sandbox)?.value,
+  };
+  const resulting = useQuery(host, 'tasks.tier', tierFields).data;
   const widened =
     task && resulting && isWiderTier(resulting.tier, task.tier) ? resulting.tier : undefined;
   const [confirmed, setConfirmed] = useState<Tier>();
@@ -177,9 +182,7 @@ export function TaskDialog({ host, task, onSaved, onClose }: TaskDialogProps): R
     if (task === undefined) return call(host, 'tasks.add', fieldsOf(form));
     const changes = changesBetween(formOf(task), form);
     // Asked anew, as Enter can come before the answer for the last letter typed.
-    const now = await call(host, 'tasks.tier', { name: name ?? '', workspace, sandbox }).catch(
-      () => task,
-    );
+    const now = await call(host, 'tasks.tier', tierFields).catch(() => task);
     if (isWiderTier(now.tier, task.tier) && now.tier !== confirmed) {
       throw new Error(
         `This widens the task from ${task.tier} to ${now.tier}. Confirm that, or choose a tier.`,

@@ -14,7 +14,11 @@ const NAMED_SCRIPT = /(^|\/)hooks\/|^\.\w+\/[^/]+\.(sh|py|[cm]?[jt]s)$/;
 const PERMISSION_FILE = /^\.codex\/rules\/|^\.gemini\/policies\/|(^|\/)\.env$/;
 const PROMPT_FILE = /\/(commands?|skills?|agents?|modes?)\/.*\.(md|toml)$/;
 /** A prompt's shell text, which the client runs before the model sees it. */
-const INLINE_SHELL = /!`[^`]+`|```![^`]+```|!\{[^}]+\}/g;
+const INLINE_SHELL = /!`[^`]+|```![^`]+|!\{[^}]+/g;
+/** Bounds on the work that a hostile file can cause. Real settings are far below them. */
+const MAX_SETTINGS = 5000;
+const MAX_KEY_CHARS = 500;
+const MAX_HEADER_CHARS = 16_000;
 
 const PROGRAM_KEY =
   /(^|\.)(hooks|plugins?|enabledPlugins|notify|awsAuthRefresh|awsCredentialExport|install|start|setup-worktree[\w-]*|runtimeExecutable|args)(\.|$)|(command|helper)$/i;
@@ -55,10 +59,17 @@ function digestOf(text: string): string {
   return createHash('sha256').update(text).digest('hex').slice(0, 12);
 }
 
+function tooLarge(text: string): Power[] {
+  return [runs(`more settings than can be checked (${digestOf(text)})`)];
+}
+
 function parsedPowers(text: string, parse: (text: string) => unknown): Power[] {
   if (text.trim() === '') return [];
   try {
-    return leavesOf(parse(text), '').flatMap(settingPowers);
+    const leaves = leavesOf(parse(text), '');
+    const isHuge =
+      leaves.length > MAX_SETTINGS || leaves.some(([key]) => key.length > MAX_KEY_CHARS);
+    return isHuge ? tooLarge(text) : leaves.flatMap(settingPowers);
   } catch {
     // The client's own parser may be more lenient.
     return [widens(`settings that cannot be parsed (${digestOf(text)})`)];
@@ -74,6 +85,7 @@ function parseJson(text: string): unknown {
 
 function promptPowers(text: string): Power[] {
   const header = /^---\r?\n(.*?)\n---/s.exec(text)?.[1] ?? '';
+  if (header.length > MAX_HEADER_CHARS) return tooLarge(text);
   // A prompt's description is often not valid YAML, and no client minds.
   const settings = header.replace(/^(description|argument-hint|name|tools):[ \t]+\S.*$/gm, '');
   const parse = (yaml: string): unknown => parseYaml(yaml, { logLevel: 'error' });

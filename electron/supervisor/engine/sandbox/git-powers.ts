@@ -63,7 +63,7 @@ export function gitConfigPowers(text: string): Power[] {
 export function withoutProgramSettings(text: string): string {
   let header = '';
   const isKept = (line: string): boolean => {
-    header = /^\s*\[[^\]]*\]/.exec(line)?.[0] ?? header;
+    header = /^\s*\[[^\]]{0,200}\]/.exec(line)?.[0] ?? header;
     return gitConfigPowers(`${header}\n${line}\n`).every(({ kind }) => kind !== 'runs');
   };
   const rest = text.split('\n').filter(isKept).join('\n');

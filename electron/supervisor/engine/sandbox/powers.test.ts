@@ -60,3 +60,11 @@ test.each([
 ])('%s with %s is %s', (name, text, verdict) => {
   expect(verdictOn(clientFilePowers(name, text))).toBe(verdict);
 });
+
+test.each([
+  ['.gemini/commands/a.toml', '!{'.repeat(120_000)],
+  ['.claude/settings.json', JSON.stringify({ ['a'.repeat(100_000)]: Array(50_000).fill(1) })],
+  ['.claude/commands/a.md', `---\n${'a: 1\n'.repeat(50_000)}---\n`],
+])('%s counts as running where it is built to be slow to judge', (name, text) => {
+  expect(verdictOn(clientFilePowers(name, text))).toBe('runs');
+});

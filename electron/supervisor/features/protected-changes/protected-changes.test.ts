@@ -107,6 +107,7 @@ describe('an untracked file that would run a program', () => {
       'test ! -e .claude/settings.json',
     ],
     ['echo {} >two; ln two .mcp.json', 'asks .mcp.json', 'test -e .mcp.json'],
+    ['yes " " | head -c 300000 >.mcp.json', 'aside .mcp.json', 'test ! -e .mcp.json'],
     ['mkfifo .mcp.json', 'asks .mcp.json', 'test -p .mcp.json'],
   ])('is found after `%s`', async (command, expected, check) => {
     const project = await openProject();

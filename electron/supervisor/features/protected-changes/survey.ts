@@ -10,7 +10,7 @@ import {
   type Stats,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { MIB } from '@shared/limits';
+import { KIB } from '@shared/limits';
 import { findRepository } from '../../engine/sandbox/git-repository';
 import { type Power, widens } from '../../engine/sandbox/powers';
 import { entryAt, isWithin, pathsBetween, realPathOf } from '../../engine/sandbox/real-path';
@@ -18,7 +18,7 @@ import type { WatchedName, WatchPlan } from '../../engine/sandbox/watch-plan';
 import { filePowers } from './file-powers';
 import { isClosed, type Place, placeOf, placesInside, projectPlaces } from './places';
 
-const MAX_FILE_BYTES = MIB;
+const MAX_FILE_BYTES = 256 * KIB;
 const MAX_ENTRIES_OF_A_PLACE = 1000;
 const MAX_LINK_DEPTH = 2;
 /** Folders in these roles are one finding, whatever they hold. */
@@ -178,7 +178,7 @@ export class Survey {
       return { stamp, powers: filePowers(place, '') };
     }
     const bytes = readSmallFile(place.path);
-    if (bytes === undefined) return { stamp, powers: this.unjudged(place, stamp) };
+    if (bytes === undefined) return { stamp, powers: this.unjudged(place, stats) };
     const text = bytes.toString();
     const powers =
       place.role === 'git-folder' ? this.pointerPowers(place) : filePowers(place, text);
@@ -187,11 +187,11 @@ export class Survey {
   }
 
   /** Content that cannot be read counts for as much as its place allows. */
-  private unjudged(place: Place, stamp: string): Power[] {
+  private unjudged(place: Place, stats: Stats): Power[] {
     const isSettings = place.role !== 'client' || filePowers(place, '!`?`').length > 0;
-    const kind = place.role === 'hook' ? 'runs' : 'widens';
+    const kind = stats.isFile() && place.role !== 'configured' ? 'runs' : 'widens';
     return isSettings
-      ? [{ kind, what: `too large or not readable, so not checked (${stamp})` }]
+      ? [{ kind, what: `too large or not readable, so not checked (${stampOf(stats)})` }]
       : [];
   }
 

@@ -30,6 +30,7 @@ test('a pattern protects what it matches at each launch, down to its stated dept
   expect((await world.run('! test -w db/old/a.sql && test -w db/old')).code).toBe(0);
   await world.run('mv 1 moved; chmod 0 1/2');
   expect((await world.run(`chmod 700 1/2 2>/dev/null; ${read}`)).output).toBe('public\n');
+  world.host('chmod 700 1/2');
 });
 
 test('removing a link does not uncover the secret behind it', async () => {
