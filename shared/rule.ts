@@ -8,7 +8,10 @@ export type RuleAction = z.infer<typeof ruleActionSchema>;
 
 const originSchema = z.object({
   id: z.string(),
-  source: z.enum(['operator', 'card', 'config', 'policy_file']),
+  source: z.enum(['operator', 'card', 'config', 'policy_file', 'client']),
+  /** For a client's own rule: that client, and the file or option that holds the rule. */
+  client: z.string().optional(),
+  origin: z.string().optional(),
   /** With neither a session nor a workspace, it holds everywhere. */
   session_id: z.string().optional(),
   /** For a git worktree, the same folder in the repository's main worktree. */
@@ -70,7 +73,12 @@ export const SOURCE_LABELS: Record<Rule['source'], string> = {
   card: 'remembered from a card',
   config: 'config.yml',
   policy_file: 'policy file',
+  client: "a client's own",
 };
+
+export function describeSource({ source, origin }: Rule): string {
+  return origin ?? SOURCE_LABELS[source];
+}
 
 export function patternsOf(rule: Rule): string[] {
   if (rule.action === 'grant') return rule.patterns;

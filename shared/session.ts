@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { modeSchema, tierSchema } from './boundary';
+import { clientGuardsSchema } from './client-guards';
 
 export const ROOT_OWNER = '/root';
 
@@ -18,6 +19,10 @@ export const clientSchema = z.object({
   own_shell: z.enum(['off', 'unknown']),
   /** `push` means that Watchdeck can wake the idle agent; otherwise it must call `Wait`. */
   wake: z.enum(['push', 'wait']),
+  /** Its built-in shell tool is kept, and runs through Watchdeck. `own_shell` is then `off`. */
+  routed_shell: z.boolean().optional(),
+  /** The user's guards in the client that do not apply under Watchdeck, a sentence each. */
+  not_carried: z.array(z.string().max(5000)).max(100).optional(),
 });
 export type Client = z.infer<typeof clientSchema>;
 
@@ -54,6 +59,8 @@ export const sessionSchema = z.object({
   /** The main working folder of its repository, which is the same for all its worktrees. */
   repository: z.string().optional(),
   client: clientSchema.optional(),
+  /** The user's own guards in the clients that hold it, or held it last. */
+  guards: z.array(clientGuardsSchema).optional(),
   agent_state: agentStateSchema.optional(),
   /** From its first prompt, until the operator renames the session. */
   title: z.string().optional(),

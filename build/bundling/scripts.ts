@@ -1,6 +1,6 @@
 import { copyFileSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { type BuildOptions, build, type Plugin } from 'esbuild';
+import { type BuildOptions, build, buildSync, type Plugin } from 'esbuild';
 import { builtFile, installationRoot } from '../../electron/supervisor/base/runtime/installation';
 import { readManifest } from '../packaging/manifest';
 import { licenceNotices, NOTICES_FILE } from './licence-notices';
@@ -82,6 +82,9 @@ export function copyAssets(out: string): void {
   mkdirSync(out, { recursive: true });
   const icon = join(installationRoot, 'build/icons/generated/linux/256x256.png');
   copyFileSync(icon, join(out, 'icon.png'));
+  // Claude Code loads a mod as an ES module, and reads its source to see what it uses.
+  const mod = { in: 'electron/cli/clients/claude-shell/mod.ts', out: 'claude-mod' };
+  buildSync({ ...COMMON_OPTIONS, entryPoints: [mod], outdir: out, format: 'esm' });
   for (const grammar of GRAMMARS) {
     copyFileSync(join(installationRoot, grammar), join(out, basename(grammar)));
   }

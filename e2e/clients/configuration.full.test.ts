@@ -92,7 +92,7 @@ describe.concurrent("a launch and the user's own configuration", () => {
       const turn = await stage.call(await stage.model.next(), 'Bash', { command: 'echo from-*' });
       expect(turn.news).toContain('from-file from-option');
       expect(turn.tools).toContain(claude.toolName('greet', 'extra'));
-      expect(turn.tools.filter((tool) => /^(Bash|Write)$/.test(tool))).toEqual([]);
+      expect(turn.tools.filter((tool) => /^(Bash|Write)$/.test(tool))).toEqual(['Bash']);
     },
   );
 

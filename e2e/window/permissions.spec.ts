@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { AgentClient } from '../../electron/gateway/agent-client';
 import { asking } from '../testing/agent';
 import { expect, expectAccessible, screenshot, THEMES, test, useTheme } from './testing/fixtures';
 
@@ -87,4 +88,44 @@ test('every rule and profile is listed with its source, and can be revoked', asy
   expect(readFileSync(join(app.places.config, 'config.yml'), 'utf8')).toBe(
     '# Mine\nrules:\n  ask: [git push *]\n  deny: []\n',
   );
+});
+
+test("a client's own rules are listed with their source, and its session says what is lost", async ({
+  app,
+}) => {
+  const { page } = app;
+  const origin = join(app.scratch.home, '.claude/settings.json');
+  const rule = (action: string, pattern: string) => ({
+    action,
+    pattern,
+    origin,
+    syntax: 'glob',
+    text: `Bash(${pattern})`,
+  });
+  const client = await AgentClient.attach(app.places, {
+    workspace: app.workspace,
+    client: {
+      name: 'Claude Code',
+      own_shell: 'off',
+      wake: 'wait',
+      not_carried: ['The Bash hooks in settings.json.'],
+    },
+    guards: {
+      client: 'Claude Code',
+      shell: [rule('deny', 'rm -rf *'), rule('ask', 'git push *')],
+      paths: [],
+    },
+  });
+  await page.getByRole('button', { name: 'Permissions', exact: true }).click();
+  const row = page.getByRole('row', { name: /git push/ });
+  await expect(row).toContainText(/Ask.*Claude Code.*\.claude\/settings\.json/);
+  await expect(row.getByRole('button')).toHaveCount(0);
+  await expectAccessible(page);
+  await screenshot(page, 'permissions-clients');
+
+  await page.getByRole('navigation').getByText(client.session.name, { exact: true }).last().click();
+  await page.getByRole('button', { name: 'About this session' }).click();
+  await expect(page.getByText('The Bash hooks in settings.json.')).toBeVisible();
+  await screenshot(page, 'session-not-carried');
+  client.channel.close();
 });

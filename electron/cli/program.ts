@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { productVersion } from '../supervisor/base/runtime/installation';
 import { registerApprovals } from './commands/approvals';
 import { registerCall } from './commands/call';
+import { registerClaudeShell } from './commands/claude-shell';
 import { registerCleanup } from './commands/cleanup';
 import { registerDemo } from './commands/demo';
 import { registerDoctor } from './commands/doctor';
@@ -31,6 +32,7 @@ const COMMANDS = [
   registerServe,
   registerMcp,
   registerHook,
+  registerClaudeShell,
   registerRun,
   registerCall,
   registerWait,

@@ -1,10 +1,10 @@
-import type { agentApi } from '@shared/api/agent-api';
+import { type agentApi, callProgressSchema, type ProgressListener } from '@shared/api/agent-api';
 import { PROTOCOL_VERSION } from '@shared/api/system';
 import type { Session } from '@shared/session';
 import type { z } from 'zod';
 import type { Places } from '../supervisor/base/runtime/places';
 import { Channel } from './rpc/channel';
-import { MAX_ANSWER_BYTES } from './rpc/protocol';
+import { MAX_ANSWER_BYTES, NOTIFICATIONS } from './rpc/protocol';
 import { connectSocket } from './rpc/sockets';
 
 type AgentMethod = keyof typeof agentApi;
@@ -15,10 +15,18 @@ export type Attachment = Omit<AgentInput<'agent.attach'>, 'protocol'>;
 
 /** A connection to the agent socket, bound to one session. */
 export class AgentClient {
+  private readonly progressListeners = new Map<number, ProgressListener>();
+  private lastProgressId = 0;
+
   private constructor(
     readonly channel: Channel,
     readonly session: Session,
-  ) {}
+  ) {
+    channel.onNotification(NOTIFICATIONS.callProgress, (payload) => {
+      const { progress_id, message, is_waiting } = callProgressSchema.parse(payload);
+      this.progressListeners.get(progress_id)?.(message, is_waiting);
+    });
+  }
 
   static async attach(places: Places, attachment: Attachment): Promise<AgentClient> {
     const socket = await connectSocket(places.agentSocket);
@@ -38,6 +46,20 @@ export class AgentClient {
     signal?: AbortSignal,
   ): Promise<AgentOutput<Name>> {
     return this.channel.request(name, input, signal) as Promise<AgentOutput<Name>>;
+  }
+
+  /** Calls a tool. `report` hears when the call starts and stops waiting on a card. */
+  call(
+    call: AgentInput<'agent.call'>,
+    signal: AbortSignal,
+    report: ProgressListener = () => {},
+  ): Promise<AgentOutput<'agent.call'>> {
+    this.lastProgressId += 1;
+    const progress_id = this.lastProgressId;
+    this.progressListeners.set(progress_id, report);
+    return this.request('agent.call', { ...call, progress_id }, signal).finally(() =>
+      this.progressListeners.delete(progress_id),
+    );
   }
 
   /** Where this fails the supervisor keeps the notices, and sends them again. */

@@ -12,7 +12,7 @@ import type { ToolContext } from '../tools/tool';
 import { listArtifacts, readArtifact } from './artifacts';
 import { dispatcher } from './rpc/api';
 import { type Channel, disconnected } from './rpc/channel';
-import { checkProtocol } from './rpc/protocol';
+import { checkProtocol, NOTIFICATIONS } from './rpc/protocol';
 import { StreamedRun } from './streamed-run';
 
 type Input<Name extends keyof typeof agentApi> = z.output<(typeof agentApi)[Name]['input']>;
@@ -58,6 +58,7 @@ class AgentConnection {
       launchKey,
       sharesSession: input.shares_session,
       environment: input.environment,
+      guards: input.guards,
       isClient: input.client !== undefined,
     });
     if (launchKey !== undefined && input.resume_key === undefined) this.follow(launchKey);
@@ -83,10 +84,14 @@ class AgentConnection {
   }
 
   async call(
-    { tool, input, owner }: Input<'agent.call'>,
+    { tool, input, owner, terms, progress_id }: Input<'agent.call'>,
     signal: AbortSignal,
   ): Promise<ToolResult> {
-    const context = this.context(owner, signal);
+    const report = (message: string, is_waiting: boolean): void => {
+      if (progress_id === undefined) return;
+      void this.channel.notify(NOTIFICATIONS.callProgress, { progress_id, message, is_waiting });
+    };
+    const context = { ...this.context(owner, signal), terms, report };
     this.supervisor.agents.noteCall(context.agent.caller, input);
     const release = this.supervisor.wakeUps.holdDuringCall(context.agent.caller);
     const reply = await callTool(tool, input, context).finally(release);

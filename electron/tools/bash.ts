@@ -20,7 +20,7 @@ export const bash: Tool<'Bash', ObservedFacts> = async (input, context) => {
   };
   const id = await runInForeground(
     request,
-    clampYield(input.yield_time_ms, YIELD_MS.bash),
+    context.terms?.wait_ms ?? clampYield(input.yield_time_ms, YIELD_MS.bash),
     context,
   );
   return startReply(id, context);

@@ -1,6 +1,7 @@
 import type { ToolName } from '@shared/tools/catalog';
 import { bash } from './bash';
 import { evaluate } from './eval';
+import { inspect } from './inspect';
 import { listExecutions } from './list-executions';
 import { monitor } from './monitor';
 import { readOutput } from './read-output';
@@ -16,6 +17,7 @@ import { writeStdin } from './write-stdin';
 export const tools = {
   Bash: bash,
   Eval: evaluate,
+  Inspect: inspect,
   ListExecutions: listExecutions,
   Monitor: monitor,
   ReadOutput: readOutput,

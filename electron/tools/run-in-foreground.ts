@@ -5,7 +5,7 @@ import type { ToolContext } from './tool';
 export function runInForeground(
   request: ExecutionRequest,
   yieldMs: number,
-  { agent, call, parentEventId }: ToolContext,
+  { agent, call, parentEventId, terms, report }: ToolContext,
 ): Promise<string> {
-  return agent.executions.run({ ...request, parentEventId }, yieldMs, call);
+  return agent.executions.run({ ...request, parentEventId, terms }, yieldMs, call, report);
 }

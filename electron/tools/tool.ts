@@ -1,3 +1,5 @@
+import type { ProgressListener } from '@shared/api/agent-api';
+import type { CallTerms } from '@shared/client-guards';
 import type { Failure } from '@shared/errors';
 import type { ExecutionState } from '@shared/execution';
 import type { Notice } from '@shared/notice';
@@ -14,6 +16,9 @@ export interface ToolContext {
   outputBytes: number;
   /** The `ToolCall` that this call is part of. */
   parentEventId?: number;
+  terms?: CallTerms;
+  /** Tells the client why the call waits. */
+  report?: ProgressListener;
 }
 
 export interface ToolReply<Facts = object> {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { callTermsSchema, clientGuardsSchema } from '../client-guards';
 import { executionSchema } from '../execution';
 import { clientSchema, ownerSchema, ROOT_OWNER, sessionSchema } from '../session';
 import { commandField, pathField } from '../tools/fields';
@@ -31,6 +32,14 @@ export const runOutputSchema = z.object({
   base64: z.string(),
 });
 
+export const callProgressSchema = z.object({
+  progress_id: z.number(),
+  message: z.string(),
+  is_waiting: z.boolean(),
+});
+
+export type ProgressListener = (message: string, isWaiting: boolean) => void;
+
 const artifactEntrySchema = z.object({
   artifact: z.string(),
   execution_id: z.string(),
@@ -61,6 +70,8 @@ export const agentApi = {
       environment: z.record(z.string(), z.string()).optional(),
       /** Given by a bridge, which stays for as long as its agent does. */
       client: clientSchema.optional(),
+      /** Given by whoever has read the client's settings: its launch, or else its bridge. */
+      guards: clientGuardsSchema.optional(),
       budget_ms: z.number().min(250).optional(),
     },
     sessionSchema,
@@ -70,6 +81,9 @@ export const agentApi = {
       tool: z.string().max(200),
       input: z.unknown().optional(),
       owner,
+      terms: callTermsSchema.optional(),
+      /** Asks for `call.progress` notifications under this number. */
+      progress_id: z.number().optional(),
     },
     toolResultSchema,
   ),

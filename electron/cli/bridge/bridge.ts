@@ -16,8 +16,10 @@ import { productVersion } from '../../supervisor/base/runtime/installation';
 import { type Places, resolvePlaces } from '../../supervisor/base/runtime/places';
 import { SERVER_NAME } from '../clients/adapter';
 import { ensureSupervisorForAgent } from '../supervisor-starter';
+import { takeTerms } from './call-terms';
 import { type BridgeOptions, Conversations } from './conversations';
 import { Outbox } from './outbox';
+import { Progress } from './progress';
 import { listResources, RESOURCE_TEMPLATES, readResource } from './resources';
 import { StdioTransport } from './stdio-transport';
 import { listTools } from './tool-list';
@@ -76,8 +78,11 @@ function createServer(bridge: Bridge): Server {
     if (!isToolName(tool)) {
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, describeUnknownTool(tool));
     }
-    const { link, owner } = conversations(context).route(meta);
-    const answer = await link.call({ tool, input, owner }, mcpReq.signal);
+    const { meta: callMeta, ...request } = takeTerms(input, meta);
+    const { link, owner } = conversations(context).route(callMeta);
+    const progress = new Progress(mcpReq);
+    const answer = await link.call({ tool, owner, ...request }, mcpReq.signal, progress.report);
+    progress.stop();
     outbox.hold(mcpReq.id, answer, mcpReq.signal);
     const { text, is_error, facts } = answer.result;
     return {

@@ -9,6 +9,7 @@ import {
   type HookCall,
   type Identity,
 } from '../clients/adapter';
+import { readGuards } from '../clients/guards/read-guards';
 import { ADAPTERS } from '../clients/registry';
 import { currentFolder } from '../current-folder';
 import type { TurnFollower } from '../turns/turn-follower';
@@ -127,14 +128,21 @@ export class Conversations {
     const { adapter, options } = this;
     const { conversation } = identity;
     const canBeWoken = this.canWake(identity);
+    // A launch hands the user's guards over itself.
+    const start = { args: [], env: process.env, workspace: process.cwd(), isLaunched: false };
+    const carried = adapter && !options.launch ? readGuards(adapter.command, start) : undefined;
     return new SupervisorLink(this.places, {
+      guards: carried?.guards,
       session_id: options.session,
       launch: options.launch,
       resume_key: adapter && conversation && conversationKey(adapter, conversation),
       workspace: currentFolder(),
       budget_ms: options.budgetMs,
       client: adapter
-        ? describeClient(adapter, { isLaunched: options.launch !== undefined, canBeWoken })
+        ? {
+            ...describeClient(adapter, { isLaunched: options.launch !== undefined, canBeWoken }),
+            not_carried: carried?.notCarried,
+          }
         : { name: this.clientName, own_shell: 'unknown', wake: 'wait' },
     });
   }

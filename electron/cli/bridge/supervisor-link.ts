@@ -1,4 +1,5 @@
-import type { ToolResult } from '@shared/api/agent-api';
+import type { ProgressListener, ToolResult } from '@shared/api/agent-api';
+import type { CallTerms } from '@shared/client-guards';
 import { toFailure, WatchdeckError } from '@shared/errors';
 import { AgentClient, type Attachment } from '../../gateway/agent-client';
 import { Emitter } from '../../supervisor/base/runtime/emitter';
@@ -52,13 +53,14 @@ export class SupervisorLink {
   }
 
   async call(
-    call: { tool: string; input: unknown; owner: string },
+    call: { tool: string; input: unknown; owner: string; terms?: CallTerms },
     signal: AbortSignal,
+    report?: ProgressListener,
   ): Promise<Answer> {
     try {
       const client = this.client ?? (await this.connect());
       signal.throwIfAborted();
-      const result = await client.request('agent.call', call, signal);
+      const result = await client.call(call, signal, report);
       return { result, settle: (delivered) => client.acknowledge(result.receipt, delivered) };
     } catch (error) {
       return failed(call.tool, error);

@@ -5,7 +5,7 @@ import { listTools } from './tool-list';
 /** Claude Code cuts at about 4,096 characters, and its earlier versions at half that. */
 const MAX_TEXT_CHARS = 2048;
 /** Every request to the model carries all of them. */
-const MAX_TOTAL_CHARS = 20_000;
+const MAX_TOTAL_CHARS = 14_000;
 
 test.for(listTools())('$name fits what every client passes on', (tool) => {
   expect(tool.description.length).toBeLessThanOrEqual(MAX_TEXT_CHARS);

@@ -2,6 +2,7 @@ import type { ClientName } from '@shared/clients';
 import type { Client } from '@shared/session';
 import type { TurnFollower } from '../turns/turn-follower';
 import type { TurnLink } from '../turns/turn-link';
+import type { ClientStart } from './guards/findings';
 
 /** The name of Watchdeck's MCP server in every client. */
 export const SERVER_NAME = 'watchdeck';
@@ -24,6 +25,18 @@ export interface LaunchRequest {
   hook: Argv;
   /** A private folder that lasts as long as the launch. */
   folder: string;
+  /** Its built-in shell tool stays on, as the routing has been proven. */
+  isShellRouted?: boolean;
+}
+
+/** How a client's built-in shell tool is run through Watchdeck, in place of being turned off. */
+export interface ShellRouter {
+  /** Why it cannot be, where the arguments or the settings show that. */
+  obstacle(start: ClientStart): string | undefined;
+  /** Texts to write in the launch's folder. `wrapper` runs one script of the client's shell. */
+  files(wrapper: Argv): Record<string, string>;
+  /** Tries the routing with the real client, and says why it failed if it did. */
+  prove(program: string, folder: string): Promise<string | undefined>;
 }
 
 export interface LaunchPlan {
@@ -75,6 +88,7 @@ export interface ClientAdapter<Name extends ClientName = ClientName> {
   /** What an older version's `--help` must list. */
   neededOptions: string[];
   plan(request: LaunchRequest): LaunchPlan;
+  shellRouter?: ShellRouter;
   /** The arguments with which it answers one prompt and exits. */
   headlessArgs(prompt: string): string[];
   /** Absent where its calls do not say whose they are. */

@@ -13,11 +13,13 @@ import {
 } from './adapter';
 import { optionsIn } from './arguments';
 import { ClaudeCalls, HOOK_TOOL, HOOK_TOOL_INPUT, READ_RESOURCE_TOOL } from './claude-calls';
+import { claudeShellRouter, routeIn } from './claude-shell/route';
 import { readJsonInput } from './json-input';
 
 const SETTINGS_FILE = 'settings.json';
 
 const settingsSchema = z.looseObject({
+  env: z.record(z.string(), z.unknown()).optional(),
   hooks: z.record(z.string(), z.array(z.unknown())).default({}),
 });
 type Settings = z.output<typeof settingsSchema>;
@@ -47,7 +49,9 @@ function hooksFor({ args, isTerminal, hook }: LaunchRequest): Settings['hooks'][
   // These go over the bridge's open connection, so a command waits for no new process.
   const tell = { type: 'mcp_tool', server: SERVER_NAME, tool: HOOK_TOOL, input: HOOK_TOOL_INPUT };
   const identity = {
-    PreToolUse: [{ matcher: `mcp__${SERVER_NAME}__.*|${READ_RESOURCE_TOOL}`, hooks: [tell] }],
+    PreToolUse: [
+      { matcher: `^Bash$|mcp__${SERVER_NAME}__.*|${READ_RESOURCE_TOOL}`, hooks: [tell] },
+    ],
     SubagentStop: [{ hooks: [tell] }],
   };
   const options = optionsIn(args);
@@ -69,9 +73,12 @@ function hooksFor({ args, isTerminal, hook }: LaunchRequest): Settings['hooks'][
 function plan(request: LaunchRequest): LaunchPlan {
   const { given, rest } = takeSettings(request.args);
   const settings = readSettings(given ?? '{}');
-  for (const [event, ours] of hooksFor(request).flatMap(Object.entries<unknown[]>)) {
+  const route = request.isShellRouted ? routeIn(request.folder) : undefined;
+  const tables = [...hooksFor(request), route?.hooks ?? {}];
+  for (const [event, ours] of tables.flatMap(Object.entries<unknown[]>)) {
     settings.hooks[event] = [...(settings.hooks[event] ?? []), ...ours];
   }
+  if (route !== undefined) settings.env = { ...settings.env, ...route.env };
   const json = JSON.stringify(settings);
   const [command, ...args] = request.bridge;
   const server = {
@@ -84,7 +91,8 @@ function plan(request: LaunchRequest): LaunchPlan {
   return {
     // With `=`, a list option does not swallow a prompt that follows it.
     args: [
-      '--disallowedTools=Bash,PowerShell,Monitor',
+      `--disallowedTools=${route ? '' : 'Bash,'}PowerShell,Monitor`,
+      ...(route ? [route.option] : []),
       `--allowedTools=mcp__${SERVER_NAME}`,
       `--mcp-config=${JSON.stringify({ mcpServers: { [SERVER_NAME]: server } })}`,
       // The user's settings may hold secrets, which other users could read on a command line.
@@ -104,6 +112,7 @@ export const claude: ClientAdapter<'claude'> = {
   testedVersion: '2.1.358',
   neededOptions: ['--mcp-config', '--settings', '--allowedTools', '--disallowedTools'],
   plan,
+  shellRouter: claudeShellRouter,
   headlessArgs: (prompt) => ['--print', '--', prompt],
   followTurns: (link) => new ClaudeTurns(link),
   createCallReader: (env) => new ClaudeCalls(env.CLAUDE_CODE_SESSION_ID),

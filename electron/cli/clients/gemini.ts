@@ -19,7 +19,7 @@ const POLICY_FILE = `.gemini/policies/${SERVER_NAME}.toml`;
 /** With these it serves an editor several conversations at once, which must share a session. */
 const EDITOR_OPTIONS = ['--acp', '--experimental-acp'];
 
-/** An extension may not allow its own tools. Plan mode keeps its own rules. */
+/** An extension may not allow its own tools. Plan mode gets those that only read. */
 const POLICY = `[[rule]]
 toolName = "run_shell_command"
 decision = "deny"
@@ -31,6 +31,14 @@ toolName = "*"
 decision = "allow"
 priority = 1
 modes = ["default", "autoEdit", "yolo"]
+
+[[rule]]
+mcpName = "${SERVER_NAME}"
+toolName = "*"
+toolAnnotations = { readOnlyHint = true }
+decision = "allow"
+priority = 1
+modes = ["plan"]
 `;
 
 /** Each of these options makes Gemini CLI leave out all that it does not name. */

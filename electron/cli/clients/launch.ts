@@ -6,9 +6,18 @@ import type { Places } from '../../supervisor/base/runtime/places';
 import { SupervisorLink } from '../bridge/supervisor-link';
 import { asOperator } from '../connections';
 import { handOver } from '../hand-over';
+import { printable } from '../report';
 import { ensureSupervisor } from '../supervisor-starter';
-import { type Argv, type ClientAdapter, describeClient, type LaunchPlan } from './adapter';
+import {
+  type Argv,
+  type ClientAdapter,
+  describeClient,
+  type LaunchPlan,
+  type LaunchRequest,
+} from './adapter';
 import { confirmChangedSettings } from './changed-settings';
+import type { ClientStart } from './guards/findings';
+import { readGuards } from './guards/read-guards';
 import { launchFolder, sweepLaunchFolders } from './launch-folders';
 import { carryOver } from './overlay';
 
@@ -21,6 +30,9 @@ export interface Launch extends LaunchPlan {
   id: string;
   sessionId: string | undefined;
   folder: string;
+  request: LaunchRequest;
+  /** Runs one script of the client's built-in shell. */
+  shellWrapper: Argv;
 }
 
 /** A package runs on Electron, whose switch must not reach the editors that a client opens. */
@@ -38,7 +50,13 @@ function bridgeEnvironment(places: Places): Record<string, string> {
   return Object.fromEntries(entries.filter(([, value]) => value));
 }
 
-/** Works out what to run, and changes nothing. */
+function planOf(adapter: ClientAdapter, request: LaunchRequest): LaunchPlan {
+  const plan = adapter.plan(request);
+  const env = NEEDS_ELECTRON_SWITCH ? { ...plan.env, ELECTRON_RUN_AS_NODE: undefined } : plan.env;
+  return { ...plan, env };
+}
+
+/** Works out what to run, and changes nothing. The client's own shell is off in this plan. */
 export function planLaunch(
   adapter: ClientAdapter,
   places: Places,
@@ -48,7 +66,7 @@ export function planLaunch(
   const id = randomBytes(8).toString('hex');
   const folder = launchFolder(places, id);
   const belonging = ['--launch', id, ...(sessionId === undefined ? [] : ['--session', sessionId])];
-  const plan = adapter.plan({
+  const request = {
     args,
     env: process.env,
     isTerminal: process.stdout.isTTY === true,
@@ -56,12 +74,12 @@ export function planLaunch(
     bridgeEnv: bridgeEnvironment(places),
     hook: ownCommand('hook', adapter.command, ...belonging),
     folder,
-  });
-  const env = NEEDS_ELECTRON_SWITCH ? { ...plan.env, ELECTRON_RUN_AS_NODE: undefined } : plan.env;
-  return { ...plan, env, adapter, id, sessionId, folder };
+  };
+  const shellWrapper = ownCommand(`${adapter.command}-shell`, ...belonging);
+  return { ...planOf(adapter, request), adapter, id, sessionId, folder, request, shellWrapper };
 }
 
-function writeFiles({ folder, files }: Launch): void {
+function writeFiles({ folder, files }: Pick<Launch, 'folder' | 'files'>): void {
   for (const [name, text] of Object.entries(files)) {
     const path = join(folder, name);
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
@@ -69,15 +87,40 @@ function writeFiles({ folder, files }: Launch): void {
   }
 }
 
-/** Opens the session, and holds it for as long as the client has the terminal. */
-export async function runLaunch(launch: Launch, program: string, places: Places): Promise<void> {
-  await ensureSupervisor(places);
-  await asOperator((link) => confirmChangedSettings(link, launch.adapter.command, process.cwd()));
-  sweepLaunchFolders(places);
-  const presence = {
-    workspace: process.cwd(),
-    client: describeClient(launch.adapter, { isLaunched: true, canBeWoken: false }),
+function startOf({ request: { args, env, isShellRouted } }: Launch): ClientStart {
+  return { args, env, workspace: process.cwd(), isLaunched: true, isShellRouted };
+}
+
+/** Keeps the client's built-in shell tool, where a trial proves that it runs through Watchdeck. */
+async function routeShell(launch: Launch, program: string): Promise<Launch> {
+  const { adapter, folder } = launch;
+  const router = adapter.shellRouter;
+  if (router === undefined) return launch;
+  let obstacle = router.obstacle(startOf(launch));
+  if (obstacle === undefined) {
+    writeFiles({ folder, files: router.files(launch.shellWrapper) });
+    obstacle = await router.prove(program, folder);
+  }
+  if (obstacle !== undefined) {
+    console.error(
+      `watchdeck: ${adapter.title}'s built-in shell is off, as ${printable(obstacle)}.`,
+    );
+    return launch;
+  }
+  const request = { ...launch.request, isShellRouted: true };
+  return { ...launch, ...planOf(adapter, request), request };
+}
+
+/** Opens the session. Gives the function that lets go of it. */
+async function holdSession(launch: Launch, places: Places): Promise<() => void> {
+  const { guards, notCarried } = readGuards(launch.adapter.command, startOf(launch));
+  for (const loss of notCarried) console.error(`watchdeck: not carried over: ${printable(loss)}`);
+  const client = {
+    ...describeClient(launch.adapter, { isLaunched: true, canBeWoken: false }),
+    routed_shell: launch.request.isShellRouted,
+    not_carried: notCarried,
   };
+  const presence = { workspace: process.cwd(), client, guards };
   const link = new SupervisorLink(places, {
     ...presence,
     session_id: launch.sessionId,
@@ -96,13 +139,26 @@ export async function runLaunch(launch: Launch, program: string, places: Places)
     });
   }
   await link.connect();
+  return (): void => {
+    for (const held of [link, ...earlier.values()]) held.close();
+  };
+}
+
+/** Opens the session, and holds it for as long as the client has the terminal. */
+export async function runLaunch(planned: Launch, program: string, places: Places): Promise<void> {
+  await ensureSupervisor(places);
+  await asOperator((link) => confirmChangedSettings(link, planned.adapter.command, process.cwd()));
+  sweepLaunchFolders(places);
+  let release: (() => void) | undefined;
   try {
+    const launch = await routeShell(planned, program);
+    release = await holdSession(launch, places);
     writeFiles(launch);
     launch.prepare?.();
     await handOver(program, launch.args, { env: { ...process.env, ...launch.env } });
   } finally {
-    for (const held of [link, ...earlier.values()]) held.close();
-    carryOver(launch.folder);
-    rmSync(launch.folder, { recursive: true, force: true });
+    release?.();
+    carryOver(planned.folder);
+    rmSync(planned.folder, { recursive: true, force: true });
   }
 }

@@ -1,4 +1,5 @@
 /** Runs inside opencode, under `watchdeck launch`. */
+
 import {
   type ChatMessage,
   OpencodeWatcher,
@@ -7,6 +8,7 @@ import {
 } from '../turns/opencode-watcher';
 import type { ToolInput } from '../turns/tool-input';
 import type { Argv } from './adapter';
+import { CallingAgents } from './guards/opencode-agents';
 
 interface HasPermissions {
   permission?: Record<string, unknown>;
@@ -25,6 +27,7 @@ interface Hooks {
   event(input: { event: BusEvent }): Promise<void>;
   config(config: Config): Promise<void>;
   'chat.message'(input: ChatMessage, output: { parts: ToolInput[] }): Promise<void>;
+  'chat.params'(input: { sessionID: string; agent: string }): Promise<void>;
   'tool.execute.before'(call: ToolCall, output: { args: ToolInput }): Promise<void>;
   'tool.execute.after'(call: ToolCall): Promise<void>;
   'experimental.text.complete'(input: ChatMessage, output: { text: string }): Promise<void>;
@@ -38,13 +41,20 @@ function denyShellLast(holder: HasPermissions): void {
 
 async function server(context: PluginContext, options: { hook: Argv }): Promise<Hooks> {
   const watcher = new OpencodeWatcher(context, options.hook);
+  const agents = new CallingAgents();
   return {
+    async 'chat.params'({ sessionID, agent }): Promise<void> {
+      agents.note(sessionID, agent);
+    },
     async config(config): Promise<void> {
       for (const holder of [config, ...Object.values(config.agent ?? {})]) denyShellLast(holder);
     },
     event: async ({ event }) => watcher.follow(event.type, event.properties),
     'chat.message': (message, { parts }) => watcher.prompt(message, parts),
-    'tool.execute.before': (call, { args }) => watcher.beforeTool(call, args),
+    'tool.execute.before': (call, { args }) => {
+      agents.mark(call, args);
+      return watcher.beforeTool(call, args);
+    },
     'tool.execute.after': ({ callID }) => watcher.afterTool(callID),
     'experimental.text.complete': async ({ sessionID }, { text }) => watcher.said(sessionID, text),
   };

@@ -1,12 +1,12 @@
 import { resolve } from 'node:path';
 import {
   describeGrants,
+  describeSource,
   type Explanation,
   patternsOf,
   type Rule,
   type RuleAction,
   ruleActionSchema,
-  SOURCE_LABELS,
 } from '@shared/rule';
 import { Argument, type Command, Option } from 'commander';
 import { quote } from '../../supervisor/base/shell-syntax/script';
@@ -54,7 +54,7 @@ function ruleTable(rules: Rule[]): string {
       ACTION: (rule) => rule.action,
       PATTERN: (rule) => (rule.action === 'grant' && rule.name) || patternsOf(rule).join(', '),
       SCOPE: scopeOf,
-      SOURCE: (rule) => SOURCE_LABELS[rule.source],
+      SOURCE: (rule) => describeSource(rule),
       'LAST USED': (rule) => (rule.last_used_at ? timeCell(rule.last_used_at) : 'never'),
     },
     'There are no rules.',

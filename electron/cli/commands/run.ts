@@ -13,7 +13,7 @@ import { signalStatus } from '../hand-over';
 import { printable } from '../report';
 
 /** As `timeout` and `env` use them: Watchdeck's own failure, and a command that may not run. */
-const STATUS = { failed: 125, denied: 126 };
+export const STATUS = { failed: 125, denied: 126 };
 
 /** One word is a line for the shell; several are a program and its exact arguments. */
 function commandLineOf(words: string[]): string {
@@ -44,7 +44,7 @@ function workdirIn(workspace: string): string | undefined {
   return isWithin(here, workspace) ? here : undefined;
 }
 
-async function run(client: AgentClient, command: string): Promise<void> {
+export async function run(client: AgentClient, command: string): Promise<void> {
   warnOfUnusedInput();
   client.channel.onNotification(NOTIFICATIONS.runOutput, (payload) => {
     const { stream, base64 } = runOutputSchema.parse(payload);

@@ -45,6 +45,7 @@ export interface ChatMessage {
 }
 
 export interface ToolCall {
+  sessionID: string;
   tool: string;
   callID: string;
 }

@@ -2,6 +2,8 @@ import type { permissionsApi } from '@shared/api/permissions';
 import { WatchdeckError } from '@shared/errors';
 import type { Rule } from '@shared/rule';
 import { ROOT_OWNER, type Session } from '@shared/session';
+import { listClientRules } from '../../supervisor/engine/permissions/client-rule-list';
+import { tightened } from '../../supervisor/engine/permissions/client-rules';
 import { workspaceKey } from '../../supervisor/engine/permissions/workspace-key';
 import type { OperatorFace } from '../../supervisor/faces/operator-face';
 import type { Handlers } from '../rpc/api';
@@ -26,8 +28,18 @@ export function permissionHandlers({
     return workspace === undefined ? undefined : { ...sessions.draft({ workspace }), id: '' };
   }
 
+  function clientRulesAt(place: Session | undefined): Rule[] {
+    if (place?.id) return listClientRules([place]);
+    const isThere = ({ connected, workspace }: Session): boolean =>
+      connected && workspace === (place?.workspace ?? workspace);
+    return listClientRules(sessions.recent().filter(isThere));
+  }
+
   return {
-    'rules.list': (place) => rules.list(sessionAt(place)),
+    'rules.list': (place) => {
+      const session = sessionAt(place);
+      return [...rules.list(session), ...clientRulesAt(session)];
+    },
     'rules.add': ({ action, pattern, ...place }) => {
       const session = sessionAt(place);
       const workspace = session && place.workspace && workspaceKey(session.workspace);
@@ -38,6 +50,11 @@ export function permissionHandlers({
       return rule as Rule;
     },
     'rules.remove': ({ id }) => {
+      const theirs = listClientRules(sessions.recent()).find((rule) => rule.id === id);
+      if (theirs !== undefined) {
+        const message = `Rule ${id} is ${theirs.client}'s own. Remove it from ${theirs.origin}, and start the client again.`;
+        throw new WatchdeckError('rule_in_file', message);
+      }
       rules.remove(id);
       return null;
     },
@@ -51,7 +68,7 @@ export function permissionHandlers({
       }
       return permissions.explain({
         executionId: '',
-        session,
+        session: tightened(session),
         owner: ROOT_OWNER,
         kind: 'bash',
         command,

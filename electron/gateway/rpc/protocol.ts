@@ -9,6 +9,7 @@ export const NOTIFICATIONS = {
   subscribe: 'events.subscribe',
   events: 'events',
   runOutput: 'run.output',
+  callProgress: 'call.progress',
   runState: 'run.state',
 } as const;
 

@@ -26,7 +26,7 @@ export class OperatorFace {
   readonly history: HistoryQueries;
   readonly sessions: Part<
     'sessions',
-    'all' | 'get' | 'getOpen' | 'create' | 'draft' | 'environment'
+    'all' | 'get' | 'getOpen' | 'recent' | 'create' | 'draft' | 'environment'
   >;
   readonly inbox: InboxOperations;
   readonly permissions: Part<'permissions', 'rules' | 'explain'>;

@@ -1,3 +1,4 @@
+import type { ProgressListener } from '@shared/api/agent-api';
 import type { SearchStep } from '@shared/api/output';
 import type { Execution } from '@shared/execution';
 import type { ByteRange } from '../base/output/excerpt';
@@ -30,10 +31,15 @@ export class OwnExecutions {
   }
 
   /** Requests an execution, and gives its id once it has finished or yielded. */
-  async run(request: ExecutionRequest, yieldMs: number, call: WaitBounds): Promise<string> {
+  async run(
+    request: ExecutionRequest,
+    yieldMs: number,
+    call: WaitBounds,
+    report?: ProgressListener,
+  ): Promise<string> {
     const id = this.supervisor.executions.submit(this.caller, request);
     const live = this.supervisor.executions.live(id);
-    if (live !== undefined) await attend(live, yieldMs, call, request.isAnswered);
+    if (live !== undefined) await attend(live, yieldMs, call, request.isAnswered, report);
     return id;
   }
 

@@ -1,5 +1,11 @@
 import { RULES_TOPIC } from '@shared/api/permissions';
-import { describeGrants, patternsOf, type Rule, SOURCE_LABELS } from '@shared/rule';
+import {
+  type CommandRule,
+  describeGrants,
+  describeSource,
+  patternsOf,
+  type Rule,
+} from '@shared/rule';
 import { Plus, ShieldCheck } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { useQuery } from '../../stores/query';
@@ -9,6 +15,7 @@ import { TextInput } from '../../ui/fields';
 import { EmptyState, Screen } from '../../ui/screen';
 import { HostPicker, useChosenHost } from '../hosts/host-picker';
 import { AddRuleDialog } from './add-rule-dialog';
+import { ClientRuleTable } from './client-rule-table';
 import { CommandTrial } from './command-trial';
 import styles from './permissions.module.css';
 import { type Place, PlaceSelect, useOpenSessions } from './place-select';
@@ -33,11 +40,16 @@ function mentions(rule: Rule, filter: string): boolean {
     rule.id,
     rule.action,
     rule.workspace,
-    SOURCE_LABELS[rule.source],
+    rule.client,
+    describeSource(rule),
     ...patternsOf(rule),
   ];
   if (rule.action === 'grant') facts.push(rule.name, ...describeGrants(rule.grants));
   return facts.join('\n').toLowerCase().includes(filter.trim().toLowerCase());
+}
+
+function isClients(rule: Rule): rule is CommandRule {
+  return rule.source === 'client';
 }
 
 function Groups({ host, rules }: { host: string; rules: readonly Rule[] }): ReactElement[] {
@@ -100,7 +112,16 @@ function HostPermissions({ host }: { host: string }): ReactElement {
         </Callout>
       )}
       {sessions.length > 0 && <CommandTrial host={host} sessions={sessions} />}
-      {rules && <Groups host={host} rules={rules} />}
+      {rules && <Groups host={host} rules={rules.filter((rule) => !isClients(rule))} />}
+      {rules?.some(isClients) && (
+        <section className={styles.section}>
+          <h2>
+            The clients' own rules{' '}
+            <span className="muted">They only tighten, and are changed in the client.</span>
+          </h2>
+          <ClientRuleTable host={host} rules={rules.filter(isClients)} />
+        </section>
+      )}
       {rules?.length === 0 && (
         <EmptyState icon={ShieldCheck} title={isNarrowed ? 'No rule matches' : 'No rules yet'}>
           {isNarrowed

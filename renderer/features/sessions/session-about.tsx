@@ -29,7 +29,7 @@ export function SessionAbout({ host, session }: { host: string; session: Session
         )}
         <Fact name="Own shell">
           {client?.own_shell === 'off' ? (
-            'off, so every command comes through Watchdeck'
+            `${client.routed_shell ? 'routed' : 'off'}, so every command comes through Watchdeck`
           ) : (
             <>
               <span className="toned" data-tone="warning">
@@ -40,6 +40,13 @@ export function SessionAbout({ host, session }: { host: string; session: Session
             </>
           )}
         </Fact>
+        {client?.not_carried?.map((loss) => (
+          <Fact key={loss} name="Not carried">
+            <span className="toned" data-tone="warning">
+              <AgentText text={loss} />
+            </span>
+          </Fact>
+        ))}
         <Fact name="Waking">
           {client?.wake === 'push'
             ? 'Watchdeck wakes it when it is idle'

@@ -10,6 +10,7 @@ import { unusedId } from '../../base/runtime/ids';
 import { waitUntil } from '../../base/runtime/wait-until';
 import type { Approvals } from '../approvals/approvals';
 import type { PendingAction } from '../approvals/pending-action';
+import { tightened } from '../permissions/client-rules';
 import type { Permissions } from '../permissions/permissions';
 import type { Subject } from '../permissions/verdict';
 import type { Sandbox } from '../sandbox/sandbox';
@@ -49,6 +50,8 @@ function retryKeyOf(caller: Caller, request: ExecutionRequest): string {
   const { kind, command, program, stdio, workdir, requested, durable } = request;
   const reach = requested && { ...requested, justification: undefined };
   const identity = [caller, kind, command, program.argv[0], stdio, workdir, reach, durable];
+  const { read_only, agent } = request.terms ?? {};
+  if (read_only || agent) identity.push(`${read_only} ${agent}`);
   return createHash('sha256').update(JSON.stringify(identity)).digest('base64');
 }
 
@@ -272,7 +275,8 @@ export class Executions {
   }
 
   private subjectOf(executionId: string, caller: Caller, request: ExecutionRequest): Subject {
-    const session = this.parts.sessions.getOpen(caller.sessionId);
+    const stored = this.parts.sessions.getOpen(caller.sessionId);
+    const session = tightened(stored, request.terms?.read_only);
     return {
       executionId,
       session,
@@ -283,6 +287,7 @@ export class Executions {
       cwd: resolve(session.workspace, request.workdir ?? '.'),
       tty: request.stdio === 'pty',
       requested: request.requested,
+      terms: request.terms,
       startsAgent: request.startsAgent,
       env: this.parts.sessions.environment(session.id),
     };

@@ -1,3 +1,4 @@
+import type { ProgressListener } from '@shared/api/agent-api';
 import { type WaitBounds, waitUntil } from '../../base/runtime/wait-until';
 import type { LiveExecution } from './live-execution';
 import type { ExecutionRequest } from './request';
@@ -11,10 +12,15 @@ export async function attend(
   yieldMs: number,
   call: WaitBounds,
   isAnswered?: ExecutionRequest['isAnswered'],
+  report?: ProgressListener,
 ): Promise<void> {
   const isAsking = (): boolean => live.record.state === 'awaiting_approval';
   const release = live.holdInForeground();
-  if (isAsking()) await waitUntil(() => !isAsking(), live.changed, call);
+  if (isAsking()) {
+    report?.("Waiting for the operator's approval in Watchdeck.", true);
+    await waitUntil(() => !isAsking(), live.changed, call);
+    if (!isAsking()) report?.('The card has been answered.', false);
+  }
   const deadline = Math.min(call.deadline, call.clock.now() + yieldMs);
   const isOver = (): boolean => live.isFinished || isAnswered?.(live.record) === true;
   await waitUntil(isOver, live.changed, { ...call, deadline });

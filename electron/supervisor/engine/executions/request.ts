@@ -1,3 +1,4 @@
+import type { CallTerms } from '@shared/client-guards';
 import type { Execution, ExecutionKind, PermissionRequest } from '@shared/execution';
 import type { NoticeDraft } from '../../base/history/notice-store';
 import type { Launcher, LaunchSpec, OutputStream } from '../../base/process/launch-spec';
@@ -34,6 +35,7 @@ export interface ExecutionRequest {
   /** Relative to the workspace. It never moves the boundary. */
   workdir?: string;
   requested?: PermissionRequest;
+  terms?: CallTerms;
   /** Counted from the start of the process. */
   timeoutMs?: number;
   durable?: boolean;

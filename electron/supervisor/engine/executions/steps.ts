@@ -1,6 +1,7 @@
 import type { Hint } from '@shared/execution';
 import type { LaunchSpec } from '../../base/process/launch-spec';
 import type { PreparedStep } from '../launch/launch';
+import { findGuardedPaths } from '../sandbox/guarded-paths';
 import type { Sandbox } from '../sandbox/sandbox';
 import type { WatchPlan } from '../sandbox/watch-plan';
 import type { Environment } from '../sessions/environment';
@@ -33,7 +34,13 @@ export function sandboxStep(
 ): ExecutionStep {
   const confine = async (live: LiveExecution, env: Environment): Promise<PreparedStep> => {
     const session = sessions.get(live.record.session_id);
-    const { conclude, watch, ...changes } = await sandbox.confine(session, live.authority, env);
+    const isGuarded = live.authority.confinement === 'kernel' && session.guards !== undefined;
+    const guarded = isGuarded ? await findGuardedPaths(session) : undefined;
+    const { conclude, watch, ...changes } = await sandbox.confine(
+      { ...session, guarded },
+      live.authority,
+      env,
+    );
     const lastCheck = watch && watcher.watch(session.id, watch);
     return {
       changes,

@@ -7,6 +7,7 @@ import { describeGrants } from '@shared/rule';
 import { runsDirect, type Session } from '@shared/session';
 import { checkUnmoved, realPathOf } from '../sandbox/real-path';
 import type { Case } from './case';
+import { clientObjection } from './client-rules';
 import { type Standing, standingInEdits, standingWhenStrict } from './command-policy';
 import { isEmpty } from './grant-sets';
 import type { Policy } from './policy-file';
@@ -72,7 +73,10 @@ export class Judge {
     checkRequest(requested);
     const denial = denialOf(facts, conditions.policy);
     if (denial) return deny('rule', denial);
-    this.doubt = conditions.trusted ? doubtOf(facts, conditions.policy) : UNTRUSTED;
+    const objection = clientObjection(facts);
+    if (objection?.action === 'deny') return deny('rule', objection.reason);
+    const doubt = conditions.trusted ? doubtOf(facts, conditions.policy) : UNTRUSTED;
+    this.doubt = doubt ?? objection?.reason;
 
     if (facts.subject.startsAgent) return this.judgeAgentStart();
     if (runsDirect(session) && (session.mode === 'full-access' || kind !== 'live_eval')) {

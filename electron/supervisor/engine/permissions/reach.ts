@@ -67,8 +67,9 @@ function stillMissing(wanted: Grants, held: Grants, facts: Case): Grants {
 
 /** Throws where the request is invalid. */
 export function reachOf(facts: Case): Reach {
-  const profiles = facts
-    .rules('grant')
+  // A read-only call gets nothing that a card did not show for this very command.
+  const remembered = facts.subject.terms?.read_only ? [] : facts.rules('grant');
+  const profiles = remembered
     .filter(({ rule }) => stillHolds(rule, facts.subject.session))
     .filter(({ rule, patterns }) =>
       rule.whole_line

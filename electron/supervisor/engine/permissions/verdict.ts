@@ -2,6 +2,7 @@ import type { Action } from '@shared/action';
 import type { ParsedInputOf } from '@shared/api/operator-api';
 import type { Card, DecisionDraft } from '@shared/approval';
 import type { Authority } from '@shared/boundary';
+import type { CallTerms } from '@shared/client-guards';
 import type { ExecutionKind, PermissionRequest } from '@shared/execution';
 import type { Session } from '@shared/session';
 import type { RuleDraft } from './rule-book';
@@ -18,6 +19,7 @@ export interface Subject {
   cwd: string;
   tty: boolean;
   requested: PermissionRequest | undefined;
+  terms?: CallTerms;
   /** It starts the agent client that the operator's task names. */
   startsAgent?: boolean;
   /** Its PATH decides which program a name means. */

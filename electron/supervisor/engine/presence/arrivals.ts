@@ -1,3 +1,5 @@
+import { RULES_TOPIC } from '@shared/api/permissions';
+import type { ClientGuards } from '@shared/client-guards';
 import type { Session } from '@shared/session';
 import type { SessionKeyStore } from '../../base/history/session-key-store';
 import { Emitter } from '../../base/runtime/emitter';
@@ -6,6 +8,7 @@ import type { Environment } from '../sessions/environment';
 import { realWorkspace, type Sessions } from '../sessions/sessions';
 import type { Transcript } from '../sessions/transcript';
 import type { Presence } from './presence';
+import { guardsAfterArrival } from './session-guards';
 
 /** What a new connection knows about where it belongs. */
 export interface Arrival {
@@ -18,6 +21,7 @@ export interface Arrival {
   /** Another conversation is at work, and calls do not say whose they are, so the two share. */
   sharesSession?: boolean;
   environment?: Environment;
+  guards?: ClientGuards;
   isClient: boolean;
 }
 
@@ -47,8 +51,9 @@ export class Arrivals {
     const launched = launchedId ? sessions.getOpen(launchedId) : undefined;
     const session =
       sessionId === undefined ? this.choose(arrival, launched) : sessions.getOpen(sessionId);
+    if (arrival.guards !== undefined) this.addGuards(session, [arrival.guards]);
     // The command line's folder key is no reason to change a session that it names by id.
-    if (sessionId !== undefined && launchKey === undefined) return session;
+    if (sessionId !== undefined && launchKey === undefined) return sessions.get(session.id);
 
     services.database.transaction(() => {
       if (launchKey !== undefined) keys.set(launchKey, session.id);
@@ -87,10 +92,17 @@ export class Arrivals {
   private moveLaunch(launchKey: string, from: Session, to: Session): void {
     const { sessions, presence, transcript } = this.parts;
     sessions.copyEnvironment(from.id, to.id);
+    if (from.guards !== undefined) this.addGuards(to, from.guards);
     // The operator took the waiting session for this conversation's, and may have set it up.
     if (!transcript.hasCalls(from.id)) this.copySettings(from, to);
     this.launchMoved.emit(launchKey);
     presence.discardIfBlank(from.id);
+  }
+
+  private addGuards(session: Session, arriving: ClientGuards[]): void {
+    const { sessions, services } = this.parts;
+    sessions.update(session.id, { guards: guardsAfterArrival(session, arriving) });
+    services.bus.publish({ type: 'changed', topic: RULES_TOPIC });
   }
 
   /** Only what the operator chose, and no default. */

@@ -1,3 +1,4 @@
+import { RULES_TOPIC } from '@shared/api/permissions';
 import type { Client, Session } from '@shared/session';
 import type { SessionKeyStore } from '../../base/history/session-key-store';
 import type { Timer } from '../../base/runtime/clock';
@@ -25,7 +26,8 @@ export interface PresenceParts {
 /** A client's launch, bridges and hooks each know a part of the truth about it. */
 function combine(known: Client, arriving: Client): Client {
   return {
-    name: arriving.name,
+    ...known,
+    ...arriving,
     own_shell: known.own_shell === 'off' ? 'off' : arriving.own_shell,
     wake: known.wake === 'push' ? 'push' : arriving.wake,
   };
@@ -92,6 +94,9 @@ export class Presence {
     setImmediate(() => this.withdraw(asking));
     this.startGrace(sessionId, services.clock.now());
     services.database.attempt(() => sessions.update(sessionId, { connected: false }));
+    // A client's own rules are listed for as long as it is there.
+    if (sessions.get(sessionId).guards)
+      services.bus.publish({ type: 'changed', topic: RULES_TOPIC });
   }
 
   private withdraw(asking: LiveExecution[]): void {

@@ -4,6 +4,7 @@ import { builtFile, installationRoot } from '../../base/runtime/installation';
 import type { Services } from '../../base/services';
 import { configuredPaths } from './configured-paths';
 import { findRepository, gitControlPaths, isLinkedWorktree } from './git-repository';
+import type { GuardedPaths } from './guarded-paths';
 import { type Effect, type Mount, planMounts, type Rule } from './mount-plan';
 import {
   grantRefusal,
@@ -31,6 +32,7 @@ export interface LayoutRequest {
   workspace: string;
   authority: Authority;
   env: Record<string, string>;
+  guarded?: GuardedPaths;
   temp: string;
   /** Absent in the read-only tier. */
   caches: string | undefined;
@@ -142,6 +144,8 @@ export function layOut(
       ...rules('make-read-only', named.readOnly),
       ...rules('hide', named.unreadable),
       ...rules('open-for-reading', openable(exceptions)),
+      ...rules('make-read-only', request.guarded?.readOnly ?? []),
+      ...rules('hide', request.guarded?.unreadable ?? []),
       ...grants.map((grant) => checkGrant(grant, paths, resolver)),
       ...rules('make-read-only', named.neverWritable),
       ...rules('hide', named.sealed),

@@ -2,11 +2,13 @@ import type { Authority, SandboxHealth, SandboxReport } from '@shared/boundary';
 import type { Execution, Hint } from '@shared/execution';
 import type { LoopbackAddress, Wrapper } from '../../base/process/launch-spec';
 import type { RepositoryCaches } from './caches/repository-caches';
+import type { GuardedPaths } from './guarded-paths';
 import type { WatchPlan } from './watch-plan';
 
 export interface SandboxSession {
   id: string;
   workspace: string;
+  guarded?: GuardedPaths;
 }
 
 /** A boundary that is ready for one launch. */

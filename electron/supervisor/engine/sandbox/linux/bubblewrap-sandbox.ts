@@ -92,9 +92,9 @@ export class BubblewrapSandbox implements Sandbox {
     lease: CacheLease | undefined,
   ): Promise<Confinement> {
     const { places } = this.services;
-    const { workspace } = session;
+    const { workspace, guarded } = session;
     const folders = { temp: makeTempFolder(places, session.id), caches: lease?.folders.fallback };
-    const request = { workspace, authority, env, ...folders };
+    const request = { workspace, guarded, authority, env, ...folders };
     const boundary = await this.boundaryOf(request, loopback, lease);
     const { wrapper, plan, paths, watch } = boundary;
     const releaseMountPoints = this.mountPoints.acquire(plan);

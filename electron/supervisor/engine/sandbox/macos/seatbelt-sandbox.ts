@@ -95,7 +95,14 @@ export class SeatbeltSandbox implements Sandbox {
     const { network, paths: grants } = authority.grants;
     const folders = { temp: makeTempFolder(places, session.id), caches: lease?.folders.fallback };
     const programs = { init: '/bin/sh', bwrap: SANDBOX_EXEC };
-    const request = { workspace, authority, env, ...folders, ...programs };
+    const request = {
+      workspace,
+      guarded: session.guarded,
+      authority,
+      env,
+      ...folders,
+      ...programs,
+    };
     const layout = layOut(this.services, request);
     const { plan, paths } = layout;
     const links = layout.watch.names.filter(({ link_target }) => link_target !== undefined);
