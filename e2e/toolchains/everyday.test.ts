@@ -70,3 +70,15 @@ test('one card creates the folder that a hint names', async () => {
   expect(request).toEqual({ file_system: { write: [`${both.rig.scratch.home}/.config/tool/`] } });
   await both.expectAlike(command, 'a\n', request);
 });
+
+test("a durable job shares the repository's cache with the commands after a restart", async () => {
+  const { rig, prepare, inside, onHost } = await compare();
+  await prepare('mkdir ~/.cache');
+  const command = 'touch ~/.cache/job started; until [ -e ~/.cache/done ]; do sleep 0.05; done';
+  const { job_id } = await rig.call('shell', { action: 'run', input: { command, async: true } });
+  await waitFor(async () => (await onHost('test -e started')).code === 0);
+  await rig.restart();
+  expect((await inside('ls ~/.cache; touch ~/.cache/done')).output).toBe('job\n');
+  expect(await rig.finished(job_id)).toMatchObject({ exit_code: 0 });
+  expect((await onHost('ls ~/.cache')).output).toBe('');
+});
