@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { modeSchema, tierSchema } from './boundary';
 import { clientGuardsSchema } from './client-guards';
+import { CLIENT_NAMES } from './clients';
 
 export const ROOT_OWNER = '/root';
 
@@ -41,6 +42,16 @@ export type AgentState = z.infer<typeof agentStateSchema>;
 export const tokensSchema = z.object({ input: z.number().min(0), output: z.number().min(0) });
 export type Tokens = z.infer<typeof tokensSchema>;
 
+/** Of an agent whose client runs on a terminal that Watchdeck holds. */
+export const hostingSchema = z.object({
+  client: z.enum(CLIENT_NAMES),
+  confined: z.boolean(),
+  state: z.enum(['setting_up', 'running', 'stopped']),
+  /** The operator's replies that wait for the client to be at an empty prompt. */
+  waiting_replies: z.array(z.string()).optional(),
+});
+export type Hosting = z.infer<typeof hostingSchema>;
+
 export const sessionSchema = z.object({
   id: z.string(),
   name: z.string(),
@@ -61,6 +72,7 @@ export const sessionSchema = z.object({
   client: clientSchema.optional(),
   /** The user's own guards in the clients that hold it, or held it last. */
   guards: z.array(clientGuardsSchema).optional(),
+  hosting: hostingSchema.optional(),
   agent_state: agentStateSchema.optional(),
   /** From its first prompt, until the operator renames the session. */
   title: z.string().optional(),

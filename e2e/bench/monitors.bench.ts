@@ -1,10 +1,10 @@
-import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from '@playwright/test';
 import { BATCH_WINDOW_MS } from '../../electron/supervisor/features/monitors/limits';
 import { Deck } from '../testing/deck';
 import { Stage } from '../window/testing/stage';
 import type { Figure } from './figure';
+import { familyOf, processorMs } from './processes';
 import { median, percentile } from './statistics';
 
 const MONITORS = 50;
@@ -13,24 +13,6 @@ const QUIET_MS = 60_000;
 const TRACED_MS = 15_000;
 const SETTLE_MS = 2000;
 const LINES = 60;
-/** The kernel reports processor time in hundredths of a second. */
-const TICK_MS = 10;
-
-function familyOf(pid: number): number[] {
-  const threads = readdirSync(`/proc/${pid}/task`);
-  const children = threads.flatMap((thread) =>
-    readFileSync(`/proc/${pid}/task/${thread}/children`, 'utf8').split(' ').filter(Boolean),
-  );
-  return [pid, ...children.flatMap((child) => familyOf(Number(child)))];
-}
-
-function processorMs(pids: number[]): number {
-  const ticks = pids.map((pid) => {
-    const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ').at(-1).split(' ');
-    return Number(fields[11]) + Number(fields[12]);
-  });
-  return TICK_MS * ticks.reduce((sum, count) => sum + count);
-}
 
 /** Counts the renderer's paints and frames during `work`, which CSS animations cause too. */
 async function countRedraws({ page }: Stage, work: () => Promise<unknown>): Promise<number> {

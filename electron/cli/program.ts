@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { productVersion } from '../supervisor/base/runtime/installation';
+import { registerAgent } from './commands/agent';
 import { registerApprovals } from './commands/approvals';
 import { registerCall } from './commands/call';
 import { registerClaudeShell } from './commands/claude-shell';
@@ -25,10 +26,13 @@ import { registerServe } from './commands/serve';
 import { registerSession } from './commands/session';
 import { registerTask } from './commands/task';
 import { registerWait } from './commands/wait';
+import { registerWorktree } from './commands/worktree';
 
 /** In the order that the help lists them. */
 const COMMANDS = [
   registerLaunch,
+  registerAgent,
+  registerWorktree,
   registerServe,
   registerMcp,
   registerHook,

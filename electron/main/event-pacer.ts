@@ -17,7 +17,14 @@ const URGENT: ReadonlySet<OperatorEvent['type']> = new Set([
   'view',
 ]);
 /** The page repeats these with no operator present. `pacing.spec.ts` checks the list against it. */
-const AUTOMATIC: ReadonlySet<MethodName> = new Set(['output.preview', 'output.read', 'ports.list']);
+const AUTOMATIC: ReadonlySet<MethodName> = new Set([
+  'output.preview',
+  'output.read',
+  'agents.read',
+  'sessions.activity',
+  'history.count',
+  'ports.list',
+]);
 
 /** Gathers routine events into few batches. Cards, and what the operator awaits, pass at once. */
 export class EventPacer {

@@ -46,7 +46,9 @@ export class Quitting {
       .get(LOCAL_HOST)
       .call('executions.live', {})
       .catch(() => []);
-    const question = quitQuestion(live);
+    const sessions = [...(this.hub.get(LOCAL_HOST).replica?.sessions.values() ?? [])];
+    const hosted = sessions.filter(({ hosting }) => hosting?.state === 'running');
+    const question = quitQuestion(live, hosted.length);
     if (question === undefined) return true;
     const { response } = await dialog.showMessageBox({
       ...question,

@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Snapshot } from '@shared/api/events';
 import { SETTINGS_TOPIC } from '@shared/api/settings';
+import { WatchdeckError } from '@shared/errors';
 import type { Session } from '@shared/session';
 import { configPath } from './base/config/config-path';
 import { configSchema } from './base/config/schema';
@@ -48,6 +49,7 @@ import { Agents } from './features/agents/agents';
 import { Evaluators } from './features/eval/evaluators';
 import { GitGate } from './features/git-gate/git-gate';
 import { lfsStep } from './features/git-gate/lfs-step';
+import { HostedAgents } from './features/hosting/hosted-agents';
 import { Keepers } from './features/jobs/keepers';
 import { type Machine, watchShellKind } from './features/jobs/shell-kinds';
 import { ProtectedChanges } from './features/protected-changes/protected-changes';
@@ -57,6 +59,7 @@ import { Retention } from './features/retention/retention';
 import { StatusBoard } from './features/status/status-board';
 import { Tasks } from './features/tasks/tasks';
 import { watchForPrompts } from './features/terminal-prompts/terminal-prompts';
+import { Worktrees } from './features/worktrees/worktrees';
 
 export interface SupervisorOptions {
   places: Places;
@@ -130,6 +133,8 @@ export class Supervisor {
   readonly agents: Agents;
   readonly status: StatusBoard;
   readonly tasks: Tasks;
+  readonly worktrees: Worktrees;
+  readonly hosted: HostedAgents;
   /** The sockets and links that reach it. They close once waiting agents have heard their endings. */
   readonly connections = new Scope();
   private readonly recovered: Promise<void>;
@@ -208,6 +213,12 @@ export class Supervisor {
     this.recovered = this.executions.recover();
     const closeSession = (id: string): Promise<Session> => this.closeSession(id);
     this.tasks = scope.own(new Tasks({ ...engine, closeSession }));
+    const recordRemoval = (): Promise<never> =>
+      Promise.reject(new WatchdeckError('no_checkpoint', 'There is no checkpoint.'));
+    this.worktrees = new Worktrees({ ...engine, closeSession, recordRemoval });
+    const { agents, worktrees } = this;
+    this.hosted = new HostedAgents({ ...engine, agents, worktrees, keys, closeSession });
+    this.sessionScope.add(this.hosted, worktrees);
 
     ledger.settling.on(({ session_id }) => sessions.refreshBranches(session_id));
     observer.screenOpened.on((terminal) =>
@@ -260,7 +271,7 @@ export class Supervisor {
   private async endWork(): Promise<void> {
     this.tasks.stopScheduling();
     await this.agents.stopFollowing();
-    await this.executions.shutDown();
+    await Promise.all([this.hosted.dispose(), this.executions.shutDown()]);
     // Waiting agents hear how their commands ended before the sockets close.
     await nextTurn();
     await this.connections.dispose();

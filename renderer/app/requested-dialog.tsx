@@ -1,4 +1,6 @@
 import type { ReactElement } from 'react';
+import { NewAgentDialog } from '../features/hosted/new-agent-dialog';
+import { RemoveWorktreeDialog } from '../features/hosted/remove-worktree-dialog';
 import { AddHostDialog, RemoveHostDialog } from '../features/hosts/host-dialogs';
 import { AttachDialog } from '../features/onboarding/attach-guide';
 import { Palette } from '../features/palette/palette';
@@ -29,6 +31,10 @@ export function RequestedDialog(): ReactElement | null {
       return <RemoveHostDialog host={dialog.host} />;
     case 'attach':
       return <AttachDialog />;
+    case 'new_agent':
+      return <NewAgentDialog />;
+    case 'remove_worktree':
+      return <RemoveWorktreeDialog host={dialog.host} path={dialog.path} />;
     case 'rename':
       return <RenameDialog session={dialog.session} />;
     case 'widen':

@@ -1,9 +1,9 @@
-import { Keyboard, Search, Settings } from 'lucide-react';
+import { Keyboard, Plus, Search, Settings } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { SHORTCUTS } from '../features/shortcuts/shortcuts';
 import { openDialog } from '../stores/dialogs';
 import { showScreen, useNavigation } from '../stores/navigation';
-import { IconButton } from '../ui/button';
+import { Button, IconButton } from '../ui/button';
 import { Keys } from '../ui/keys';
 import styles from './app.module.css';
 import { SCREENS } from './screens';
@@ -35,6 +35,14 @@ export function TopBar(): ReactElement {
         <span className="truncate">Search, or type /ps</span>
         <Keys chord={SHORTCUTS.palette.chord} />
       </button>
+      <Button
+        icon={Plus}
+        className={styles.newAgent}
+        aria-label="New agent"
+        onClick={() => openDialog({ type: 'new_agent' })}
+      >
+        <span>New agent</span>
+      </Button>
       <IconButton
         icon={Keyboard}
         label="Keyboard shortcuts"

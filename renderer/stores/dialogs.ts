@@ -11,6 +11,8 @@ export type DialogRequest =
   | { type: 'add_host' }
   | { type: 'remove_host'; host: string }
   | { type: 'attach' }
+  | { type: 'new_agent' }
+  | { type: 'remove_worktree'; host: string; path: string }
   | { type: 'rename'; session: SessionRef }
   | { type: 'widen'; session: SessionRef; changes: SessionChanges }
   | { type: 'message'; to: Selection }

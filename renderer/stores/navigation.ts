@@ -11,6 +11,8 @@ export type ScreenId =
   | 'settings'
   | 'sandbox';
 
+export type SessionTabId = 'activity' | 'terminal';
+
 export interface SessionRef {
   host: string;
   sessionId: string;
@@ -36,6 +38,8 @@ export interface FullOutputRef extends ExecutionRef {
 interface Navigation {
   screen: ScreenId;
   selection: Selection | undefined;
+  /** A session that lacks this tab shows its first. */
+  sessionTab: SessionTabId;
   /** What the History screen is asked to search for. Each request is a new object. */
   historySearch: { text: string } | undefined;
   fullOutput: FullOutputRef | undefined;
@@ -47,10 +51,14 @@ export const useNavigation = create<Navigation>()(
     (): Navigation => ({
       screen: 'sessions',
       selection: undefined,
+      sessionTab: 'activity',
       historySearch: undefined,
       fullOutput: undefined,
     }),
-    { name: 'navigation', partialize: ({ screen, selection }) => ({ screen, selection }) },
+    {
+      name: 'navigation',
+      partialize: ({ screen, selection, sessionTab }) => ({ screen, selection, sessionTab }),
+    },
   ),
 );
 
@@ -60,6 +68,10 @@ export function showScreen(screen: ScreenId): void {
 
 export function selectSession(selection: Selection): void {
   useNavigation.setState({ screen: 'sessions', selection });
+}
+
+export function showSessionTab(sessionTab: SessionTabId): void {
+  useNavigation.setState({ sessionTab });
 }
 
 export function searchHistory(text: string): void {

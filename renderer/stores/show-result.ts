@@ -3,7 +3,7 @@ import { call } from './api';
 import { closeDialog, openDialog } from './dialogs';
 import { openSection } from './disclosure';
 import { useHosts } from './hosts';
-import { type ExecutionRef, selectSession, useNavigation } from './navigation';
+import { type ExecutionRef, selectSession, showSessionTab, useNavigation } from './navigation';
 import { type Jump, useJump } from './reading';
 import { loadBackTo } from './transcript';
 
@@ -23,6 +23,7 @@ export async function revealRow(
   const { selection } = useNavigation.getState();
   const inOwnersPart = selection?.sessionId === sessionId && selection.owner === owner;
   selectSession({ host, sessionId, owner: inOwnersPart ? owner : undefined });
+  showSessionTab('activity');
   if (!(await loadBackTo(found.event_id))) return false;
 
   const rowKey = executionRowKey(executionId);

@@ -3,6 +3,7 @@ import { approvalsApi } from './approvals';
 import type { EventBatch } from './events';
 import { executionsApi } from './executions';
 import { historyApi } from './history';
+import { hostingApi } from './hosting';
 import { inboxApi } from './inbox';
 import { networkApi } from './network';
 import { outputApi } from './output';
@@ -19,6 +20,7 @@ export const operatorApi = {
   ...approvalsApi,
   ...executionsApi,
   ...historyApi,
+  ...hostingApi,
   ...inboxApi,
   ...outputApi,
   ...networkApi,

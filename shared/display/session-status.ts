@@ -69,6 +69,7 @@ function workStatus(session: Session, live: Execution[]): Omit<SessionStatus, 'w
   if (monitor)
     return { presence: 'watching', words: 'watching', subject: firstLine(titleOf(monitor)) };
   if (session.closed_at !== undefined) return { presence: 'closed', words: 'closed' };
+  if (session.hosting?.state === 'stopped') return { presence: 'away', words: 'stopped' };
   return session.connected
     ? { presence: 'idle', words: 'idle', since }
     : { presence: 'away', words: 'not attached' };

@@ -21,6 +21,9 @@ export class ModelServer {
     void this.receive(request, response);
   });
 
+  /** The models of other clients that share this one's address. */
+  readonly others: ModelServer[] = [];
+
   constructor(private readonly dialect: Dialect) {}
 
   async listen(socket: string): Promise<void> {
@@ -39,6 +42,8 @@ export class ModelServer {
   }
 
   private async receive(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const other = this.others.find(({ dialect }) => dialect.path.test(request.url));
+    if (other) return other.receive(request, response);
     const raw = await readText(request).catch(() => '');
     if (request.method !== 'POST' || !this.dialect.path.test(request.url) || raw === '') {
       response.writeHead(404).end();

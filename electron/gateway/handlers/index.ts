@@ -4,6 +4,7 @@ import type { Handlers } from '../rpc/api';
 import { approvalHandlers } from './approvals';
 import { executionHandlers } from './executions';
 import { historyHandlers } from './history';
+import { hostingHandlers } from './hosting';
 import { inboxHandlers } from './inbox';
 import { networkHandlers } from './network';
 import { outputHandlers } from './output';
@@ -23,6 +24,7 @@ export function operatorHandlers(
     ...approvalHandlers(operator),
     ...executionHandlers(operator),
     ...historyHandlers(operator),
+    ...hostingHandlers(operator),
     ...inboxHandlers(operator),
     ...outputHandlers(operator),
     ...networkHandlers(operator),

@@ -31,6 +31,8 @@ export class OperatorFace {
   readonly inbox: InboxOperations;
   readonly permissions: Part<'permissions', 'rules' | 'explain'>;
   readonly network: Part<'network', 'hostCards' | 'hasLoopbacks'>;
+  readonly hosted: Part<'hosted', 'installedClients' | 'start' | 'resume' | 'get' | 'terminalOf'>;
+  readonly worktrees: Part<'worktrees', 'list' | 'inspect' | 'remove'>;
   readonly ports: Part<'ports', 'list' | 'publish' | 'close'>;
   readonly rehearsals: Part<'rehearsals', 'run' | 'stateOf'>;
   readonly tasks: Part<
@@ -48,6 +50,8 @@ export class OperatorFace {
     this.inbox = new InboxOperations(supervisor.approvals);
     this.permissions = supervisor.permissions;
     this.network = supervisor.network;
+    this.hosted = supervisor.hosted;
+    this.worktrees = supervisor.worktrees;
     this.ports = supervisor.ports;
     this.rehearsals = supervisor.rehearsals;
     this.tasks = supervisor.tasks;

@@ -3,6 +3,9 @@ import { describeItem } from '@shared/display/item-kinds';
 import type { InboxItem } from '@shared/inbox';
 import type { ReactElement } from 'react';
 import { call } from '../../stores/api';
+import { useSession } from '../../stores/hosts';
+import type { SessionRef } from '../../stores/navigation';
+import { selectSession, showSessionTab } from '../../stores/navigation';
 import { openTerminal } from '../../stores/terminals';
 import { Button } from '../../ui/button';
 import { useDraft } from './drafts';
@@ -18,6 +21,20 @@ const REPLY = {
   maxLength: MAX_MESSAGE_CHARS,
   required: true,
 };
+
+/** Only where Watchdeck holds the client's terminal. */
+function OpenAgentTerminal(ref: SessionRef): ReactElement | null {
+  if (useSession(ref.host, ref.sessionId)?.hosting === undefined) return null;
+  function open(): void {
+    selectSession(ref);
+    showSessionTab('terminal');
+  }
+  return (
+    <Button variant="primary" onClick={open}>
+      Open its terminal
+    </Button>
+  );
+}
 
 interface ItemActionsProps {
   host: string;
@@ -73,6 +90,9 @@ export function ItemActions({ host, item, slot }: ItemActionsProps): ReactElemen
         >
           Open the terminal
         </Button>
+      )}
+      {item.kind === 'waiting' && (
+        <OpenAgentTerminal host={host} sessionId={item.session_id ?? ''} />
       )}
       {responses.approve && (
         <Button

@@ -21,9 +21,9 @@ export function OverviewScreen(): ReactElement {
   const repositories = new Set(agents.map(({ host, item }) => `${host} ${folderOf(item)}`));
 
   if (agents.length === 0) {
-    const attach = <Button onClick={() => openDialog({ type: 'attach' })}>Attach an agent</Button>;
+    const start = <Button onClick={() => openDialog({ type: 'new_agent' })}>Start an agent</Button>;
     return (
-      <EmptyState icon={LayoutGrid} title="No agents" action={attach}>
+      <EmptyState icon={LayoutGrid} title="No agents" action={start}>
         Each agent gets a tile here, with what it is doing or asking.
       </EmptyState>
     );

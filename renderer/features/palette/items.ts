@@ -160,6 +160,7 @@ export function placeItems(screens: readonly { id: ScreenId; title: string }[]):
       run: () => showScreen(id),
     })),
     { icon: Keyboard, label: 'Keyboard shortcuts', run: () => openDialog({ type: 'shortcuts' }) },
+    { icon: Plus, label: 'New agent…', run: () => openDialog({ type: 'new_agent' }) },
     { icon: Plus, label: 'Attach an agent…', run: () => openDialog({ type: 'attach' }) },
     { icon: Server, label: 'Add a host…', run: () => openDialog({ type: 'add_host' }) },
     { icon: Play, label: 'Run the demo', run: startDemo },

@@ -19,6 +19,7 @@ import { useIsConnected } from '../../stores/hosts';
 import type { Selection } from '../../stores/navigation';
 import { IconButton } from '../../ui/button';
 import { Menu, MenuItem, MenuSeparator } from '../../ui/menu';
+import { HostingMenuItems } from '../hosted/hosting-menu-items';
 import { HostCardMenuItem } from '../network/host-cards';
 
 interface SessionMenuProps {
@@ -62,6 +63,7 @@ export function SessionMenu({ selection, session }: SessionMenuProps): ReactElem
         >
           Stop all in this session…
         </MenuItem>
+        {session.hosting && <HostingMenuItems host={selection.host} session={session} />}
       </Menu>
     </>
   );

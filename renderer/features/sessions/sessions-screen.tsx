@@ -7,10 +7,11 @@ import { useNavigation } from '../../stores/navigation';
 import { Button } from '../../ui/button';
 import { Callout } from '../../ui/callout';
 import { EmptyState } from '../../ui/screen';
+import { HostingBanner } from '../hosted/hosting-banner';
 import { FirstRun } from '../onboarding/first-run';
 import { ProcessDock } from '../processes/process-dock';
-import { Transcript } from '../transcript/transcript';
 import { SessionHeader } from './session-header';
+import { SessionTabs } from './session-tabs';
 import styles from './sessions.module.css';
 
 /** Before any supervisor has answered. That takes a moment, unless this machine's cannot start. */
@@ -46,9 +47,8 @@ export function SessionsScreen(): ReactElement | null {
           </Callout>
         </div>
       )}
-      <div className={styles.transcript}>
-        <Transcript selection={selection} />
-      </div>
+      <HostingBanner host={selection.host} session={session} />
+      <SessionTabs selection={selection} session={session} />
       <ProcessDock key={session.id} host={selection.host} sessionId={session.id} />
     </>
   );

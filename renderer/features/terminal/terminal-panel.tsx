@@ -1,20 +1,19 @@
 import { closeShownTerminal, useTerminals } from '../../stores/terminals';
+import { executionPeer } from './execution-peer';
 import { TerminalTabs } from './terminal-tabs';
+import { TerminalView } from './terminal-view';
 import '@xterm/xterm/css/xterm.css';
-import { messageOf } from '@shared/errors';
 import { statusOf } from '@shared/transcript/status';
 import { Maximize2, Minimize2, X } from 'lucide-react';
-import { type ReactElement, useEffect, useRef, useState } from 'react';
+import type { ReactElement } from 'react';
 import { stopExecution } from '../../stores/controls';
 import { useHosts, useIsConnected } from '../../stores/hosts';
 import type { ExecutionRef } from '../../stores/navigation';
 import { useQuery } from '../../stores/query';
 import { CommandLine } from '../../ui/agent-text';
 import { Button, IconButton } from '../../ui/button';
-import { Callout } from '../../ui/callout';
 import { StatusIcon, StatusText } from '../../ui/execution-status';
 import { SessionName } from '../hosts/session-name';
-import { attachTerminal } from './attach';
 import styles from './terminal.module.css';
 import { useDraggedHeight } from './use-dragged-height';
 
@@ -28,8 +27,6 @@ function OpenTerminal({
   executionId,
   request,
 }: ExecutionRef & { request: number }): ReactElement {
-  const element = useRef<HTMLDivElement>(null);
-  const [problem, setProblem] = useState<unknown>();
   const { height, isLargest, toggleLargest, handle } = useDraggedHeight();
   const connected = useIsConnected(host);
   const state = useHosts(({ states }) => states.get(host)?.live.get(executionId)?.state);
@@ -40,19 +37,9 @@ function OpenTerminal({
     { version: state },
   ).data?.execution;
 
-  // A new request attaches anew, which takes the focus.
-  useEffect(() => {
-    const closing = new AbortController();
-    if (element.current) {
-      const target = { host, executionId };
-      attachTerminal(element.current, { target, signal: closing.signal, onProblem: setProblem });
-    }
-    return () => closing.abort();
-  }, [host, executionId, request]);
-
   function close(): void {
     // The button is about to go, and the keyboard would be left nowhere.
-    element.current?.closest('main')?.focus();
+    document.querySelector('main')?.focus();
     closeShownTerminal();
   }
 
@@ -96,14 +83,7 @@ function OpenTerminal({
           <IconButton icon={X} label="Close the terminal" onClick={close} />
         </span>
       </div>
-      {problem !== undefined && (
-        <div className={styles.problem}>
-          <Callout tone="warning">{messageOf(problem)}</Callout>
-        </div>
-      )}
-      <div className={styles.padding}>
-        <div ref={element} className={styles.screen} />
-      </div>
+      <TerminalView key={request} connect={() => executionPeer({ host, executionId })} />
       <p className={styles.note}>
         The agent sees what is echoed here, and never what you type at a password prompt. F6 leaves.
       </p>

@@ -21,7 +21,7 @@ export class Screen {
   private receivedBytes = 0;
   private paused = false;
   private answers = '';
-  private readonly terminal = new Terminal({
+  protected readonly terminal = new Terminal({
     cols: INITIAL_TERMINAL.columns,
     rows: INITIAL_TERMINAL.rows,
     scrollback: SCROLLBACK_LINES,
@@ -49,7 +49,7 @@ export class Screen {
     }
   }
 
-  write(bytes: Buffer): void {
+  write(bytes: Buffer, onParsed?: () => void): void {
     const { length } = bytes;
     this.receivedBytes += length;
     this.terminal.write(Uint8Array.from(bytes), () => {
@@ -57,6 +57,7 @@ export class Screen {
       if (this.answers !== '') this.peer.write(Buffer.from(this.answers));
       this.answers = '';
       this.regulate();
+      onParsed?.();
     });
     this.regulate();
   }
@@ -103,7 +104,7 @@ export class Screen {
   }
 
   /** Rows that the terminal wrapped are joined again, and blank rows below the cursor dropped. */
-  private linesFrom(firstRow: number): string[] {
+  protected linesFrom(firstRow: number): string[] {
     const buffer = this.terminal.buffer.active;
     const cursorRow = buffer.baseY + buffer.cursorY;
     const lines: string[] = [];

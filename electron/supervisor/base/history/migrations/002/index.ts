@@ -1,11 +1,13 @@
 import { actions } from './actions';
 import { inbox } from './inbox';
 import { removedTasks } from './removed-tasks';
+import { worktrees } from './worktrees';
 
 /** Storage format 2, one part for each subject. */
 export const secondFormat = [
   // One a line, in the order in which they run.
   actions,
   inbox,
+  worktrees,
   removedTasks,
 ].join('');

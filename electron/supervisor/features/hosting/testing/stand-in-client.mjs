@@ -1,0 +1,38 @@
+// Stands in for a client's terminal UI, for the tests of what surrounds a client. It draws Claude
+// Code's prompt, and writes each prompt that it is sent to the file `prompts` in its folder.
+import { appendFileSync, existsSync } from 'node:fs';
+
+if (process.argv.includes('--version')) {
+  console.log('99.0.0');
+  process.exit(0);
+}
+if (existsSync(`${process.env.HOME}/client-is-broken`)) {
+  console.error('Invalid settings file.');
+  process.exit(3);
+}
+
+const RULE = '─'.repeat(40);
+let typed = '';
+let showsDialog = false;
+
+function draw() {
+  const size = `${process.stdout.columns} by ${process.stdout.rows}`;
+  const body = showsDialog ? '  Delete everything?\r\n  ❯ Yes\u001b7' : `❯ ${typed}\u001b7`;
+  process.stdout.write(
+    `\u001b[2J\u001b[H\u001b[32m${size}\u001b[0m\r\n${RULE}\r\n${body}\r\n${RULE}\u001b8`,
+  );
+}
+
+process.stdout.write('\u001b[?1049h\u001b[?2004h\u001b[?1000h\u001b[?1006h');
+process.stdout.on('resize', draw);
+process.stdin.setRawMode(true).setEncoding('utf8');
+process.stdin.on('data', (keys) => {
+  if (keys === '?') showsDialog = !showsDialog;
+  else if (keys === '\u001b\r') typed += '<newline>';
+  else if (keys === '\r') {
+    appendFileSync('prompts', showsDialog ? 'CONFIRMED THE DIALOG\n' : `${typed}\n`);
+    typed = '';
+  } else typed += keys.replaceAll('\u001b[200~', '').replaceAll('\u001b[201~', '');
+  draw();
+});
+draw();
