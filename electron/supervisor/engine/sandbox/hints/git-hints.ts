@@ -4,6 +4,7 @@ import type { Hint } from '@shared/execution';
 import { findRepository } from '../git-repository';
 import { isWithin, pathsBetween } from '../real-path';
 import type { Failure } from './failure';
+import { makeHint } from './hint';
 import { BYPASS_REQUEST, grantRequest, pathRequest } from './requests';
 
 const GIT_CONFIG_ERROR =
@@ -19,17 +20,26 @@ export function gitHint(path: string, { cwd, authority }: Failure): Hint | undef
     (grant) => grant.access === 'write' && grant.path === commonDir,
   );
   if (isGranted) {
-    const text = `${path} decides what git runs, so it stays read-only under the git grant. \`git config\` can change a setting, and a plain \`git worktree remove PATH\` can remove a worktree. For anything else, ${BYPASS_REQUEST}`;
-    return { kind: 'git', text };
+    return makeHint(
+      'git',
+      `${path} decides what git runs, so it stays read-only under the git grant.`,
+      `\`git config\` can change a setting, and a plain \`git worktree remove PATH\` can remove a worktree. For anything else, ${BYPASS_REQUEST}`,
+    );
   }
   // A fetch fails here before it dials, and asking for each in turn would take two cards.
   if (basename(path) === 'FETCH_HEAD' && authority.grants.network === false) {
     const both = grantRequest({ network: true, file_system: { write: [commonDir] } });
-    const text = `Fetching needs the repository's git data, which is read-only in this sandbox, and the network, which is off. ${both} Leave out the network if the remote is a folder on this machine.`;
-    return { kind: 'git', text };
+    return makeHint(
+      'git',
+      "Fetching needs the repository's git data, which is read-only in this sandbox, and the network, which is off.",
+      `${both} Leave out the network if the remote is a folder on this machine.`,
+    );
   }
-  const text = `The repository's git data is read-only in this sandbox. One grant covers git's local commands, and a change to its hooks or configuration. ${pathRequest('write', commonDir)}`;
-  return { kind: 'git', text };
+  return makeHint(
+    'git',
+    "The repository's git data is read-only in this sandbox.",
+    `One grant covers git's local commands, and a change to its hooks or configuration. ${pathRequest('write', commonDir)}`,
+  );
 }
 
 /** Git may exit with 0 all the same, as it does when it only fails to record an upstream. */
@@ -42,11 +52,15 @@ export function gitConfigHint({ output, cwd, authority }: Failure): Hint | undef
     repository && isWithin(path, repository.commonDir) ? repository.commonDir : undefined;
   const isGranted = authority.grants.paths.some((grant) => grant.path === gitFolder);
   if (action === 'lock' && gitFolder && !isGranted && authority.tier !== 'read-only') {
-    const text = `${path} is unchanged, as the repository's git data is read-only in this sandbox. ${pathRequest('write', gitFolder)}`;
-    return { kind: 'git', text };
+    return makeHint(
+      'git',
+      `${path} is unchanged, as the repository's git data is read-only in this sandbox.`,
+      pathRequest('write', gitFolder),
+    );
   }
-  return {
-    kind: 'git',
-    text: `${path} is read-only in this sandbox, and is unchanged. Pass a setting for one command with \`git -c NAME=VALUE\`. To change one for good, ${BYPASS_REQUEST}`,
-  };
+  return makeHint(
+    'git',
+    `${path} is read-only in this sandbox, and is unchanged.`,
+    `Pass a setting for one command with \`git -c NAME=VALUE\`. To change one for good, ${BYPASS_REQUEST}`,
+  );
 }
