@@ -10,7 +10,7 @@ export const actionSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('git_change'), execution_id: z.string(), paths: z.array(z.string()) }),
   /** A client's own tool writes or reads these real paths. */
   z.object({ kind: z.literal('edit'), edit_id: z.string(), paths: z.array(z.string()) }),
-  z.object({ kind: z.literal('read'), paths: z.array(z.string()) }),
+  z.object({ kind: z.literal('read'), lookup_id: z.string(), paths: z.array(z.string()) }),
 ]);
 export type Action = z.infer<typeof actionSchema>;
 

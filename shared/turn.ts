@@ -100,6 +100,7 @@ export const turnDetailSchemas = [
   /** One of the client's own tools read, searched or fetched something. */
   z.object({
     kind: z.literal('lookup'),
+    lookup_id: z.string(),
     action: z.enum(['read', 'search', 'fetch']),
     tool: z.string(),
     target: z.string(),

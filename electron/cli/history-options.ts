@@ -27,6 +27,7 @@ export interface FilterOptions extends ScopeOptions {
   since?: number;
   until?: number;
   search?: string;
+  turns?: boolean;
 }
 
 /** When the latest day of this name began. */
@@ -73,6 +74,12 @@ export function withFilterOptions(command: Command): Command {
     .addOption(choice('boundary', Object.keys(ENFORCEMENTS)))
     .option('--since <time>', 'from this age or time, such as 2d or 2030-03-09', parseMoment)
     .option('--until <time>', 'before this age or time', parseMoment)
+    .addOption(
+      new Option(
+        '--turns',
+        "prompts, closing words and clients' file tools, in place of executions",
+      ).conflicts(['outcome', 'ending', 'boundary', 'grep']),
+    )
     .option('--search <text>', 'only commands with words that begin with these');
 }
 

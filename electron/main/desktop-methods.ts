@@ -5,6 +5,7 @@ import { historyFilterSchema } from '@shared/api/history';
 import { id } from '@shared/api/method';
 import { formatOfFile } from '@shared/audit/formats';
 import { auditTrail } from '@shared/audit/trail';
+import { turnTrail } from '@shared/audit/turn-trail';
 import { WatchdeckError } from '@shared/errors';
 import { DEFAULT_OUTPUT_LIMIT_BYTES } from '@shared/limits';
 import { validate } from '@shared/validation';
@@ -39,6 +40,7 @@ const INPUTS: { [Method in Name]: z.ZodType<DesktopMethods[Method]['input']> } =
     host: id,
     filter: historyFilterSchema,
     only: z.array(id).optional(),
+    turns: z.boolean().optional(),
   }),
   'port.open': z.strictObject({ port: z.number().int().min(1).max(65_535) }),
 };
@@ -95,7 +97,7 @@ export function desktopHandlers(hub: HostHub, remotes: BookFollower): DesktopHan
       await saveOutput(source, execution_id, filePath);
       return filePath;
     }),
-    'history.export': handler('history.export', async ({ host, filter, only }) => {
+    'history.export': handler('history.export', async ({ host, filter, only, turns }) => {
       const source = hub.get(host);
       const { canceled, filePath } = await dialog.showSaveDialog({
         title: 'Export Audit Trail',
@@ -111,7 +113,10 @@ export function desktopHandlers(hub: HostHub, remotes: BookFollower): DesktopHan
       const onPage = (records: number): void => {
         count += records;
       };
-      const trail = auditTrail(source, filter, formatOfFile(filePath), { only, onPage });
+      const format = formatOfFile(filePath);
+      const trail = turns
+        ? turnTrail(source, filter, format, { onPage })
+        : auditTrail(source, filter, format, { only, onPage });
       await writeWholeFile(filePath, trail, 0o600);
       return { path: filePath, count };
     }),

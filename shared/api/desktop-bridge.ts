@@ -43,7 +43,7 @@ export interface DesktopMethods {
   /** The same for the audit trail. The file's name chooses between CSV and JSON Lines. */
   'history.export': {
     /** `only` names the executions that a search of output shows. */
-    input: { host: string; filter: HistoryFilter; only?: string[] };
+    input: { host: string; filter: HistoryFilter; only?: string[]; turns?: boolean };
     output: { path: string; count: number } | null;
   };
   /** Opens `http://localhost:PORT` in the browser; the window can open nothing else. */

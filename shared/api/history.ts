@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { auditRecordSchema } from '../audit/record';
+import { turnRecordSchema } from '../audit/turn-records';
 import { sandboxReportSchema } from '../boundary';
 import { MINUTE_MS } from '../display/quantities';
 import { endingSchema, executionSchema, outcomeSchema } from '../execution';
@@ -29,6 +30,16 @@ export const historyFilterSchema = z.strictObject({
 });
 export type HistoryFilter = z.infer<typeof historyFilterSchema>;
 
+/** Here each word of `search` may stand anywhere in a text, a path or a diff. */
+const turnFilterSchema = historyFilterSchema.pick({
+  session_id: true,
+  workspace: true,
+  since: true,
+  until: true,
+  search: true,
+});
+export type TurnFilter = z.infer<typeof turnFilterSchema>;
+
 const periodSchema = z.object({ start: z.number(), executions: z.number(), failures: z.number() });
 export type Period = z.infer<typeof periodSchema>;
 
@@ -49,6 +60,11 @@ export const historyApi = {
   'history.audit': method(pageRequest, z.object({ records: z.array(auditRecordSchema), next })),
   /** Counting stops at `MAX_COUNTED`, so that it stays quick. */
   'history.count': method(historyFilterSchema.shape, z.number()),
+  /** Prompts, closing words, questions and the calls of clients' own tools, newest first. */
+  'history.turns': method(
+    { ...turnFilterSchema.shape, before: pageRequest.before, limit: pageRequest.limit },
+    z.object({ records: z.array(turnRecordSchema), next }),
+  ),
   'history.activity': method({ since: moment, until: moment }, z.array(periodSchema)),
   /** What history can be filtered by: open sessions, closed ones, then runs of tasks. */
   'history.sessions': method(

@@ -13,6 +13,8 @@ const amount = { executions: z.number(), bytes: z.number() };
 const cleanupReportSchema = z.object({
   dry_run: z.boolean(),
   ...amount,
+  /** The prompts, messages and edits whose text or diff goes. */
+  turn_rows: z.number().optional(),
   /** Those with the most output, largest first. */
   sessions: z.array(z.object({ session_id: z.string(), name: z.string(), ...amount })),
 });

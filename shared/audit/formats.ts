@@ -32,7 +32,7 @@ function askedFor({ requested }: AuditRecord): string {
   return reach.filter(Boolean).join('\n');
 }
 
-function describeDecision({ at, verdict, by, scope, reason, note }: Decision): string {
+export function describeDecision({ at, verdict, by, scope, reason, note }: Decision): string {
   const details = [scope && `(${scope})`, reason, note && `Note: ${note}`].filter(Boolean);
   return `${verdict} by ${by} at ${timeOf(at)}: ${details.join(' ')}`;
 }
@@ -90,13 +90,21 @@ export function formatOfFile(path: string): AuditFormat {
   return path.toLowerCase().endsWith('.csv') ? 'csv' : 'jsonl';
 }
 
+export function csvHeader(columns: string[]): string {
+  return `${BYTE_ORDER_MARK}${columns.join(',')}\r\n`;
+}
+
+export function jsonLine(record: object): string {
+  return `${escapeHidden(JSON.stringify(record))}\n`;
+}
+
 export function auditHeader(format: AuditFormat): string {
   if (format === 'jsonl') return '';
-  return `${BYTE_ORDER_MARK}${[...TIME_COLUMNS, ...Object.keys(COLUMNS)].join(',')}\r\n`;
+  return csvHeader([...TIME_COLUMNS, ...Object.keys(COLUMNS)]);
 }
 
 export function auditLine(record: AuditRecord, format: AuditFormat): string {
-  if (format === 'jsonl') return `${escapeHidden(JSON.stringify(record))}\n`;
+  if (format === 'jsonl') return jsonLine(record);
   const times = TIME_COLUMNS.map((column) => timeOf(record[column]) ?? '');
   const cells = Object.values(COLUMNS).map((read) => csvCell(read(record)));
   return `${[...times, ...cells].join(',')}\r\n`;

@@ -12,7 +12,7 @@ export const auditRecordSchema = executionSchema.extend({
 });
 export type AuditRecord = z.infer<typeof auditRecordSchema>;
 
-function masked(value: unknown): unknown {
+export function masked(value: unknown): unknown {
   if (typeof value === 'string') return maskSecrets(value);
   if (Array.isArray(value)) return value.map(masked);
   if (typeof value !== 'object' || value === null) return value;

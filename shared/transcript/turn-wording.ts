@@ -1,6 +1,6 @@
 import type { FileChange } from '../rehearsal';
 import type { Tokens } from '../session';
-import type { TurnDetailOf, TurnEnding } from '../turn';
+import type { TurnDetail, TurnDetailOf, TurnEnding } from '../turn';
 
 export const LOOKUP_VERBS = {
   read: { done: 'Read', failed: 'Could not read' },
@@ -43,4 +43,33 @@ export function describeTurnEnding({ ending, text }: TurnDetailOf<'turn_end'>): 
 
 export function describeTokens({ input, output }: Tokens): string {
   return `${compact.format(input)} tokens in, ${compact.format(output)} out`;
+}
+
+/** An event in one line, for a list. */
+export function describeTurnEvent(detail: TurnDetail): { label: string; text: string } {
+  switch (detail.kind) {
+    case 'prompt':
+      return { label: detail.by === 'operator' ? 'Prompt' : 'Woken', text: detail.text ?? '' };
+    case 'turn_end':
+      return { label: 'Said', text: describeTurnEnding(detail) };
+    case 'asked':
+      return { label: detail.about === 'plan' ? 'Planned' : 'Asked', text: detail.text ?? '' };
+    case 'edit':
+      return { label: editVerb(detail), text: detail.target };
+    case 'lookup': {
+      const label = LOOKUP_VERBS[detail.action][detail.error ? 'failed' : 'done'];
+      return { label, text: detail.target };
+    }
+  }
+}
+
+/** All the words that an event holds, which a search looks through. */
+export function textsOf(detail: TurnDetail): string[] {
+  const texts = [
+    'target' in detail ? detail.target : detail.text,
+    'answer' in detail ? detail.answer : undefined,
+    'error' in detail ? detail.error : undefined,
+    ...('changes' in detail ? detail.changes.map(({ diff }) => diff) : []),
+  ];
+  return texts.filter((text) => text !== undefined);
 }

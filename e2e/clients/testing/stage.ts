@@ -117,6 +117,11 @@ export class Stage {
     return this.model.next(isWanted);
   }
 
+  async stopClients(): Promise<void> {
+    await Promise.all(this.stoppers.map((stop) => stop()));
+    this.model.close();
+  }
+
   private get modelSocket(): string {
     return join(this.deck.scratch.root, 'model.sock');
   }
@@ -126,8 +131,7 @@ export class Stage {
   }
 
   private async dispose(): Promise<void> {
-    await Promise.all(this.stoppers.map((stop) => stop()));
-    this.model.close();
+    await this.stopClients();
     await this.deck.dispose();
   }
 }

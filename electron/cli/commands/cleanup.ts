@@ -1,6 +1,6 @@
 import type { OperatorLink } from '@shared/api/operator-api';
 import type { CleanupReport } from '@shared/api/storage';
-import { describeCleanup } from '@shared/display/cleanup';
+import { describeCleanup, removesNothing } from '@shared/display/cleanup';
 import { formatBytes } from '@shared/display/quantities';
 import { type Command, Option } from 'commander';
 import { isConfirmed } from '../confirm';
@@ -21,7 +21,7 @@ interface CleanupOptions extends ScopeOptions, JsonOption {
 
 function describePlan(plan: CleanupReport, finishedBefore: number): string {
   const moment = timeCell(finishedBefore);
-  if (plan.executions === 0) {
+  if (removesNothing(plan)) {
     return `Nothing that finished before ${moment} has output to remove. --older-than 0 takes in all that has finished.`;
   }
   const columns = {
@@ -50,7 +50,7 @@ async function cleanUp(link: OperatorLink, options: CleanupOptions): Promise<voi
   );
   const plan = await run(true);
   console.log(describePlan(plan, olderThan));
-  if (plan.executions === 0) return;
+  if (removesNothing(plan)) return;
   if (yes || (await isConfirmed('Remove it for good?')))
     console.log(`Removed ${describeCleanup(await run(false))}.`);
   else console.log('Nothing was removed. Add --yes to remove it.');

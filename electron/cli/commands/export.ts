@@ -1,6 +1,7 @@
 import { pipeline } from 'node:stream/promises';
 import { AUDIT_FORMATS, type AuditFormat, formatOfFile } from '@shared/audit/formats';
 import { auditTrail } from '@shared/audit/trail';
+import { turnTrail } from '@shared/audit/turn-trail';
 import { type Command, Option } from 'commander';
 import { writeWholeFile } from '../../gateway/whole-file';
 import { asOperator } from '../connections';
@@ -34,7 +35,7 @@ export function registerExport(program: Command): void {
       asOperator((link) => {
         const { out, json } = options;
         const format = json ? 'jsonl' : (options.format ?? formatOfFile(out ?? ''));
-        const trail = auditTrail(link, filterOf(options), format);
+        const trail = (options.turns ? turnTrail : auditTrail)(link, filterOf(options), format);
         const text = json ? asArray(trail) : trail;
         if (out !== undefined) return writeWholeFile(out, text, 0o600);
         return pipeline(text, process.stdout, { end: false });

@@ -17,6 +17,7 @@ import {
   table,
   timeCell,
 } from '../report';
+import { listTurns } from './history-turns';
 
 const DEFAULT_LIMIT = 50;
 const PAGE_SIZE = 1000;
@@ -101,7 +102,8 @@ export function registerHistory(program: Command): void {
         if (options.fixed && options.grep === undefined) {
           throw new WatchdeckError('invalid_input', '--fixed needs --grep with the text to find.');
         }
-        if (options.grep !== undefined) await grep(link, options.grep, options);
+        if (options.turns) await listTurns(link, options);
+        else if (options.grep !== undefined) await grep(link, options.grep, options);
         else report(options, await list(link, filterOf(options), options.limit), historyTable);
       }),
     );

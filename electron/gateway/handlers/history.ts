@@ -7,6 +7,7 @@ export function historyHandlers({ history }: OperatorFace): Handlers<typeof hist
     'history.list': (request) => history.list(request),
     'history.audit': (request) => history.audit(request),
     'history.count': (filter, signal) => history.count(filter, signal),
+    'history.turns': (request) => history.turns(request),
     'history.activity': (period) => history.activity(period),
     'history.sessions': () => history.sessions(),
   };

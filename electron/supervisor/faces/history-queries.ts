@@ -8,6 +8,7 @@ import { ArchiveStore } from '../base/history/archive-store';
 import { listExecutions, scanHistory } from '../base/history/execution-queries';
 import { recentActivity } from '../base/history/recent-activity';
 import { SessionStore } from '../base/history/session-store';
+import { TurnStore } from '../base/history/turn-store';
 import type { Supervisor } from '../supervisor';
 
 /** As many as a list can offer. */
@@ -44,6 +45,12 @@ export class HistoryQueries {
       return auditRecord(execution, sessions.get(execution.session_id), decisions);
     });
     return { records, next };
+  }
+
+  turns({ before, limit, ...filter }: ParsedInputOf<'history.turns'>): OutputOf<'history.turns'> {
+    const { services, sessions } = this.supervisor;
+    if (filter.session_id !== undefined) sessions.get(filter.session_id);
+    return new TurnStore(services.database).page(filter, { before, limit });
   }
 
   activity({ since, until }: ParsedInputOf<'history.activity'>): OutputOf<'history.activity'> {

@@ -1,6 +1,6 @@
 import type { HistoryFilter } from '@shared/api/history';
 import type { CleanupReport } from '@shared/api/storage';
-import { describeCleanup } from '@shared/display/cleanup';
+import { describeCleanup, removesNothing } from '@shared/display/cleanup';
 import { DAY_MS, formatBytes, formatCount } from '@shared/display/quantities';
 import { type ReactElement, useState } from 'react';
 import { attempt, call } from '../../stores/api';
@@ -23,7 +23,7 @@ const COLUMNS = [
 ];
 
 function DryRun({ plan }: { plan: CleanupReport }): ReactElement {
-  if (plan.executions === 0)
+  if (removesNothing(plan))
     return <Callout role="status">Nothing that old has output to remove.</Callout>;
   return (
     <>
@@ -74,7 +74,11 @@ export function CleanupDialog({ host, filter, onClose }: CleanupDialogProps): Re
   const footer = (
     <>
       <Button onClick={onClose}>{isRemoving ? 'Close' : 'Cancel'}</Button>
-      <Button variant="danger" disabled={!plan?.executions || isRemoving} onClick={confirm}>
+      <Button
+        variant="danger"
+        disabled={!plan || removesNothing(plan) || isRemoving}
+        onClick={confirm}
+      >
         {isRemoving ? 'Removing…' : `Remove ${formatBytes(plan?.bytes ?? 0)}`}
       </Button>
     </>

@@ -79,7 +79,7 @@ export function FilterBar({
   /** Goes at the end of the bar. */
   children: ReactNode;
 }): ReactElement {
-  const { choices, time } = useHistoryView();
+  const { choices, time, target } = useHistoryView();
   const chosen = choices[host] ?? {};
   const shorten = useShortPath(host);
   const workspaces = [...new Set(sessions.map((session) => session.workspace))].sort();
@@ -107,20 +107,24 @@ export function FilterBar({
         options={sessionOptions(nearby)}
         onChange={(option) => choose(host, sessionChoice(option))}
       />
-      <Filter
-        name="Outcome"
-        value={result}
-        options={Object.keys(RESULTS).map((label) => [label, label])}
-        onChange={(label = '') =>
-          choose(host, { outcome: undefined, ending: undefined, ...RESULTS[label] })
-        }
-      />
-      <Filter
-        name="Boundary"
-        value={chosen.enforcement}
-        options={Object.entries(BOUNDARIES)}
-        onChange={(value) => choose(host, { enforcement: value as Choices['enforcement'] })}
-      />
+      {target !== 'turns' && (
+        <>
+          <Filter
+            name="Outcome"
+            value={result}
+            options={Object.keys(RESULTS).map((label) => [label, label])}
+            onChange={(label = '') =>
+              choose(host, { outcome: undefined, ending: undefined, ...RESULTS[label] })
+            }
+          />
+          <Filter
+            name="Boundary"
+            value={chosen.enforcement}
+            options={Object.entries(BOUNDARIES)}
+            onChange={(value) => choose(host, { enforcement: value as Choices['enforcement'] })}
+          />
+        </>
+      )}
       <Filter
         name="Time"
         value={time?.label}

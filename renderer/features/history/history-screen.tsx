@@ -18,14 +18,19 @@ import { useHistoryView } from './history-view';
 import { MatchCount } from './match-count';
 import { OutputHits } from './output-hits';
 import { SearchBox } from './search-box';
+import { TurnList } from './turn-list';
 import { useHistoryVersion } from './use-history-version';
 
 async function exportTrail(host: string, filter: HistoryFilter): Promise<void> {
-  const { submitted, found } = useHistoryView.getState();
+  const { submitted, found, target } = useHistoryView.getState();
   const only = submitted && [...found];
-  const saved = await desktop('history.export', { host, filter, only });
+  const turns = target === 'turns';
+  const saved = await desktop('history.export', { host, filter, only, turns });
   if (saved === null) return;
-  showToast('success', `Saved ${saved.path} (${formatCount(saved.count, 'execution')})`);
+  showToast(
+    'success',
+    `Saved ${saved.path} (${formatCount(saved.count, turns ? 'row' : 'execution')})`,
+  );
 }
 
 export function HistoryScreen(): ReactElement {
@@ -39,7 +44,7 @@ export function HistoryScreen(): ReactElement {
   const sessions = useQuery(host, 'history.sessions', {}, { version: sessionCount }).data;
   const names = useMemo(() => new Map(sessions?.map(({ id, name }) => [id, name])), [sessions]);
 
-  const search = (target === 'commands' && text.trim()) || undefined;
+  const search = (target !== 'output' && text.trim()) || undefined;
   const filter = { ...choices[host], since: time?.since, until: time?.until, search };
   const results = { host, filter, nameOf: (id: string) => names.get(id) ?? id };
   const actions = (
@@ -76,9 +81,9 @@ export function HistoryScreen(): ReactElement {
           {!submitted && <MatchCount host={host} filter={filter} />}
         </FilterBar>
       </div>
-      {submitted ? (
-        <OutputHits {...results} request={submitted} />
-      ) : (
+      {target === 'turns' && <TurnList key={JSON.stringify([host, filter])} {...results} />}
+      {submitted && <OutputHits {...results} request={submitted} />}
+      {!submitted && target !== 'turns' && (
         <ExecutionList key={host} {...results} version={version} />
       )}
       {isCleaning && (

@@ -4,6 +4,11 @@ import { Checkbox, TextInput } from '../../ui/fields';
 import styles from './history.module.css';
 import { searchOutput, useHistoryView } from './history-view';
 
+const PLACEHOLDERS = {
+  commands: 'Words of a command',
+  turns: 'Words of a prompt, a message, a path or a diff',
+};
+
 export function SearchBox(): ReactElement {
   const { target, text, isRegex } = useHistoryView();
   const isOutput = target === 'output';
@@ -23,7 +28,7 @@ export function SearchBox(): ReactElement {
       <fieldset className={styles.targets} aria-label="Search in">
         <button
           type="button"
-          aria-pressed={!isOutput}
+          aria-pressed={target === 'commands'}
           onClick={() => useHistoryView.setState({ target: 'commands', submitted: undefined })}
         >
           Commands
@@ -31,12 +36,19 @@ export function SearchBox(): ReactElement {
         <button type="button" aria-pressed={isOutput} onClick={() => searchOutput(text)}>
           Output
         </button>
+        <button
+          type="button"
+          aria-pressed={target === 'turns'}
+          onClick={() => useHistoryView.setState({ target: 'turns', submitted: undefined })}
+        >
+          Turns
+        </button>
       </fieldset>
       <TextInput
         code
         type="search"
-        aria-label={isOutput ? 'Search output' : 'Search commands'}
-        placeholder={isOutput ? outputPlaceholder : 'Words of a command'}
+        aria-label={`Search ${target}`}
+        placeholder={isOutput ? outputPlaceholder : PLACEHOLDERS[target]}
         maxLength={MAX_PATTERN_CHARS}
         value={text}
         onChange={(event) => type(event.target.value)}

@@ -27,7 +27,7 @@ const VERBS: Record<ToolUse['kind'], string> = {
 
 interface OpenCall extends ClientToolCall {
   caller: Caller;
-  editId: string;
+  id: string;
   turnId: string | undefined;
   paths: NamedPath[];
   target: string;
@@ -97,8 +97,8 @@ export class ClientTools {
     const changes = started?.changes() ?? [];
     const detail: TurnDetail =
       use.kind === 'edit'
-        ? { kind: 'edit', edit_id: call.editId, turn_id: call.turnId, tool, target, changes, error }
-        : { kind: 'lookup', action: use.kind, tool, target, error };
+        ? { kind: 'edit', edit_id: call.id, turn_id: call.turnId, tool, target, changes, error }
+        : { kind: 'lookup', lookup_id: call.id, action: use.kind, tool, target, error };
     this.parts.services.database.attempt(() => this.parts.transcript.append(caller, detail));
     if (started === undefined) return;
     const outcome = { isReported: true, changes };
@@ -124,7 +124,7 @@ export class ClientTools {
     const names = paths.map(({ path }) => nameIn(workspace, path));
     const call: OpenCall = {
       ...{ ...given, caller, turnId, paths },
-      editId: randomId(EDIT_ID_LENGTH),
+      id: randomId(EDIT_ID_LENGTH),
       target: clipText(targetOf(given.use, names), MAX_TARGET_BYTES),
       cancel: new AbortController(),
     };
@@ -137,15 +137,15 @@ export class ClientTools {
   }
 
   private async admit(call: OpenCall, signal: AbortSignal): Promise<GateAnswer> {
-    const { caller, tool, use, paths, editId } = call;
+    const { caller, tool, use, paths, id } = call;
     if (use.kind === 'fetch') return { verdict: 'pass' };
     const { sessionId, owner } = caller;
     const real = paths.map(({ path }) => path);
     const policy = this.gate.policyOf(sessionId);
     const isEdit = use.kind === 'edit';
     const action = isEdit
-      ? ({ kind: 'edit', edit_id: editId, paths: real } as const)
-      : ({ kind: 'read', paths: real } as const);
+      ? ({ kind: 'edit', edit_id: id, paths: real } as const)
+      : ({ kind: 'read', lookup_id: id, paths: real } as const);
     const diff = isEdit && use.diff ? bounded(use.diff) : undefined;
     const request = { caller, action, access: use.kind, tool, paths, diff };
     call.isHeld = this.gate.isHeld(request);
@@ -157,7 +157,7 @@ export class ClientTools {
     if (!isEdit || answer.verdict === 'deny') return answer;
 
     const { workspace } = this.parts.sessions.get(sessionId);
-    const edit = { id: editId, sessionId, owner, turnId: call.turnId, tool, paths: real };
+    const edit = { id, sessionId, owner, turnId: call.turnId, tool, paths: real };
     const files = [...new Set(real)].map((path) => ({
       path,
       name: nameIn(workspace, path),

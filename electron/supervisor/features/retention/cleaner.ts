@@ -12,6 +12,7 @@ import type { OutputStore } from '../../base/output/output-store';
 import type { Timer } from '../../base/runtime/clock';
 import type { Services } from '../../base/services';
 import type { Archivist } from './archivist';
+import { cleanTurnTexts } from './turn-texts';
 
 const BATCH_SIZE = 200;
 const MAX_REPORTED_SESSIONS = 100;
@@ -71,9 +72,11 @@ export class Cleaner {
       signal.throwIfAborted();
     }
     if (!dryRun && shares.size > 0) this.services.database.emptyLog();
+    const turnRows = await cleanTurnTexts(this.services.database, selection, dryRun, signal);
     const sessions = [...shares.values()].sort((a, b) => b.bytes - a.bytes);
     return {
       dry_run: dryRun,
+      ...(turnRows > 0 && { turn_rows: turnRows }),
       executions: sessions.reduce((sum, share) => sum + share.executions, 0),
       bytes: sessions.reduce((sum, share) => sum + share.bytes, 0),
       sessions: sessions.slice(0, MAX_REPORTED_SESSIONS),

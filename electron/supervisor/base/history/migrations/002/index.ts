@@ -1,6 +1,7 @@
 import { actions } from './actions';
 import { inbox } from './inbox';
 import { removedTasks } from './removed-tasks';
+import { turns } from './turns';
 import { worktrees } from './worktrees';
 
 /** Storage format 2, one part for each subject. */
@@ -10,4 +11,5 @@ export const secondFormat = [
   inbox,
   worktrees,
   removedTasks,
+  turns,
 ].join('');
