@@ -2,6 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ClientName } from '@shared/clients';
 import type { TestContext } from 'vitest';
+import { setOperatorQuit } from '../../../electron/gateway/quit-marker';
 import { waitFor } from '../../../electron/supervisor/testing/wait-for';
 import type { Move } from './dialects';
 import type { RealClient } from './real-clients';
@@ -117,7 +118,7 @@ interface Differences {
   confirmAgain?(watched: WatchedTurn): Promise<void>;
 }
 
-/** A prompt, an edit, a refused and an allowed edit of a protected file, and the turn's end. */
+/** A prompt, an edit, one with Watchdeck away, a denied and an allowed card, and the turn's end. */
 export async function wholeTurn(
   client: RealClient,
   context: TestContext,
@@ -141,6 +142,14 @@ export async function wholeTurn(
   turn = await model.next();
   expect(readFileSync(plain, 'utf8')).toBe('blue\n');
   expect(await watched.inbox()).toEqual([]);
+
+  await deck.stopSupervisor();
+  setOperatorQuit(deck.places, true);
+  turn.answer(watched.tools.create(guarded, 'grey'));
+  turn = await model.next();
+  expect(turn.news).toContain('Watchdeck could not check this call');
+  expect(existsSync(guarded)).toBe(false);
+  await deck.serve();
 
   turn.answer(watched.tools.create(guarded, 'red'));
   const card = await watched.entry('file_edit');
@@ -166,7 +175,7 @@ export async function wholeTurn(
     { kind: 'edit', changes: [{ kind: 'created', path: 'colour.txt', diff: '+blue' }] },
     { kind: 'edit', changes: [], error: expect.stringContaining('Leave that alone') },
     { kind: 'edit', changes: [{ path: 'guarded.txt', diff: '+green' }] },
-    { kind: 'turn_end', ending: 'finished', tokens: { input: 4, output: 4 } },
+    { kind: 'turn_end', ending: 'finished', tokens: { input: 5, output: 5 } },
   ]);
   return watched;
 }

@@ -185,6 +185,8 @@ describe("the gate on a client's file tools", () => {
       ['edit', '../outside.txt', 'file_edit'],
       ['edit', '.git/hooks/pre-commit', 'file_edit'],
       ['edit', '.claude/settings.json', 'file_edit'],
+      ['edit', '.claude/worktrees/w/src/a.ts', 'pass'],
+      ['edit', '.claude/worktrees/w/.git', 'file_edit'],
       ['edit', 'keys/config', 'file_edit'],
       ['edit', 'keys/../beside-the-keys', 'file_edit'],
       ['edit', '~/.claude/plans/a.md', 'pass'],
@@ -206,7 +208,7 @@ describe("the gate on a client's file tools", () => {
   it('asks once in a read-only session, also where the client would ask too', async () => {
     const { rig, session_id, gate, ask, items, state } = await start();
     await rig.operator('sessions.update', { session_id, tier: 'read-only' });
-    const answer = gate({ kind: 'edit', paths: ['a.txt'], diff: '+a' });
+    const answer = gate({ kind: 'edit', paths: ['.claude/worktrees/w/a.txt'], diff: '+a' });
     const card = await rig.nextCard();
     expect(card).toMatchObject({ kind: 'file_edit', diff: '+a' });
     await state('asking');

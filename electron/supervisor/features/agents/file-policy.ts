@@ -39,8 +39,9 @@ export class FilePolicy {
     const concern = this.refusal(path, access) ?? this.doubt(path, access);
     if (concern === undefined || this.isSessionTemp(path)) return undefined;
     if (concern.verdict === 'deny') return concern;
-    const { workspace } = this.session;
-    const places = { home: this.services.places.home, workspace, env: this.env };
+    const { workspace, tier } = this.session;
+    const { home } = this.services.places;
+    const places = { home, workspace, env: this.env, isReadOnly: tier === 'read-only' };
     const isOwn = isWorkingFile(path, access === 'edit' ? 'write' : 'read', places);
     return isOwn || runsDirect(this.session) ? undefined : concern;
   }

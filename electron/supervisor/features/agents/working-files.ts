@@ -13,11 +13,13 @@ export interface WorkingPlaces {
   home: string;
   workspace: string;
   env: Record<string, string>;
+  isReadOnly: boolean;
 }
 
 const EVERYTHING = /^/;
+const WORKTREE_FILE = /^[^/]+\/(?!\.git(\/|$)|\.claude|\.mcp\.)/;
 
-function workingFolders({ home, workspace, env }: WorkingPlaces): WorkingFolder[] {
+function workingFolders({ home, workspace, env, isReadOnly }: WorkingPlaces): WorkingFolder[] {
   const temp = env.CLAUDE_CODE_TMPDIR || env.TMPDIR || tmpdir();
   return [
     {
@@ -25,11 +27,11 @@ function workingFolders({ home, workspace, env }: WorkingPlaces): WorkingFolder[
       writable: /^(plans|todos|agent-memory|projects\/[^/]+\/memory)(\/|$)/,
       readable: /^(CLAUDE\.md|agents|commands|rules|projects\/[^/]+\/[^/]+\/tool-results)(\/|$)/,
     },
-    {
-      path: join(workspace, '.claude'),
-      // A worktree's own git data and client settings stay protected.
-      writable: /^(plans|agent-memory(-local)?|worktrees\/[^/]+)\/(?!\.git(\/|$)|\.claude|\.mcp\.)/,
-    },
+    { path: join(workspace, '.claude'), writable: /^(plans|agent-memory(-local)?)\// },
+    // A sub-agent's worktree is project code, less its own git data and client settings.
+    ...(isReadOnly
+      ? []
+      : [{ path: join(workspace, '.claude/worktrees'), writable: WORKTREE_FILE }]),
     { path: join(temp, `claude-${process.getuid?.() ?? 0}`), writable: EVERYTHING },
     {
       path: env.CODEX_HOME || join(home, '.codex'),
