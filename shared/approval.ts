@@ -61,7 +61,7 @@ export const commandCardSchema = cardBaseSchema.extend({
 });
 export type CommandCard = z.infer<typeof commandCardSchema>;
 
-/** About a client's own file tool. Its grants are those of its paths that call for the card. */
+/** About a client's own file tool. It opens nothing for commands, so it has no grants. */
 export const fileCardSchema = cardBaseSchema.extend({
   kind: z.enum(['file_edit', 'file_read']),
   tool: z.string(),

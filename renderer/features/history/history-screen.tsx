@@ -78,7 +78,7 @@ export function HistoryScreen(): ReactElement {
         <ActivityChart host={host} version={version} />
         <SearchBox />
         <FilterBar host={host} sessions={sessions ?? []}>
-          {!submitted && <MatchCount host={host} filter={filter} />}
+          {!submitted && target !== 'turns' && <MatchCount host={host} filter={filter} />}
         </FilterBar>
       </div>
       {target === 'turns' && <TurnList key={JSON.stringify([host, filter])} {...results} />}

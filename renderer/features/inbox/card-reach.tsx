@@ -59,9 +59,9 @@ export function CardReach(props: CardReachProps): ReactElement {
         </Fact>
       ))}
       {card.confined ? (
-        <Fact name={opensSomething ? 'Otherwise' : 'Sandbox'}>
-          {isCommandCard(card) ? 'stays confined' : 'only this call'}
-        </Fact>
+        !('paths' in card) && (
+          <Fact name={opensSomething ? 'Otherwise' : 'Sandbox'}>stays confined</Fact>
+        )
       ) : (
         <Fact name="Opens">
           <strong className="toned">all that you can reach</strong>

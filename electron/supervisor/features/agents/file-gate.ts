@@ -1,6 +1,6 @@
 import type { Action } from '@shared/action';
 import type { DecisionDraft } from '@shared/approval';
-import type { Authority, PathGrant } from '@shared/boundary';
+import { type Authority, NO_GRANTS, type PathGrant } from '@shared/boundary';
 import type { GateAnswer } from '@shared/turn';
 import type { Caller } from '../../base/runtime/caller';
 import { Emitter } from '../../base/runtime/emitter';
@@ -108,10 +108,11 @@ export class FileGate {
       authority,
       decision: decide('ask', 'sandbox', reason, authority),
       card: {
-        ...{ session_id: caller.sessionId, owner: caller.owner, tool, diff, reason, grants },
+        ...{ session_id: caller.sessionId, owner: caller.owner, tool, diff, reason },
         kind: access === 'edit' ? 'file_edit' : 'file_read',
         paths: paths.map(({ path }) => path),
         confined: true,
+        grants: NO_GRANTS,
         warnings: [],
       },
     };
