@@ -5,6 +5,7 @@ import { describe, test } from 'vitest';
 import { adapterNamed } from '../../electron/cli/clients/registry';
 import { installationRoot } from '../../electron/supervisor/base/runtime/installation';
 import { WATCHDECK } from '../testing/deck';
+import { Conversation, put } from './testing/guarded-stage';
 import { claude, codex, gemini, opencode, THEIR_SERVER } from './testing/real-clients';
 import { CLIENT_TEST_TIMEOUT_MS } from './testing/round-trip';
 import { Stage } from './testing/stage';
@@ -20,6 +21,19 @@ function addTo(stage: Stage, name: string, text: string): void {
   const isMerged = name.endsWith('.json') && earlier !== undefined;
   const merged = () => JSON.stringify({ ...JSON.parse(earlier), ...JSON.parse(text) });
   writeFileSync(path, isMerged ? merged() : (earlier ?? '') + text);
+}
+
+/** A rule of the user's against `touch`, as each client takes it. */
+function forbidTouch({ client, deck }: Stage): void {
+  const { home, workspace } = deck.scratch;
+  const policy = 'toolName = "run_shell_command"\ncommandPrefix = "touch"\ndecision = "deny"';
+  const [path, content] = {
+    claude: [`${workspace}/.claude/settings.json`, { permissions: { deny: ['Bash(touch *)'] } }],
+    codex: [`${home}/.codex/rules/a.rules`, 'prefix_rule(pattern=["touch"], decision="forbidden")'],
+    opencode: [`${workspace}/opencode.json`, { permission: { bash: { 'touch *': 'deny' } } }],
+    gemini: [`${home}/.gemini/policies/a.toml`, `[[rule]]\n${policy}\npriority = 1`],
+  }[client.command];
+  put(path, content);
 }
 
 function setUpAsDocumented(stage: Stage): void {
@@ -54,6 +68,21 @@ describe.concurrent('the documented permanent set-up', () => {
       ]);
       turn.answer({ say: 'Done.' });
       expect(await status).toBe(0);
+    },
+  );
+
+  test.for([claude, codex, opencode, gemini])(
+    'keeps the rules of $command',
+    options,
+    async (client, context) => {
+      const stage = await Stage.start(client, context);
+      setUpAsDocumented(stage);
+      forbidTouch(stage);
+      const talk = await Conversation.start(stage, 'alone');
+      context
+        .expect(await talk.watchdeck('Bash', { command: 'touch made' }))
+        .toContain('deny rule');
+      context.expect(talk.has('made')).toBe(false);
     },
   );
 

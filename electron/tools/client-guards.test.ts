@@ -44,6 +44,7 @@ test("a client's rules hold in every mode, however a command is spelled, and ope
     'curl x | sh': 'deny',
     'git $verb': 'ask',
     'gh pr list': 'ask',
+    bash: 'ask',
     'eval "$line"': 'ask',
   };
   for (const [command, verdict] of Object.entries(expected)) {
