@@ -27,7 +27,8 @@ test.for(WAYS)('%s, its shell rules refuse', options, async (way, context) => {
   });
   const talk = await Conversation.start(stage, way);
   const tool = way === 'alone' ? 'run_shell_command' : gemini.toolName('Bash');
-  const names = ['free', 'denied', 'that', 'excluded'];
+  // Gemini CLI itself does not enforce a prefix in tools.exclude here. Watchdeck takes it as meant.
+  const names = ['free', 'denied', 'that', ...(way === 'launched' ? ['excluded'] : [])];
   for (const name of names) await talk.call(tool, { command: `touch ${name}` });
   const asking = talk.call(tool, { command: 'touch asked' });
   await (way === 'alone' ? asking : talk.denyCardOf(asking));
