@@ -123,7 +123,7 @@ test("a client's own rules are listed with their source, and its session says wh
   await expectAccessible(page);
   await screenshot(page, 'permissions-clients');
 
-  await page.getByRole('navigation').getByText(client.session.name, { exact: true }).last().click();
+  await page.getByRole('button', { name: 'Sessions', exact: true }).click();
   await page.getByRole('button', { name: 'About this session' }).click();
   await expect(page.getByText('The Bash hooks in settings.json.')).toBeVisible();
   await screenshot(page, 'session-not-carried');
