@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { sandboxReportSchema } from './boundary';
+import { changeCountsSchema, checkpointNotesSchema } from './changes';
 
 export const executionStateSchema = z.enum([
   'awaiting_approval',
@@ -102,6 +103,11 @@ export const executionSchema = z.object({
   event_count: z.number().optional(),
   /** Where each part of an Eval's result lies in its output. */
   sections: evalSectionsSchema.optional(),
+  /** The files that it changed in its workspace, once that is known. */
+  changes: changeCountsSchema.optional(),
+  checkpoint: checkpointNotesSchema.optional(),
+  /** The operator's undos that took back some or all of its changes. */
+  undos: z.array(z.object({ undo_id: z.string(), at: z.number() })).optional(),
   /** Destinations that it reached for through the proxy. */
   hosts: z.array(z.object({ host: z.string(), allowed: z.boolean() })).optional(),
 });

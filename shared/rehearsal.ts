@@ -58,9 +58,12 @@ export function describeChangeCounts(rehearsal: Rehearsal): string {
   const listed = changesWorthListing(rehearsal);
   const counts = { ...rehearsal.counts };
   for (const change of rehearsal.changes) if (!listed.includes(change)) counts[change.kind] -= 1;
+  return describeCounts(counts, rehearsal.git?.length ? ['moves a branch'] : []);
+}
+
+export function describeCounts(counts: Rehearsal['counts'], leading: string[] = []): string {
   const phrases = CHANGE_KINDS.filter((kind) => counts[kind] > 0).map((kind, index) =>
     index === 0 ? `${formatCount(counts[kind], 'file')} ${kind}` : `${counts[kind]} ${kind}`,
   );
-  if (rehearsal.git?.length) phrases.unshift('moves a branch');
-  return phrases.join(', ') || 'no file changed';
+  return [...leading, ...phrases].join(', ') || 'no file changed';
 }

@@ -3,6 +3,7 @@ import { productVersion } from '../supervisor/base/runtime/installation';
 import { registerAgent } from './commands/agent';
 import { registerApprovals } from './commands/approvals';
 import { registerCall } from './commands/call';
+import { registerChanges } from './commands/changes';
 import { registerClaudeShell } from './commands/claude-shell';
 import { registerCleanup } from './commands/cleanup';
 import { registerDemo } from './commands/demo';
@@ -25,6 +26,7 @@ import { registerSend } from './commands/send';
 import { registerServe } from './commands/serve';
 import { registerSession } from './commands/session';
 import { registerTask } from './commands/task';
+import { registerUndo } from './commands/undo';
 import { registerWait } from './commands/wait';
 import { registerWorktree } from './commands/worktree';
 
@@ -44,6 +46,8 @@ const COMMANDS = [
   registerInbox,
   registerApprovals,
   registerRehearse,
+  registerChanges,
+  registerUndo,
   registerRules,
   registerHostCards,
   registerProcesses,

@@ -62,6 +62,9 @@ void open_git_gate(Frame command);
 void watch_git_gate(struct pollfd watched[2]);
 void serve_git_gate(const struct pollfd watched[2]);
 
+// watch.c
+_Noreturn void serve_watches(void);
+
 // landlock.c
 void print_landlock_features(void);
 void restrict_sockets(Frame command);

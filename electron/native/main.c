@@ -9,9 +9,10 @@ int main(int argc, char **argv) {
   if (strcmp(role, "command") == 0) run_command();
   if (strcmp(role, "loopback") == 0) hold_loopback();
   if (strcmp(role, "sockets") == 0) serve_sockets();
+  if (strcmp(role, "watch") == 0) serve_watches();
   if (strcmp(role, "view") == 0) mount_view();
   if (strcmp(role, "features") != 0) {
-    errx(2, "usage: init spawner|command|loopback|sockets|view|features|exec PROGRAM...");
+    errx(2, "usage: init spawner|command|loopback|sockets|view|watch|features|exec PROGRAM...");
   }
   print_landlock_features();
   return 0;

@@ -46,6 +46,7 @@ import { captureLoginEnvironment } from './engine/sessions/login-environment';
 import { Sessions } from './engine/sessions/sessions';
 import { Transcript } from './engine/sessions/transcript';
 import { Agents } from './features/agents/agents';
+import { Changes } from './features/changes/changes';
 import { Evaluators } from './features/eval/evaluators';
 import { GitGate } from './features/git-gate/git-gate';
 import { lfsStep } from './features/git-gate/lfs-step';
@@ -120,6 +121,7 @@ export class Supervisor {
   readonly approvals: Approvals;
   readonly network: Network;
   readonly protectedChanges: ProtectedChanges;
+  readonly changes: Changes;
   readonly executions: Executions;
   readonly sessionScope: SessionScope;
   readonly ports: Ports;
@@ -175,11 +177,15 @@ export class Supervisor {
     };
     this.network = scope.own(new Network({ ...parts, resolver }));
     this.protectedChanges = scope.own(new ProtectedChanges(services, approvals.items, sessions));
+    const { protectedChanges } = this;
+    const turnOf = (id: string): string | undefined => this.agents.turnOf(id)?.id;
+    this.changes = scope.own(new Changes({ ...parts, turnOf, protectedChanges }));
     const gateParts = { ...parts, env: this.machine.env, watch: this.protectedChanges };
     const gitGate = scope.own(new GitGate(gateParts, sessions));
     const steps = [
       newPathsStep,
       this.network,
+      this.changes.step,
       lfsStep(sessions, services.places.home),
       gitGate.beforeSandbox,
       sandboxStep(sandbox, sessions, this.protectedChanges),
@@ -205,7 +211,8 @@ export class Supervisor {
     this.evaluators = scope.own(new Evaluators(engine));
     this.reminders = scope.own(new Reminders(services, mailbox, ledger));
     this.agents = scope.own(new Agents(engine));
-    this.sessionScope.add(this.agents);
+    this.sessionScope.add(this.agents, this.changes);
+    this.agents.observe(this.changes.agentObserver);
     this.status = scope.own(new StatusBoard(services, this.executions, sandbox, this.wakeUps));
     this.sessionScope.add(this.network, sandbox, permissions, this.evaluators, this.reminders);
 
@@ -240,6 +247,7 @@ export class Supervisor {
       const supervisor = new Supervisor(foundation, options.resolver, scope);
       await supervisor.recovered;
       await supervisor.protectedChanges.settled();
+      supervisor.changes.recover();
       return supervisor;
     } catch (error) {
       await scope.dispose();

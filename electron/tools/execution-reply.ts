@@ -24,12 +24,12 @@ export function executionFacts(execution: Execution, { agent }: ToolContext): Ex
   const { execution_id, state, ending, exit_code, signal, outcome, diagnostic } = execution;
   const { output_bytes, output_lines, artifact, sandbox, hosts } = execution;
   const hints = execution.hints.map(({ kind, text }) => ({ kind, text }));
-  const { expires_at, event_count } = execution;
+  const { expires_at, event_count, changes } = execution;
   const wall_ms = agent.executions.wallMs(execution);
   return {
     ...{ execution_id, state, ending, exit_code, signal, outcome, diagnostic },
     ...{ output_bytes, output_lines, wall_ms, artifact, sandbox, hints, hosts },
-    ...{ expires_at, event_count },
+    ...{ expires_at, event_count, changes },
   };
 }
 

@@ -10,7 +10,7 @@ export type ExecutionFacts = Pick<
   Execution,
   | ('execution_id' | 'state' | 'ending' | 'exit_code' | 'signal' | 'outcome' | 'diagnostic')
   | ('output_bytes' | 'output_lines' | 'wall_ms' | 'artifact' | 'sandbox' | 'hints' | 'hosts')
-  | ('expires_at' | 'event_count')
+  | ('expires_at' | 'event_count' | 'changes')
 >;
 
 export interface ObservedFacts extends ExecutionFacts {

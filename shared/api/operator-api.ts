@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { approvalsApi } from './approvals';
+import { changesApi } from './changes';
 import type { EventBatch } from './events';
 import { executionsApi } from './executions';
 import { historyApi } from './history';
@@ -18,6 +19,7 @@ import { tasksApi } from './tasks';
 /** Everything that the window, the command line or a remote window can ask of a supervisor. */
 export const operatorApi = {
   ...approvalsApi,
+  ...changesApi,
   ...executionsApi,
   ...historyApi,
   ...hostingApi,

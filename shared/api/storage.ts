@@ -15,6 +15,8 @@ const cleanupReportSchema = z.object({
   ...amount,
   /** The prompts, messages and edits whose text or diff goes. */
   turn_rows: z.number().optional(),
+  /** The checkpoints that go too: how many actions had them, and the space that they free. */
+  checkpoints: z.object({ actions: z.number(), bytes: z.number() }).optional(),
   /** Those with the most output, largest first. */
   sessions: z.array(z.object({ session_id: z.string(), name: z.string(), ...amount })),
 });

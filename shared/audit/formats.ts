@@ -71,6 +71,7 @@ const COLUMNS: Record<string, (record: AuditRecord) => Cell> = {
   output_bytes: (record) => record.output_bytes,
   output_removed: (record) => record.output_removed === true,
   artifact: (record) => record.artifact,
+  undos: ({ undos }) => undos?.map(({ undo_id, at }) => `${undo_id} at ${timeOf(at)}`).join('\n'),
 };
 
 export function csvCell(value: Cell): string {

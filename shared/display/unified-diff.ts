@@ -1,7 +1,7 @@
 import { structuredPatch } from 'diff';
 
 /** The search for a short diff is quadratic in this, and holds up its process. */
-const MAX_EDITED_LINES = 1000;
+export const MAX_EDITED_LINES = 1000;
 
 function prefixLines(prefix: string, text: string): string[] {
   if (text === '') return [];

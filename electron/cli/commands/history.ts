@@ -17,6 +17,7 @@ import {
   table,
   timeCell,
 } from '../report';
+import { reportPathHistory } from './changes';
 import { listTurns } from './history-turns';
 
 const DEFAULT_LIMIT = 50;
@@ -26,6 +27,7 @@ interface HistoryOptions extends FilterOptions, JsonOption {
   limit: number;
   grep?: string;
   fixed?: boolean;
+  path?: string;
 }
 
 function historyTable(executions: Execution[]): string {
@@ -95,6 +97,7 @@ export function registerHistory(program: Command): void {
     .description('list executions or search their output, newest first')
     .option('--grep <pattern>', 'the lines of output that match this regular expression')
     .option('--fixed', 'with --grep, take the pattern as plain text')
+    .option('--path <path>', 'who changed this file, or anything in this folder')
     .option('--limit <count>', 'at most this many executions', wholeNumberFrom(1), DEFAULT_LIMIT)
     .addOption(jsonOption())
     .action((options: HistoryOptions) =>
@@ -102,7 +105,8 @@ export function registerHistory(program: Command): void {
         if (options.fixed && options.grep === undefined) {
           throw new WatchdeckError('invalid_input', '--fixed needs --grep with the text to find.');
         }
-        if (options.turns) await listTurns(link, options);
+        if (options.path !== undefined) await reportPathHistory(link, options.path, options);
+        else if (options.turns) await listTurns(link, options);
         else if (options.grep !== undefined) await grep(link, options.grep, options);
         else report(options, await list(link, filterOf(options), options.limit), historyTable);
       }),

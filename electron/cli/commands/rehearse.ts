@@ -3,24 +3,13 @@ import {
   changesWorthListing,
   describeChangeCounts,
   describeRehearsalEnding,
-  type FileChange,
   REHEARSAL_CAVEAT,
   type Rehearsal,
 } from '@shared/rehearsal';
 import type { Command } from 'commander';
 import { asOperator } from '../connections';
+import { describeChange, quoted } from '../file-changes';
 import { type JsonOption, jsonOption, printable, report } from '../report';
-
-/** Behind a bar, so that no line of the agent's can pass for one of Watchdeck's. */
-function quoted(text: string): string[] {
-  const lines = text.replace(/\n$/, '').split('\n');
-  return lines.map((line) => `    | ${printable(line.replaceAll('\t', '    '))}`);
-}
-
-function describeChange({ kind, path, note, diff }: FileChange): string[] {
-  const heading = printable(`  ${kind}  ${path}${note ? `  (${note})` : ''}`);
-  return [heading, ...(diff ? quoted(diff) : [])];
-}
 
 function describeRehearsal(rehearsal: Rehearsal): string {
   const { git = [], hosts, output, omitted_bytes, limits, wall_ms } = rehearsal;

@@ -2,6 +2,7 @@ import type { operatorApi } from '@shared/api/operator-api';
 import type { OperatorFace } from '../../supervisor/faces/operator-face';
 import type { Handlers } from '../rpc/api';
 import { approvalHandlers } from './approvals';
+import { changeHandlers } from './changes';
 import { executionHandlers } from './executions';
 import { historyHandlers } from './history';
 import { hostingHandlers } from './hosting';
@@ -22,6 +23,7 @@ export function operatorHandlers(
 ): Handlers<typeof operatorApi> {
   return {
     ...approvalHandlers(operator),
+    ...changeHandlers(operator),
     ...executionHandlers(operator),
     ...historyHandlers(operator),
     ...hostingHandlers(operator),

@@ -3,12 +3,13 @@ import type { OperatorFace } from '../../supervisor/faces/operator-face';
 import type { Handlers } from '../rpc/api';
 
 export function storageHandlers(operator: OperatorFace): Handlers<typeof storageApi> {
-  const { sessions, cleaner } = operator;
+  const { sessions, cleaner, changes } = operator;
   return {
     'storage.usage': () => operator.storageUsage(),
-    'storage.cleanup': ({ dry_run, ...selection }, signal) => {
+    'storage.cleanup': async ({ dry_run, ...selection }, signal) => {
       if (selection.session_id !== undefined) sessions.get(selection.session_id);
-      return cleaner.clean(selection, dry_run, signal);
+      const report = await cleaner.clean(selection, dry_run, signal);
+      return { ...report, checkpoints: await changes.upkeep.clean(selection, dry_run) };
     },
     'storage.cleanup_caches': ({ dry_run, ...selection }, signal) =>
       operator.cacheCleaner.clean(selection, dry_run, signal),

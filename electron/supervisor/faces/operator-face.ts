@@ -34,6 +34,7 @@ export class OperatorFace {
   readonly hosted: Part<'hosted', 'installedClients' | 'start' | 'resume' | 'get' | 'terminalOf'>;
   readonly worktrees: Part<'worktrees', 'list' | 'inspect' | 'remove'>;
   readonly ports: Part<'ports', 'list' | 'publish' | 'close'>;
+  readonly changes: Part<'changes', 'review' | 'upkeep'>;
   readonly rehearsals: Part<'rehearsals', 'run' | 'stateOf'>;
   readonly tasks: Part<
     'tasks',
@@ -53,6 +54,7 @@ export class OperatorFace {
     this.hosted = supervisor.hosted;
     this.worktrees = supervisor.worktrees;
     this.ports = supervisor.ports;
+    this.changes = supervisor.changes;
     this.rehearsals = supervisor.rehearsals;
     this.tasks = supervisor.tasks;
     this.searches = supervisor.retention.searches;

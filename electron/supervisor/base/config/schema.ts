@@ -4,6 +4,7 @@ import { z } from 'zod';
 import type { Emitter } from '../runtime/emitter';
 import { byteCount, count, keyword } from './fields';
 import { agentSettings } from './sections/agents';
+import { checkpointSettings } from './sections/checkpoints';
 import { evalSettings } from './sections/eval';
 import { permissionSettings } from './sections/permissions';
 import { rehearsalSettings } from './sections/rehearsal';
@@ -41,6 +42,7 @@ export const configSchema = z.strictObject({
   ...shellSettings,
   ...evalSettings,
   ...storageSettings,
+  ...checkpointSettings,
 });
 export type Config = z.output<typeof configSchema>;
 

@@ -144,6 +144,11 @@ export class LiveExecution {
     this.changed.emit();
   }
 
+  /** Adds facts that can wait to be stored and announced with its next change. */
+  note(facts: Partial<Execution>): void {
+    if (!this.isFinished) this.current = { ...this.current, ...facts };
+  }
+
   /** From here on, its ending is mailed to its owner. */
   markYielded(): void {
     if (!this.current.yielded) this.amend({ yielded: true });

@@ -12,13 +12,16 @@ async function startSlowToConfine() {
   const { sandbox } = rig.supervisor;
   const confine = sandbox.confine.bind(sandbox);
   const { promise, resolve: proceed } = Promise.withResolvers<void>();
+  const { promise: isHeld, resolve: hold } = Promise.withResolvers<void>();
   const freed = vi.fn();
   vi.spyOn(sandbox, 'confine').mockImplementation(async (...args) => {
-    const [confinement] = await Promise.all([confine(...args), promise]);
+    const confinement = await confine(...args);
+    hold();
+    await promise;
     return { ...confinement, conclude: freed.mockImplementation(confinement.conclude) };
   });
   const hasRun = () => existsSync(join(rig.scratch.workspace, 'made'));
-  return { rig, proceed, hasRun, freed };
+  return { rig, proceed, hasRun, freed, isHeld };
 }
 
 describe('before the spawn', () => {
@@ -38,8 +41,9 @@ describe('before the spawn', () => {
     ['a closed session', (rig) => rig.operator('sessions.close', { session_id: rig.sessionId })],
     ['a quit', (rig) => rig.restart()],
   ])('%s cancels the command without waiting, and nothing runs', async (_cause, end) => {
-    const { rig, proceed, hasRun, freed } = await startSlowToConfine();
+    const { rig, proceed, hasRun, freed, isHeld } = await startSlowToConfine();
     const { execution_id } = await rig.bash('touch made', YIELD);
+    await isHeld;
     await end(rig, execution_id);
     expect(rig.supervisor.executions.get(execution_id).ending).toBe('cancelled');
     proceed();

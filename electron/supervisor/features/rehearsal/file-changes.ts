@@ -1,39 +1,33 @@
-import { isUtf8 } from 'node:buffer';
 import { relative } from 'node:path';
-import { formatBytes } from '@shared/display/quantities';
-import { unifiedDiff } from '@shared/display/unified-diff';
-import { KIB } from '@shared/limits';
 import { CHANGE_KINDS, type FileChange, type Rehearsal } from '@shared/rehearsal';
+import {
+  describeMode,
+  describeSizes,
+  diffContents,
+  MAX_DIFFED_FILE_BYTES,
+  MAX_TOTAL_DIFF_CHARS,
+  takeEvenly,
+} from '../../base/text/file-diff';
 import { isWithin } from '../../engine/sandbox/real-path';
 import type { Layer } from '../../engine/sandbox/sandbox';
 import { Comparison, type Difference } from './comparison';
 import type { Entry } from './entry';
 
 export const MAX_LISTED_CHANGES = 500;
-const MAX_DIFFED_FILE_BYTES = 256 * KIB;
-const MAX_DIFF_CHARS = 32 * KIB;
-const MAX_TOTAL_DIFF_CHARS = 512 * KIB;
 
 type Detail = Pick<FileChange, 'diff' | 'note'>;
 
 async function compareFiles({ before, after }: Difference, hasRoom: boolean): Promise<Detail> {
   const sizes = [before, after].flatMap((entry) => entry?.stats.size ?? []);
-  const size = sizes.map(formatBytes).join(' to ');
-  if (!hasRoom || Math.max(...sizes) > MAX_DIFFED_FILE_BYTES) return { note: `${size}, no diff` };
-  const contents = await Promise.all([before, after].map((entry) => entry?.read()));
-  if (contents.some((bytes) => bytes && (bytes.includes(0) || !isUtf8(bytes)))) {
-    return { note: `binary, ${size}` };
+  if (!hasRoom || Math.max(...sizes) > MAX_DIFFED_FILE_BYTES) {
+    return { note: `${describeSizes(sizes)}, no diff` };
   }
-  const diff = unifiedDiff(contents[0]?.toString() ?? '', contents[1]?.toString() ?? '');
-  if (diff.length <= MAX_DIFF_CHARS) return { diff: diff || undefined };
-  return { diff: diff.slice(0, MAX_DIFF_CHARS), note: `${size}, diff cut short` };
+  return diffContents(await before?.read(), await after?.read());
 }
 
 function modeNote({ before, after }: Difference): string | undefined {
   if (!after || after.stats.isSymbolicLink()) return undefined;
-  if (!before) return !after.isFolder && after.permissions & 0o111 ? 'executable' : undefined;
-  if (before.permissions === after.permissions) return undefined;
-  return `mode ${before.permissions.toString(8)} to ${after.permissions.toString(8)}`;
+  return describeMode(before?.permissions, after.permissions, after.isFolder);
 }
 
 async function detailOf(difference: Difference, entry: Entry, hasRoom: boolean): Promise<Detail> {
@@ -63,18 +57,6 @@ function withGitDataLast(differences: Difference[]): Difference[] {
   return differences.toSorted((first, second) => rank(first) - rank(second));
 }
 
-/** Each kind has an equal claim on the list, so that a flood of one hides none of the others. */
-function choose(groups: Difference[][]): Difference[] {
-  let room = MAX_LISTED_CHANGES;
-  const shares = new Map<Difference[], number>();
-  for (const group of groups.toSorted((first, second) => first.length - second.length)) {
-    const share = Math.min(group.length, Math.floor(room / (groups.length - shares.size)));
-    shares.set(group, share);
-    room -= share;
-  }
-  return groups.flatMap((group) => group.slice(0, shares.get(group)));
-}
-
 /** What a rehearsal did to the files: deletions first, as those are the hardest to undo. */
 export async function fileChanges(
   layers: Layer[],
@@ -87,7 +69,7 @@ export async function fileChanges(
 
   const changes: FileChange[] = [];
   let diffChars = 0;
-  for (const difference of choose(groups)) {
+  for (const difference of takeEvenly(groups, MAX_LISTED_CHANGES)) {
     const change = await describe(difference, workspace, diffChars < MAX_TOTAL_DIFF_CHARS);
     diffChars += change.diff?.length ?? 0;
     changes.push(change);

@@ -1,0 +1,259 @@
+import { execFileSync } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import type { InputOf } from '@shared/api/operator-api';
+import { describe, expect, it } from 'vitest';
+import { Rig } from '../../../tools/testing/rig';
+import { waitFor } from '../../testing/wait-for';
+import { readTree, writeFiles } from './testing/tree';
+
+const LINES = 'one\ntwo\nthree\nfour\nfive\n';
+
+async function start(files: Record<string, string | Buffer> = {}, settings: object = {}) {
+  const config = JSON.stringify({ checkpoints: { wait_seconds: 50, ...settings } });
+  const rig = await Rig.start({ config });
+  const { workspace } = rig.scratch;
+  writeFiles(workspace, files);
+  const plan = (id: string, options: Partial<InputOf<'changes.plan_undo'>> = {}) =>
+    rig.operator('changes.plan_undo', { id, ...options });
+  return {
+    ...{ rig, workspace, plan },
+    run: async (command: string) => (await rig.bash(command)).execution_id as string,
+    read: (path: string) => readFileSync(join(workspace, path), 'utf8'),
+    report: (id: string) => rig.operator('changes.get', { id }),
+    alerts: () => rig.supervisor.services.alerts.list().map(({ id }) => id),
+    async undo(id: string, options: Partial<InputOf<'changes.plan_undo'>> = {}) {
+      const { fingerprint } = await plan(id, options);
+      return rig.operator('changes.undo', { id, fingerprint, ...options });
+    },
+  };
+}
+
+function git(workspace: string, ...args: string[]) {
+  const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com'];
+  const env = { PATH: process.env.PATH };
+  return execFileSync('git', [...identity, ...args], { cwd: workspace, env })
+    .toString()
+    .trim();
+}
+
+describe('a command', () => {
+  it.each([true, false])('is undone to the exact bytes, with watch: %s', async (watch) => {
+    const files = { '.env': 'A=1\n', 'notes/a.md': 'a\n', 'notes/b.bin': Buffer.from([0, 255]) };
+    const { rig, workspace, report, undo } = await start({ ...files, 'run.sh': LINES }, { watch });
+    mkdirSync(join(workspace, 'notes/empty'));
+    symlinkSync('a.md', join(workspace, 'notes/link'));
+    const before = readTree(workspace);
+    const result = await rig.bash(
+      "rm -r notes .env; sed -i s/two/2/ run.sh; chmod 755 run.sh; mkdir -p x/y; echo z > x/y/$'\\xff'",
+    );
+    const after = readTree(workspace);
+    expect(result.changes).toEqual({ created: 1, changed: 1, deleted: 5 });
+    expect((await report(result.execution_id)).changes).toMatchObject([
+      { kind: 'deleted', path: '.env', diff: '-A=1', not_in_git: true },
+      { path: 'notes/a.md' },
+      { path: 'notes/b.bin', note: 'binary, 2 B' },
+      { path: 'notes/empty/' },
+      { path: 'notes/link', note: 'link to a.md' },
+      { kind: 'changed', note: 'mode 644 to 755', diff: expect.stringContaining('-two\n+2') },
+      { kind: 'created', path: 'x/y/\ufffd' },
+    ]);
+    const session = () => rig.supervisor.sessions.get(rig.sessionId);
+    await expect
+      .poll(() => session().changes)
+      .toEqual({ files: 6, added_lines: 2, removed_lines: 3 });
+
+    const { undo_id } = await undo(result.execution_id);
+    expect(readTree(workspace)).toEqual(before);
+    await expect.poll(() => session().changes?.files).toBe(0);
+    expect((await rig.bash('true')).text).toContain(`undid changes of ${result.execution_id}`);
+    const { records } = await rig.operator('history.audit', {});
+    expect(records[1].undos).toMatchObject([{ undo_id }]);
+    await undo(undo_id);
+    expect(readTree(workspace)).toEqual(after);
+  });
+
+  it('that only reads starts no recorder', async () => {
+    const { rig } = await start({ a: 'a' });
+    expect((await rig.bash('cat a | wc -l')).changes).toEqual({
+      created: 0,
+      changed: 0,
+      deleted: 0,
+    });
+    expect(existsSync(join(rig.places.state, 'checkpoints'))).toBe(false);
+  });
+
+  it('says what it could not cover, and an undo leaves that alone', async () => {
+    const files = { '.gitignore': 'dist\n', 'dist/a': 'a', 'build/a': 'a', big: 'x'.repeat(2000) };
+    const { run, report, undo, read } = await start(files, { max_file_bytes: 1000 });
+    const id = await run('mv big moved; echo b > dist/a; echo b > build/a');
+    expect(await report(id)).toMatchObject({
+      changes: [{ path: 'big', not_covered: true }, { path: 'build/a' }, { not_covered: true }],
+      left_out: ['dist/'],
+    });
+    expect((await undo(id)).counts).toMatchObject({ restore: 1, conflict: 2 });
+    expect([read('moved').length, read('build/a'), read('dist/a')]).toEqual([2000, 'a', 'b\n']);
+  });
+
+  it('that did not wait for the first capture has no checkpoint, and no counts', async () => {
+    const { rig, report, plan } = await start({ a: 'a' }, { wait_seconds: 0 });
+    const { execution_id, changes } = await rig.bash('rm a');
+    expect(changes).toBeUndefined();
+    await expect.poll(async () => (await report(execution_id)).missing).toContain('being captured');
+    await expect(plan(execution_id)).rejects.toThrow('has no checkpoint');
+  });
+
+  it('in a home folder walks nothing', async () => {
+    const { rig, report } = await start();
+    const session = { workspace: rig.scratch.home, tier: 'workspace-write' } as const;
+    await rig.attach((await rig.operator('sessions.create', session)).id);
+    const { execution_id } = await rig.bash('touch a');
+    expect((await report(execution_id)).missing).toContain('home folder');
+    expect(existsSync(join(rig.places.state, 'checkpoints'))).toBe(false);
+  });
+
+  it('tells which deleted files git has, and which commit the branch left', async () => {
+    const { rig, workspace, run, report, plan } = await start({ kept: 'kept\n' });
+    git(workspace, 'init', '-q', '-b', 'main');
+    git(workspace, 'add', '.');
+    git(workspace, 'commit', '-qm', 'First');
+    const first = git(workspace, 'rev-parse', '--short=12', 'HEAD');
+    writeFiles(workspace, { notes: 'notes\n' });
+    const running = run('rm kept notes; until [ -e .git/moved ]; do sleep 0.02; done');
+    await waitFor(() => !existsSync(join(workspace, 'notes')));
+    git(workspace, 'commit', '-qam', 'Second');
+    writeFiles(workspace, { '.git/moved': '' });
+    const id = await running;
+    expect((await report(id)).changes.map((change) => change.not_in_git)).toEqual([
+      undefined,
+      true,
+    ]);
+    expect(rig.supervisor.executions.get(id).checkpoint).toEqual({ not_in_git: 1 });
+    expect((await plan(id)).caveats[0]).toContain(`Before, it was on main at ${first}`);
+  });
+});
+
+describe('an undo', () => {
+  it('merges with later edits of other lines, and leaves a conflict alone', async () => {
+    const { workspace, run, undo, read } = await start({ a: LINES, b: LINES, c: LINES });
+    const id = await run('sed -i s/two/agent/ a b c');
+    writeFiles(workspace, { a: read('a').replace('five', 'user'), b: 'one\nuser\n' });
+    expect((await undo(id, { paths: ['a', 'b'] })).steps).toMatchObject([
+      { path: 'b', effect: 'conflict' },
+      { path: 'a', effect: 'merge' },
+    ]);
+    expect([read('a'), read('b')]).toEqual([LINES.replace('five', 'user'), 'one\nuser\n']);
+    expect(read('c')).toContain('agent');
+  });
+
+  it('follows no link, and refuses a plan that is out of date', async () => {
+    const { rig, workspace, run, plan, undo } = await start({ 'docs/a': 'a' });
+    const id = await run('rm -r docs');
+    const { fingerprint } = await plan(id);
+    const outside = join(rig.scratch.root, 'outside');
+    mkdirSync(outside);
+    symlinkSync(outside, join(workspace, 'docs'));
+    await expect(rig.operator('changes.undo', { id, fingerprint })).rejects.toThrow(
+      'changed since',
+    );
+    expect((await undo(id)).steps).toMatchObject([
+      { path: 'docs', effect: 'conflict' },
+      { path: 'docs/a', effect: 'conflict' },
+    ]);
+    expect(readdirSync(outside)).toEqual([]);
+  });
+
+  it("takes back a turn's edit and command, and keeps what the user did in between", async () => {
+    const { rig, workspace, run, undo, read, report } = await start({ a: LINES });
+    await rig.client.request('agent.report', { report: { kind: 'prompt', text: 'Go' } });
+    const use = { kind: 'edit', paths: ['a'] } as const;
+    await rig.client.request('agent.beforeTool', { call: { call_id: '1', tool: 'Edit', use } });
+    writeFiles(workspace, { a: LINES.replace('one', 'edit'), mine: 'mine' });
+    await rig.client.request('agent.report', { report: { kind: 'tool_end', call_id: '1' } });
+    const history = () => rig.operator('changes.of_path', { path: 'a' });
+    await waitFor(async () => (await history())[0]);
+    writeFiles(workspace, { a: read('a').replace('three', 'user') });
+    await run('sed -i s/five/command/ a');
+    expect((await history()).map(({ action }) => action.kind)).toEqual(['execution', 'edit']);
+    const [turn] = await rig.operator('changes.turns', { session_id: rig.sessionId });
+    expect((await report(turn.id)).changes).toMatchObject([{ added_lines: 2, removed_lines: 2 }]);
+    await undo(turn.id);
+    expect([read('a'), read('mine')]).toEqual([LINES.replace('three', 'user'), 'mine']);
+  });
+
+  it('brings back a removed workspace, and marks its protected paths', async () => {
+    const { rig, workspace, undo } = await start({ 'a/b': 'b', '.cursor/rules': 'r' });
+    const before = readTree(workspace);
+    const remove = async () => rmSync(workspace, { recursive: true });
+    const { steps } = await undo(await rig.supervisor.changes.recordRemoval(rig.sessionId, remove));
+    expect(steps.filter((step) => step.protected)).toMatchObject([{ path: '.cursor/rules' }]);
+    expect(readTree(workspace)).toEqual(before);
+  });
+});
+
+describe('overlapping writers', () => {
+  const untilExists = (name: string) => `until [ -e ${name} ]; do sleep 0.02; done`;
+
+  it('are in doubt, and an undo skips their changes until it is told', async () => {
+    const { rig, workspace, run, report, undo } = await start();
+    const first = run(`touch started; ${untilExists('second')}`);
+    await waitFor(() => existsSync(join(workspace, 'started')));
+    await rig.attach();
+    const second = await run('touch second');
+    expect((await report(second)).changes[0].doubt).toContain(await first);
+    expect((await undo(second)).counts).toMatchObject({ skip: 1, remove: 0 });
+    await undo(second, { include_doubtful: true });
+    expect(readdirSync(workspace)).toEqual(['started']);
+  });
+
+  it('do not include a server, but for the files that it writes', async () => {
+    const { rig, workspace, run, report } = await start();
+    await rig.bash('while :; do echo up >> server.log; sleep 0.02; done', { yield_time_ms: 250 });
+    await waitFor(() => existsSync(join(workspace, 'server.log')));
+    const { changes } = await report(await run('echo a > a; echo more >> server.log'));
+    expect(changes.filter(({ doubt }) => !doubt).map(({ path }) => path)).toEqual(['a']);
+    expect(changes).toHaveLength(2);
+  });
+});
+
+describe('the store', () => {
+  it('blocks no command when it is full, and says so', async () => {
+    const files = { a: randomBytes(600_000) };
+    const { run, report, alerts } = await start(files, { quota_bytes: 500_000 });
+    const { changes } = await report(await run('rm a'));
+    expect(changes).toMatchObject([{ not_covered: true, note: expect.stringContaining('full') }]);
+    expect(alerts()).toContain('checkpoints-full');
+  });
+
+  it('gives up its oldest checkpoints near the quota', async () => {
+    const { run, report, alerts } = await start({}, { quota_bytes: 1_000_000 });
+    const ids: string[] = [];
+    for (let round = 0; round < 4; round++) ids.push(await run('head -c 215000 /dev/urandom > a'));
+    await expect.poll(alerts).toContain('checkpoints-removed');
+    expect((await report(ids[0])).missing).toContain('removed');
+    expect((await report(ids[3])).changes).toHaveLength(1);
+  });
+
+  it('is part of a clean-up, after a dry run', async () => {
+    const { rig, run, report } = await start({ a: randomBytes(100_000) });
+    const id = await run('rm a');
+    const selection = { finished_before: Date.now() + 1 };
+    const { checkpoints } = await rig.operator('storage.cleanup', selection);
+    expect(checkpoints.actions).toBe(1);
+    expect(checkpoints.bytes).toBeGreaterThan(90_000);
+    expect((await report(id)).missing).toBeUndefined();
+    await rig.operator('storage.cleanup', { ...selection, dry_run: false });
+    expect((await report(id)).missing).toContain('removed');
+  });
+
+  it('is set aside when it is damaged, and recording begins again', async () => {
+    const { rig, run, report, alerts } = await start();
+    writeFiles(rig.places.state, { 'checkpoints/store.db': 'no database'.repeat(500) });
+    const { execution_id, exit_code } = await rig.bash('touch a');
+    expect(exit_code).toBe(0);
+    await expect.poll(alerts).toContain('checkpoints-damaged');
+    expect((await report(execution_id)).missing).toBeDefined();
+    expect((await report(await run('rm a'))).counts.deleted).toBe(1);
+  });
+});
