@@ -1,4 +1,5 @@
 import type { ReactElement } from 'react';
+import { UndoDialog } from '../features/changes/undo-dialog';
 import { NewAgentDialog } from '../features/hosted/new-agent-dialog';
 import { RemoveWorktreeDialog } from '../features/hosted/remove-worktree-dialog';
 import { AddHostDialog, RemoveHostDialog } from '../features/hosts/host-dialogs';
@@ -45,6 +46,8 @@ export function RequestedDialog(): ReactElement | null {
       return <StopAllDialog session={dialog.session} />;
     case 'older_authority':
       return <OlderAuthorityDialog host={dialog.host} executions={dialog.executions} />;
+    case 'undo':
+      return <UndoDialog {...dialog} />;
     case 'evidence':
       return <EvidenceDialog {...dialog.execution} />;
   }

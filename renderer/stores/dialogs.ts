@@ -18,6 +18,7 @@ export type DialogRequest =
   | { type: 'message'; to: Selection }
   | { type: 'stop_all'; session?: SessionRef }
   | { type: 'older_authority'; host: string; executions: Execution[] }
+  | { type: 'undo'; host: string; id: string; paths?: string[] }
   | { type: 'evidence'; execution: ExecutionRef };
 
 export const useDialog = create<{ dialog: DialogRequest | undefined }>(() => ({

@@ -11,7 +11,7 @@ export type ScreenId =
   | 'settings'
   | 'sandbox';
 
-export type SessionTabId = 'activity' | 'terminal';
+export type SessionTabId = 'activity' | 'changes' | 'terminal';
 
 export interface SessionRef {
   host: string;
@@ -40,6 +40,8 @@ interface Navigation {
   selection: Selection | undefined;
   /** A session that lacks this tab shows its first. */
   sessionTab: SessionTabId;
+  /** The turn or the action that the Changes tab shows. Without one, the whole session. */
+  reviewed: string | undefined;
   /** What the History screen is asked to search for. Each request is a new object. */
   historySearch: { text: string } | undefined;
   fullOutput: FullOutputRef | undefined;
@@ -52,6 +54,7 @@ export const useNavigation = create<Navigation>()(
       screen: 'sessions',
       selection: undefined,
       sessionTab: 'activity',
+      reviewed: undefined,
       historySearch: undefined,
       fullOutput: undefined,
     }),
@@ -67,7 +70,17 @@ export function showScreen(screen: ScreenId): void {
 }
 
 export function selectSession(selection: Selection): void {
-  useNavigation.setState({ screen: 'sessions', selection });
+  useNavigation.setState(({ sessionTab }) => ({
+    screen: 'sessions',
+    selection,
+    // A link to a session often leads to one of its rows, which the Changes tab would hide.
+    sessionTab: sessionTab === 'changes' ? 'activity' : sessionTab,
+    reviewed: undefined,
+  }));
+}
+
+export function reviewChanges(selection: Selection, reviewed: string): void {
+  useNavigation.setState({ screen: 'sessions', selection, sessionTab: 'changes', reviewed });
 }
 
 export function showSessionTab(sessionTab: SessionTabId): void {

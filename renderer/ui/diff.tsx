@@ -3,7 +3,7 @@ import { AgentText } from './agent-text';
 import styles from './diff.module.css';
 import type { Tone } from './tone';
 
-const LINE_TONES: Record<string, Tone> = { '+': 'success', '-': 'danger', '@': 'neutral' };
+export const LINE_TONES: Record<string, Tone> = { '+': 'success', '-': 'danger', '@': 'neutral' };
 /** Neighbouring lines that start alike, so that a long diff makes few elements. */
 const RUN_OF_LINES = /([^\n])[^\n]*(?:\n\1[^\n]*)*/g;
 

@@ -44,11 +44,12 @@ function summarizeClientTools(rows: readonly EventRow[]): string[] {
   });
 }
 
-/** Live work, bypasses, cut output, failed controls, mail and the conversation are never folded away. */
+/** Live work, bypasses, deleted work, cut output, failed controls, mail and the conversation are never folded away. */
 function isRoutine(row: EventRow): boolean {
   switch (row.kind) {
     case 'execution': {
-      const { state, ending, sandbox } = row.execution;
+      const { state, ending, sandbox, checkpoint } = row.execution;
+      if (checkpoint?.not_in_git) return false;
       return state === 'finished' && ending !== 'output_limit' && !sandbox.bypass;
     }
     case 'control':

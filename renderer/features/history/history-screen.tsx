@@ -8,6 +8,7 @@ import { useQuery } from '../../stores/query';
 import { showToast } from '../../stores/toasts';
 import { Button } from '../../ui/button';
 import { EmptyState, Screen } from '../../ui/screen';
+import { PathHistory } from '../changes/path-history';
 import { HostPicker, useChosenHost } from '../hosts/host-picker';
 import { ActivityChart } from './activity-chart';
 import { CleanupDialog } from './cleanup-dialog';
@@ -77,13 +78,16 @@ export function HistoryScreen(): ReactElement {
       <div className={styles.controls}>
         <ActivityChart host={host} version={version} />
         <SearchBox />
-        <FilterBar host={host} sessions={sessions ?? []}>
-          {!submitted && target !== 'turns' && <MatchCount host={host} filter={filter} />}
-        </FilterBar>
+        {target !== 'files' && (
+          <FilterBar host={host} sessions={sessions ?? []}>
+            {!submitted && target !== 'turns' && <MatchCount host={host} filter={filter} />}
+          </FilterBar>
+        )}
       </div>
       {target === 'turns' && <TurnList key={JSON.stringify([host, filter])} {...results} />}
+      {target === 'files' && <PathHistory host={host} path={text.trim()} nameOf={results.nameOf} />}
       {submitted && <OutputHits {...results} request={submitted} />}
-      {!submitted && target !== 'turns' && (
+      {!submitted && target !== 'turns' && target !== 'files' && (
         <ExecutionList key={host} {...results} version={version} />
       )}
       {isCleaning && (

@@ -12,7 +12,7 @@ export interface HistoryView {
   /** Sessions and workspaces are one host's, so choices hold only there. */
   choices: Readonly<Record<string, Choices>>;
   time: TimeRange | undefined;
-  target: 'commands' | 'output' | 'turns';
+  target: 'commands' | 'output' | 'turns' | 'files';
   text: string;
   /** Whether output is searched for a regular expression, and not for plain text. */
   isRegex: boolean;

@@ -5,6 +5,7 @@ import styles from './history.module.css';
 import { searchOutput, useHistoryView } from './history-view';
 
 const PLACEHOLDERS = {
+  files: 'The path of a file or a folder',
   commands: 'Words of a command',
   turns: 'Words of a prompt, a message, a path or a diff',
 };
@@ -42,6 +43,13 @@ export function SearchBox(): ReactElement {
           onClick={() => useHistoryView.setState({ target: 'turns', submitted: undefined })}
         >
           Turns
+        </button>
+        <button
+          type="button"
+          aria-pressed={target === 'files'}
+          onClick={() => useHistoryView.setState({ target: 'files', submitted: undefined })}
+        >
+          Changed files
         </button>
       </fieldset>
       <TextInput

@@ -8,6 +8,7 @@ import type { SessionRef } from '../../stores/navigation';
 import { selectSession, showSessionTab } from '../../stores/navigation';
 import { openTerminal } from '../../stores/terminals';
 import { Button } from '../../ui/button';
+import { ReviewTurnLink } from '../changes/turn-links';
 import { useDraft } from './drafts';
 import styles from './inbox.module.css';
 import { DENIAL_NOTE, NoteForm } from './note-form';
@@ -83,6 +84,9 @@ export function ItemActions({ host, item, slot }: ItemActionsProps): ReactElemen
   const write = { variant, disabled: !connected, onClick: () => change({ note: '' }) } as const;
   return (
     <div className={styles.itemActions}>
+      {item.kind === 'finished' && item.turn_id && item.session_id && (
+        <ReviewTurnLink host={host} sessionId={item.session_id} turnId={item.turn_id} />
+      )}
       {item.kind === 'terminal' && (
         <Button
           variant="primary"

@@ -2,6 +2,7 @@ import type { Session } from '@shared/session';
 import type { ComponentType, ReactElement } from 'react';
 import type { Selection, SessionTabId } from '../../stores/navigation';
 import { showSessionTab, useNavigation } from '../../stores/navigation';
+import { ChangesTab } from '../changes/changes-tab';
 import { AgentTerminal } from '../hosted/agent-terminal';
 import { Transcript } from '../transcript/transcript';
 import styles from './sessions.module.css';
@@ -15,6 +16,11 @@ interface SessionTab {
 
 const TABS: readonly SessionTab[] = [
   { id: 'activity', title: () => 'Activity', component: Transcript },
+  {
+    id: 'changes',
+    title: ({ changes }) => (changes?.files ? `Changes · ${changes.files}` : 'Changes'),
+    component: ChangesTab,
+  },
   {
     id: 'terminal',
     title: ({ hosting, closed_at }) =>

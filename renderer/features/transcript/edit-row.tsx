@@ -3,8 +3,10 @@ import type { TurnRow } from '@shared/transcript/rows';
 import { countLines, editVerb } from '@shared/transcript/turn-wording';
 import type { TurnDetailOf } from '@shared/turn';
 import type { ReactElement } from 'react';
+import { openDialog } from '../../stores/dialogs';
 import { toggleSection, useIsOpen } from '../../stores/disclosure';
 import { AgentText } from '../../ui/agent-text';
+import { Button } from '../../ui/button';
 import { Diff } from '../../ui/diff';
 import { StatusIcon } from '../../ui/execution-status';
 import { Problem } from './problem';
@@ -67,6 +69,12 @@ export function EditRow({ host, row, edit, suffix }: EditRowProps): ReactElement
               </p>
             )}
             {diff && <Diff label={`Changes to ${path}`} diff={diff} />}
+            <Button
+              variant="link"
+              onClick={() => openDialog({ type: 'undo', host, id: edit.edit_id, paths: [path] })}
+            >
+              Undo…
+            </Button>
           </div>
         ))}
     </>

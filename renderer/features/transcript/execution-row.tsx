@@ -7,6 +7,7 @@ import { toggleSection, useIsOpen } from '../../stores/disclosure';
 import { useWithProgress } from '../../stores/progress';
 import { MarkBadges, StatusIcon, StatusText } from '../../ui/execution-status';
 import { ExecutionTitle } from '../../ui/execution-title';
+import { ChangesBadge, RowChanges, showsChanges } from '../changes/row-changes';
 import { Breadcrumb } from './breadcrumb';
 import { ExecutionDetails } from './execution-details';
 import styles from './row.module.css';
@@ -41,12 +42,18 @@ export const ExecutionRowView = memo(function ExecutionRowView(
             <ExecutionTitle execution={execution} />
           </span>
           <MarkBadges marks={marksOf(execution)} />
+          <ChangesBadge execution={execution} />
           {showOwner && <span className={styles.owner}>{execution.owner}</span>}
         </span>
         <span className={styles.status}>
           <StatusText execution={execution} />
         </span>
       </button>
+      {showsChanges(execution, open) && (
+        <div className={styles.below}>
+          <RowChanges host={host} execution={execution} />
+        </div>
+      )}
       {open && (
         <div className={styles.below}>
           <ExecutionDetails host={host} execution={execution} />

@@ -8,6 +8,7 @@ import type { ReactElement } from 'react';
 import { toggleSection, useIsOpen } from '../../stores/disclosure';
 import { AgentText } from '../../ui/agent-text';
 import { Button } from '../../ui/button';
+import { UndoTurnLink } from '../changes/turn-links';
 import { EditRow } from './edit-row';
 import { Problem } from './problem';
 import rowStyles from './row.module.css';
@@ -32,7 +33,9 @@ export function TurnRowView({ host, row, suffix }: TurnRowProps): ReactElement {
     case 'prompt':
       return (
         <div className={styles.prompt}>
-          <Words {...place} speaker="You" text={detail.text} aside={formatClock(row.at)} />
+          <Words {...place} speaker="You" text={detail.text} aside={formatClock(row.at)}>
+            <UndoTurnLink host={host} turnId={detail.turn_id} />
+          </Words>
         </div>
       );
     case 'turn_end': {
@@ -58,9 +61,10 @@ interface WordsProps extends Pick<TurnRowProps, 'host' | 'row'> {
   speaker: string;
   text: string | undefined;
   aside: string;
+  children?: ReactElement;
 }
 
-function Words({ host, row, speaker, text = NOT_KEPT, aside }: WordsProps): ReactElement {
+function Words({ host, row, speaker, text = NOT_KEPT, aside, children }: WordsProps): ReactElement {
   const open = useIsOpen(host, row.key);
   const start = text.slice(0, SHORT_CHARS).split('\n', SHORT_LINES).join('\n');
   const isLong = start !== text;
@@ -75,6 +79,7 @@ function Words({ host, row, speaker, text = NOT_KEPT, aside }: WordsProps): Reac
           </Button>
         )}
       </p>
+      {children}
       <span className={rowStyles.status}>{aside}</span>
     </div>
   );
