@@ -20,6 +20,8 @@ export const clientSchema = z.object({
   own_shell: z.enum(['off', 'unknown']),
   /** `push` means that Watchdeck can wake the idle agent; otherwise it must call `Wait`. */
   wake: z.enum(['push', 'wait']),
+  /** The client itself is in a sandbox, with its hooks and its other MCP servers. */
+  confined: z.boolean().optional(),
   /** Its built-in shell tool is kept, and runs through Watchdeck. `own_shell` is then `off`. */
   routed_shell: z.boolean().optional(),
   /** The user's guards in the client that do not apply under Watchdeck, a sentence each. */

@@ -1,10 +1,12 @@
 import type { OperatorLink } from '@shared/api/operator-api';
+import { WatchdeckError } from '@shared/errors';
 import { Option } from 'commander';
 import { AgentClient, type Attachment } from '../gateway/agent-client';
 import { connectOperator } from '../gateway/operator-client';
 import { isNotRunning } from '../gateway/rpc/sockets';
 import { type Places, resolvePlaces } from '../supervisor/base/runtime/places';
 import { realPathOf } from '../supervisor/engine/sandbox/real-path';
+import { isInConfinedClient } from './confinement/launch-socket';
 import { currentFolder } from './current-folder';
 import { ensureSupervisor, ensureSupervisorForAgent } from './supervisor-starter';
 
@@ -34,6 +36,12 @@ export async function asOperator<Result>(
   work: (link: OperatorLink) => Promise<Result>,
 ): Promise<Result> {
   const places = resolvePlaces();
+  if (isInConfinedClient(places)) {
+    throw new WatchdeckError(
+      'unreachable',
+      "A confined client cannot use the operator's commands.",
+    );
+  }
   const link = await connectOrStart(
     () => connectOperator(places),
     () => ensureSupervisor(places),

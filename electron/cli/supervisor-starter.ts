@@ -8,6 +8,7 @@ import { connectSocket, isNotRunning } from '../gateway/rpc/sockets';
 import { builtFile } from '../supervisor/base/runtime/installation';
 import type { Places } from '../supervisor/base/runtime/places';
 import { preparePlaces } from '../supervisor/base/runtime/private-folders';
+import { askLaunch, isInConfinedClient } from './confinement/launch-socket';
 import { appArguments, findElectron, hasDisplay } from './electron-runtime';
 
 const START_TIMEOUT_MS = 40_000;
@@ -19,6 +20,7 @@ const INHERITED_NAMES =
   /^(HOME|USER|LOGNAME|SHELL|PATH|LANG|LANGUAGE|LC_.*|TZ|DISPLAY|WAYLAND_DISPLAY|XAUTHORITY|XDG_.*|DBUS_SESSION_BUS_ADDRESS|SSH_AUTH_SOCK|WATCHDECK_.*|(HTTPS?|ALL|NO)_PROXY|SYSTEMROOT|COMSPEC|PATHEXT|USERPROFILE|(LOCAL)?APPDATA|PROGRAMFILES|TEMP|TMP)$/i;
 
 export async function isSupervisorRunning(places: Places): Promise<boolean> {
+  if (isInConfinedClient(places)) return (await askLaunch(places, 'isSupervisorRunning')) === true;
   try {
     (await connectSocket(places.operatorSocket)).destroy();
     return true;
@@ -86,6 +88,7 @@ export async function startDetached(
 /** Starts a supervisor where none runs: the tray app where there is a display, else `serve`. */
 export async function ensureSupervisor(places: Places): Promise<void> {
   if (await isSupervisorRunning(places)) return;
+  if (isInConfinedClient(places)) return void (await askLaunch(places, 'ensureSupervisor'));
   // A display that is named may still be gone, so `serve` is the fallback.
   if (
     hasDisplay() &&

@@ -1,9 +1,11 @@
 import { agentApi, type ToolResult } from '@shared/api/agent-api';
+import type { ConfinedLaunch } from '@shared/api/confined-client';
 import { WatchdeckError } from '@shared/errors';
 import { DEFAULT_CALL_BUDGET_MS, RESULT_OUTPUT_BYTES } from '@shared/limits';
-import { ROOT_OWNER, type Session } from '@shared/session';
+import { type Client, ROOT_OWNER, type Session } from '@shared/session';
 import type { z } from 'zod';
 import type { Caller } from '../supervisor/base/runtime/caller';
+import { watchPlanSchema } from '../supervisor/engine/sandbox/watch-plan';
 import { AgentFace } from '../supervisor/faces/agent-face';
 import type { Supervisor } from '../supervisor/supervisor';
 import { callTool } from '../tools/call-tool';
@@ -27,9 +29,17 @@ async function unlessCutShort<Result>(
   return result;
 }
 
+/** What the launch has said of the client's guards is not the client's to change. */
+function confinedClient({ name, own_shell, wake }: Client): Client {
+  return { name, own_shell, wake, confined: true };
+}
+
 /** One connection to the agent socket. */
 class AgentConnection {
   private sessionId: string | undefined;
+  private launchId: string | undefined;
+  /** Present where the peer is inside a confined client's sandbox. */
+  private confinedTo: ConfinedLaunch | undefined;
   private budgetMs = DEFAULT_CALL_BUDGET_MS;
   private readonly unacknowledged = new Map<number, Delivery>();
   private lastReceipt = 0;
@@ -43,15 +53,35 @@ class AgentConnection {
     });
   }
 
+  confine(launch: ConfinedLaunch): null {
+    if (this.confinedTo !== undefined || this.sessionId !== undefined) {
+      throw new WatchdeckError('already_attached', 'This connection is bound already.');
+    }
+    this.confinedTo = launch;
+    return null;
+  }
+
+  describeBoundary({ mounts, watch }: Input<'agent.describeBoundary'>): null {
+    const { launchId } = this;
+    if (launchId === undefined || this.confinedTo !== undefined) {
+      throw new WatchdeckError('invalid_input', "Only a launch describes its client's sandbox.");
+    }
+    const { sessionId } = this.caller(ROOT_OWNER);
+    const boundary = { launchId, sessionId, mounts, watch: watchPlanSchema.parse(watch) };
+    this.channel.closed.on(this.supervisor.clientBoundaries.add(boundary));
+    return null;
+  }
+
   attach(input: Input<'agent.attach'>): Session {
     checkProtocol(input.protocol);
     if (this.sessionId !== undefined) {
       const message = 'This connection is bound to its session. Open another for another session.';
       throw new WatchdeckError('already_attached', message);
     }
-    const { sessions, presence, arrivals } = this.supervisor;
+    const { sessions, presence, arrivals, confinedArrivals } = this.supervisor;
+    const { confinedTo } = this;
     const launchKey = input.launch && `launch:${input.launch}`;
-    const { id } = arrivals.admit({
+    const arrival = {
       sessionId: input.session_id,
       workspace: input.workspace,
       resumeKey: input.resume_key,
@@ -60,11 +90,16 @@ class AgentConnection {
       environment: input.environment,
       guards: input.guards,
       isClient: input.client !== undefined,
-    });
+    };
+    const { id } = confinedTo
+      ? confinedArrivals.admit(confinedTo, arrival)
+      : arrivals.admit(arrival);
     if (launchKey !== undefined && input.resume_key === undefined) this.follow(launchKey);
     this.sessionId = id;
+    this.launchId = input.launch;
     this.budgetMs = input.budget_ms ?? DEFAULT_CALL_BUDGET_MS;
-    if (input.client !== undefined) this.channel.closed.on(presence.arrive(id, input.client));
+    const client = input.client && confinedTo ? confinedClient(input.client) : input.client;
+    if (client !== undefined) this.channel.closed.on(presence.arrive(id, client));
     return sessions.get(id);
   }
 
@@ -138,6 +173,8 @@ export function serveAgent(channel: Channel, supervisor: Supervisor): void {
   const { agents } = supervisor;
   channel.serve(
     dispatcher(agentApi, {
+      'agent.confine': (launch) => connection.confine(launch),
+      'agent.describeBoundary': (input) => connection.describeBoundary(input),
       'agent.attach': (input) => connection.attach(input),
       'agent.call': (input, signal) => connection.call(input, signal),
       'agent.acknowledge': ({ receipt, delivered }) => connection.acknowledge(receipt, delivered),

@@ -65,6 +65,11 @@ void serve_git_gate(const struct pollfd watched[2]);
 // watch.c
 _Noreturn void serve_watches(void);
 
+// client.c, cover.c
+_Noreturn void exec_with_signals_blocked(char **argv);
+_Noreturn void run_client(char **argv);
+_Noreturn void cover_in_sandbox(const char *pid, const char *how, const char *path);
+
 // landlock.c
 void print_landlock_features(void);
 void restrict_sockets(Frame command);

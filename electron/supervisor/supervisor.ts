@@ -36,6 +36,7 @@ import { Network } from './engine/network/network';
 import { Ports } from './engine/network/ports';
 import { Permissions } from './engine/permissions/permissions';
 import { Arrivals } from './engine/presence/arrivals';
+import { ConfinedArrivals } from './engine/presence/confined-arrivals';
 import { IdleSessions } from './engine/presence/idle-sessions';
 import { Presence } from './engine/presence/presence';
 import { SessionScope } from './engine/presence/session-scope';
@@ -47,6 +48,7 @@ import { Sessions } from './engine/sessions/sessions';
 import { Transcript } from './engine/sessions/transcript';
 import { Agents } from './features/agents/agents';
 import { Changes } from './features/changes/changes';
+import { ClientBoundaries } from './features/confined-clients/client-boundaries';
 import { Evaluators } from './features/eval/evaluators';
 import { GitGate } from './features/git-gate/git-gate';
 import { lfsStep } from './features/git-gate/lfs-step';
@@ -131,6 +133,8 @@ export class Supervisor {
   readonly reminders: Reminders;
   readonly presence: Presence;
   readonly arrivals: Arrivals;
+  readonly confinedArrivals: ConfinedArrivals;
+  readonly clientBoundaries: ClientBoundaries;
   readonly wakeUps: WakeUps;
   readonly agents: Agents;
   readonly status: StatusBoard;
@@ -203,6 +207,12 @@ export class Supervisor {
     this.presence = scope.own(new Presence({ ...engine, keys, scope: this.sessionScope }));
     scope.own(new IdleSessions({ ...engine, scope: this.sessionScope }));
     this.arrivals = new Arrivals({ ...engine, keys, presence: this.presence });
+    this.confinedArrivals = new ConfinedArrivals({ sessions, keys }, this.arrivals);
+    this.clientBoundaries = new ClientBoundaries(
+      sessions,
+      this.confinedArrivals,
+      this.protectedChanges,
+    );
     this.wakeUps = new WakeUps(services, mailbox);
 
     const { sockets } = this.network;
@@ -210,7 +220,7 @@ export class Supervisor {
     this.retention = scope.own(new Retention(services, output, ledger, this.executions));
     this.evaluators = scope.own(new Evaluators(engine));
     this.reminders = scope.own(new Reminders(services, mailbox, ledger));
-    this.agents = scope.own(new Agents(engine));
+    this.agents = scope.own(new Agents({ ...engine, boundaries: this.clientBoundaries }));
     this.sessionScope.add(this.agents, this.changes);
     this.agents.observe(this.changes.agentObserver);
     this.status = scope.own(new StatusBoard(services, this.executions, sandbox, this.wakeUps));
@@ -278,6 +288,7 @@ export class Supervisor {
 
   private async endWork(): Promise<void> {
     this.tasks.stopScheduling();
+    this.clientBoundaries.keepWatchesOpen();
     await this.agents.stopFollowing();
     await Promise.all([this.hosted.dispose(), this.executions.shutDown()]);
     // Waiting agents hear how their commands ended before the sockets close.

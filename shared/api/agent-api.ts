@@ -11,6 +11,7 @@ import {
   gateAnswerSchema,
   promptAnswerSchema,
 } from '../turn';
+import { clientMountSchema, confinedLaunchSchema } from './confined-client';
 import { id, method, nothing } from './method';
 
 /** Where an MCP result carries its facts. */
@@ -55,6 +56,13 @@ const owner = ownerSchema.default(ROOT_OWNER);
 
 /** What a bridge or the command line can ask on an agent's behalf. It holds no operator's power. */
 export const agentApi = {
+  /** Sent by a confined client's launch, ahead of the client's own words. It cannot be undone. */
+  'agent.confine': method(confinedLaunchSchema.shape, nothing),
+  /** Sent by that launch on its own connection, for as long as which the sandbox counts as there. */
+  'agent.describeBoundary': method(
+    { mounts: z.array(clientMountSchema), watch: z.unknown() },
+    nothing,
+  ),
   /** Binds the connection to one session for good: by id, else by resume key, else a new one. */
   'agent.attach': method(
     {

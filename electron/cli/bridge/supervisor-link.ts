@@ -29,11 +29,12 @@ function failed(tool: string, cause: unknown): Answer {
 export class SupervisorLink {
   /** It has followed its launch to another session. Gives the id of the one that it left. */
   readonly moved = new Emitter<string>();
+  /** It has a new connection. */
+  readonly attached = new Emitter<AgentClient>();
   private sessionId: string | undefined;
   private client: AgentClient | undefined;
   private attaching: Promise<AgentClient> | undefined;
   private isClosed = false;
-  private readonly attached = new Emitter<AgentClient>();
 
   constructor(
     private readonly places: Places,

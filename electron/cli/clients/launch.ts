@@ -30,6 +30,8 @@ export interface Launch extends LaunchPlan {
   id: string;
   sessionId: string | undefined;
   folder: string;
+  /** The client itself runs in a sandbox. */
+  isConfined: boolean;
   request: LaunchRequest;
   /** Runs one script of the client's built-in shell. */
   shellWrapper: Argv;
@@ -60,9 +62,9 @@ function planOf(adapter: ClientAdapter, request: LaunchRequest): LaunchPlan {
 export function planLaunch(
   adapter: ClientAdapter,
   places: Places,
-  options: { args: string[]; sessionId?: string },
+  options: { args: string[]; sessionId?: string; isConfined: boolean },
 ): Launch {
-  const { args, sessionId } = options;
+  const { args, sessionId, isConfined } = options;
   const id = randomBytes(8).toString('hex');
   const folder = launchFolder(places, id);
   const belonging = ['--launch', id, ...(sessionId === undefined ? [] : ['--session', sessionId])];
@@ -76,7 +78,16 @@ export function planLaunch(
     folder,
   };
   const shellWrapper = ownCommand(`${adapter.command}-shell`, ...belonging);
-  return { ...planOf(adapter, request), adapter, id, sessionId, folder, request, shellWrapper };
+  return {
+    ...planOf(adapter, request),
+    adapter,
+    id,
+    sessionId,
+    folder,
+    isConfined,
+    request,
+    shellWrapper,
+  };
 }
 
 function writeFiles({ folder, files }: Pick<Launch, 'folder' | 'files'>): void {
@@ -111,14 +122,20 @@ async function routeShell(launch: Launch, program: string): Promise<Launch> {
   return { ...launch, ...planOf(adapter, request), request };
 }
 
-/** Opens the session. Gives the function that lets go of it. */
-async function holdSession(launch: Launch, places: Places): Promise<() => void> {
+interface SessionHold {
+  link: SupervisorLink;
+  release(): void;
+}
+
+/** Opens the session. */
+async function holdSession(launch: Launch, places: Places): Promise<SessionHold> {
   const { guards, notCarried } = readGuards(launch.adapter.command, startOf(launch));
   for (const loss of notCarried) console.error(`watchdeck: not carried over: ${printable(loss)}`);
   const client = {
     ...describeClient(launch.adapter, { isLaunched: true, canBeWoken: false }),
     routed_shell: launch.request.isShellRouted,
     not_carried: notCarried,
+    confined: launch.isConfined,
   };
   const presence = { workspace: process.cwd(), client, guards };
   const link = new SupervisorLink(places, {
@@ -139,9 +156,10 @@ async function holdSession(launch: Launch, places: Places): Promise<() => void> 
     });
   }
   await link.connect();
-  return (): void => {
+  const release = (): void => {
     for (const held of [link, ...earlier.values()]) held.close();
   };
+  return { link, release };
 }
 
 /** Opens the session, and holds it for as long as the client has the terminal. */
@@ -149,15 +167,20 @@ export async function runLaunch(planned: Launch, program: string, places: Places
   await ensureSupervisor(places);
   await asOperator((link) => confirmChangedSettings(link, planned.adapter.command, process.cwd()));
   sweepLaunchFolders(places);
-  let release: (() => void) | undefined;
+  let hold: SessionHold | undefined;
   try {
     const launch = await routeShell(planned, program);
-    release = await holdSession(launch, places);
+    hold = await holdSession(launch, places);
     writeFiles(launch);
+    if (launch.isConfined) {
+      // Loaded here, so that the bridge and the hooks do not pay for the sandbox's code.
+      const { handOverConfined } = await import('../confinement/confined-launch');
+      return await handOverConfined({ launch, program, places, link: hold.link });
+    }
     launch.prepare?.();
     await handOver(program, launch.args, { env: { ...process.env, ...launch.env } });
   } finally {
-    release?.();
+    hold?.release();
     carryOver(planned.folder);
     rmSync(planned.folder, { recursive: true, force: true });
   }

@@ -55,6 +55,11 @@ function moveToBase(path: string, target: string): void {
   symlinkSync(target, path);
 }
 
+/** Nothing of `top` will be carried over. A confined program must not write to the base that way. */
+export function forgetOverlay(top: string): void {
+  rmSync(join(top, RECORD_FILE), { force: true });
+}
+
 /** If `top` is an overlay, moves to its base what a program has made, or saved in a link's place. */
 export function carryOver(top: string): void {
   const recordPath = join(top, RECORD_FILE);

@@ -7,12 +7,14 @@ import { findClient, untestedWarning } from '../clients/installed-client';
 import { type Launch, planLaunch, runLaunch } from '../clients/launch';
 import { adapterNamed } from '../clients/registry';
 import { commandLine } from '../command-line';
+import { shouldConfine } from '../confinement/settings';
 import { type JsonOption, jsonOption, report } from '../report';
 
 interface LaunchOptions extends JsonOption {
   session?: string;
   prompt?: string;
   print?: boolean;
+  confine?: boolean;
 }
 
 interface Printed {
@@ -54,7 +56,13 @@ async function launch(name: string, given: string[], options: LaunchOptions): Pr
   const places = resolvePlaces();
   const headless = options.prompt === undefined ? [] : adapter.headlessArgs(options.prompt);
   const args = [...given, ...headless];
-  const planned = planLaunch(adapter, places, { args, sessionId: options.session });
+  const isConfined = shouldConfine(options.confine, places);
+  const planned = planLaunch(adapter, places, { args, sessionId: options.session, isConfined });
+  if (options.print && isConfined) {
+    console.error(
+      "watchdeck: this is what runs inside the client's sandbox. Alone, it is unconfined.",
+    );
+  }
   if (options.print) report(options, toPrinted(planned, client.path), describe);
   else await runLaunch(planned, client.path, places);
 }
@@ -67,6 +75,8 @@ export function registerLaunch(program: Command): void {
     .argument('[args...]', 'for the client, after --')
     .option('--session <id>', 'use this session, whichever conversation the client holds')
     .option('--prompt <text>', 'answer this prompt with no terminal UI, and exit')
+    .option('--confine', 'put the client itself in a sandbox too (Linux)')
+    .option('--no-confine', 'leave the client unconfined, whatever confine_clients says')
     .option('--print', 'show what would be run, and run nothing')
     .addOption(jsonOption())
     .showHelpAfterError(

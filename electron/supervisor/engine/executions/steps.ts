@@ -23,7 +23,7 @@ export interface ExecutionStep {
 
 /** Watches what a boundary leaves open. It gives back the last check, for the command's end. */
 export interface ChangeWatcher {
-  watch(sessionId: string, plan: WatchPlan): () => Promise<Hint[]>;
+  watch(sessionId: string, plan: WatchPlan, everyMs?: number): () => Promise<Hint[]>;
 }
 
 /** Turns the authority into a boundary, and afterwards explains a failure that it may have caused. */

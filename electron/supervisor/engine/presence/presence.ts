@@ -29,6 +29,7 @@ function combine(known: Client, arriving: Client): Client {
     ...known,
     ...arriving,
     own_shell: known.own_shell === 'off' ? 'off' : arriving.own_shell,
+    confined: known.confined === true && arriving.confined === true,
     wake: known.wake === 'push' ? 'push' : arriving.wake,
   };
 }

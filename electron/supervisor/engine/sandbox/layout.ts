@@ -1,7 +1,6 @@
 import { basename, dirname, join } from 'node:path';
 import type { Authority, PathGrant } from '@shared/boundary';
 import { builtFile, installationRoot } from '../../base/runtime/installation';
-import type { Services } from '../../base/services';
 import { configuredPaths } from './configured-paths';
 import { findRepository, gitControlPaths, isLinkedWorktree } from './git-repository';
 import type { GuardedPaths } from './guarded-paths';
@@ -10,6 +9,7 @@ import {
   grantRefusal,
   namedProtectedPaths,
   type ProtectedPaths,
+  type ProtectionSources,
   RUNTIME_PATH,
   resolveProtectedPaths,
 } from './protected-paths';
@@ -38,6 +38,8 @@ export interface LayoutRequest {
   caches: string | undefined;
   /** Real folders of PATH, to keep in sight. */
   programFolders?: string[];
+  /** What a confined client gets beyond a command, such as its own state. */
+  further?: { effect: Effect; path: string }[];
   /** The programs that confine the command. */
   init: string;
   bwrap: string;
@@ -90,10 +92,7 @@ function sharedGitData(workspace: string): string[] {
 }
 
 /** Looks at the host once, and works out the mounts. Only a configured pattern makes it search. */
-export function layOut(
-  sources: Pick<Services, 'places' | 'config'>,
-  request: LayoutRequest,
-): Layout {
+export function layOut(sources: ProtectionSources, request: LayoutRequest): Layout {
   const { places } = sources;
   const resolver = new PathResolver();
   const realPath = (name: string): string => resolver.resolve(name).path;
@@ -147,6 +146,7 @@ export function layOut(
       ...rules('make-read-only', request.guarded?.readOnly ?? []),
       ...rules('hide', request.guarded?.unreadable ?? []),
       ...grants.map((grant) => checkGrant(grant, paths, resolver)),
+      ...(request.further ?? []).flatMap(({ effect, path }) => rules(effect, [path])),
       ...rules('make-read-only', named.neverWritable),
       ...rules('hide', named.sealed),
       ...rules('open-for-writing', [request.temp, ...(request.caches ? [request.caches] : [])]),

@@ -3,7 +3,6 @@ import { expandHome } from '../../base/config/fields';
 import type { Config } from '../../base/config/schema';
 import { installationRoot } from '../../base/runtime/installation';
 import type { Places } from '../../base/runtime/places';
-import type { Services } from '../../base/services';
 import {
   AGENT_CLIENT_SETTINGS,
   CREDENTIAL_STORES,
@@ -29,7 +28,10 @@ export interface ProtectedPaths {
   readOnly: string[];
 }
 
-type Sources = Pick<Services, 'places' | 'config'>;
+export interface ProtectionSources {
+  places: Places;
+  config: { current: Config };
+}
 
 /** What Watchdeck's scripts run on. Electron needs the libraries and data beside its program. */
 export const RUNTIME_PATH = process.versions.electron
@@ -77,7 +79,7 @@ function workspaceControls(workspace: string, home: string): string[] {
 
 /** The protected paths as they are named, with their links unresolved. */
 export function namedProtectedPaths(
-  { places, config }: Sources,
+  { places, config }: ProtectionSources,
   workspace: string,
   env: Record<string, string>,
   configured = configuredPaths(config.current, workspace, places.home),
@@ -100,7 +102,7 @@ export function namedProtectedPaths(
 
 /** The protected paths of a workspace, each as its real target. */
 export function protectedPaths(
-  sources: Sources,
+  sources: ProtectionSources,
   workspace: string,
   env: Record<string, string> = {},
 ): ProtectedPaths {

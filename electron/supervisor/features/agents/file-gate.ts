@@ -40,8 +40,11 @@ export class FileGate {
   constructor(private readonly parts: AgentParts) {}
 
   policyOf(sessionId: string): FilePolicy {
-    const { services, sessions } = this.parts;
-    return new FilePolicy(services, sessions.getOpen(sessionId), sessions.environment(sessionId));
+    const { services, sessions, boundaries } = this.parts;
+    const session = sessions.getOpen(sessionId);
+    return new FilePolicy(services, session, sessions.environment(sessionId), (path) =>
+      boundaries.accessTo(sessionId, path),
+    );
   }
 
   /** An abort withdraws the card, and rejects. */

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { runsDirect, type Session } from '@shared/session';
 import { expandHome } from '../../base/config/fields';
 import type { Services } from '../../base/services';
+import type { Access } from '../../engine/sandbox/mount-plan';
 import {
   grantRefusal,
   type ProtectedPaths,
@@ -30,13 +31,16 @@ export class FilePolicy {
     private readonly services: Pick<Services, 'places' | 'config'>,
     private readonly session: Session,
     private readonly env: Record<string, string>,
+    /** What the client's own sandbox leaves it of a path. Undefined where it has none. */
+    private readonly clientAccessTo: (path: string) => Access | undefined,
   ) {
     this.protection = protectedPaths(services, session.workspace, env);
   }
 
   /** Undefined where Watchdeck has no opinion. */
   objectionTo(path: string, access: FileAccess): Objection | undefined {
-    const concern = this.refusal(path, access) ?? this.doubt(path, access);
+    const concern =
+      this.refusal(path, access) ?? this.outOfReach(path, access) ?? this.doubt(path, access);
     if (concern === undefined || this.isSessionTemp(path)) return undefined;
     if (concern.verdict === 'deny') return concern;
     const { workspace, tier } = this.session;
@@ -66,6 +70,23 @@ export class FilePolicy {
     );
     if (!isUnder(path, listed) || !this.isCredential(path)) return undefined;
     return { verdict: 'deny', reason: `${path} is among the operator's unreadable paths.` };
+  }
+
+  /** No card can widen a client's sandbox, but one can widen a command's. */
+  private outOfReach(path: string, access: FileAccess): Objection | undefined {
+    const given = this.clientAccessTo(path);
+    const needed = access === 'edit' ? 'write' : 'read';
+    if (given === undefined || given === 'write' || given === needed) return undefined;
+    // The client's scratch folder is in its own /tmp.
+    const places = {
+      home: this.services.places.home,
+      workspace: this.session.workspace,
+      env: { TMPDIR: '/tmp' },
+    };
+    if (isWithin(path, '/tmp') && isWorkingFile(path, needed, places)) return undefined;
+    const grant = JSON.stringify({ file_system: { [needed]: [path] } });
+    const reason = `This client is confined, and its own tools cannot ${needed} ${path}. Run a command with Watchdeck's Bash tool instead. If it needs a grant, give it sandbox_permissions "with_additional_permissions" and additional_permissions ${grant}, and the operator is asked.`;
+    return { verdict: 'deny', reason };
   }
 
   private doubt(path: string, access: FileAccess): Objection | undefined {

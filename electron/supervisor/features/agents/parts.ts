@@ -6,6 +6,7 @@ import type { Executions } from '../../engine/executions/executions';
 import type { Mailbox } from '../../engine/mailbox/mailbox';
 import type { Sessions } from '../../engine/sessions/sessions';
 import type { Transcript } from '../../engine/sessions/transcript';
+import type { ClientBoundaries } from '../confined-clients/client-boundaries';
 
 const MAX_TEXT_BYTES = 32 * KIB;
 
@@ -16,6 +17,7 @@ export interface AgentParts {
   mailbox: Mailbox;
   approvals: Approvals;
   executions: Executions;
+  boundaries: Pick<ClientBoundaries, 'accessTo'>;
 }
 
 /** A client's text, cut to what a row or an item may hold. */

@@ -34,6 +34,9 @@ export class ProtectedChanges implements ChangeWatcher {
   /** Each watch has a file here, from which the next supervisor checks it after a crash. */
   private readonly watchFolder: string;
   private readonly watches = new Map<Watch, string>();
+  /** How many polls lie between two surveys of a watch. */
+  private readonly periods = new WeakMap<Watch, number>();
+  private polls = 0;
   private work: Promise<void> = Promise.resolve();
   private timer: NodeJS.Timeout | undefined;
   private isDisposed = false;
@@ -57,13 +60,14 @@ export class ProtectedChanges implements ChangeWatcher {
     });
   }
 
-  watch(sessionId: string, plan: WatchPlan): () => Promise<Hint[]> {
+  watch(sessionId: string, plan: WatchPlan, everyMs = POLL_MS): () => Promise<Hint[]> {
     this.attempt(() => this.leftovers.offer(this.sessions.get(sessionId).workspace));
     if (plan.names.length + plan.folders.length === 0) return async () => [];
     const watch = Watch.start(sessionId, plan);
     const file = join(this.watchFolder, randomId(12));
     this.save(watch, file);
     this.watches.set(watch, file);
+    this.periods.set(watch, Math.ceil(everyMs / POLL_MS));
     this.pollLater();
     return () => this.end(watch, file);
   }
@@ -121,7 +125,9 @@ export class ProtectedChanges implements ChangeWatcher {
   }
 
   private async poll(): Promise<void> {
+    this.polls += 1;
     for (const watch of this.watches.keys()) {
+      if (this.polls % (this.periods.get(watch) ?? 1) !== 0) continue;
       if (!this.isDisposed) await this.check(watch);
       // Many commands at once must not hold the main thread for all of their surveys.
       await new Promise(setImmediate);

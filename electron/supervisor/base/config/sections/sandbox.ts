@@ -33,6 +33,10 @@ export const sandboxSettings = {
       except: homePathList,
     })
     .prefault({}),
+  /** Whether `watchdeck launch` and agent tasks put the client itself in a sandbox. */
+  confine_clients: z.boolean().default(false),
+  /** Further paths for a confined client, such as those that one of its MCP servers needs. */
+  client_paths: z.strictObject({ read: homePathList, write: homePathList }).prefault({}),
   /** Turning it off leaves the mounts alone to wall off host sockets, as on an old kernel. */
   landlock: z.boolean().default(true),
 };

@@ -25,7 +25,7 @@ import { type Bubblewrap, bwrapArguments } from './bwrap-arguments';
 import { Loopback } from './loopback';
 import { type Probe, probeBubblewrap, unavailable } from './probe';
 import { SessionLoopbacks } from './session-loopbacks';
-import { socketWalls } from './socket-walls';
+import { socketAccessOf, socketWalls } from './socket-walls';
 import { TempMountPoints } from './temp-mount-points';
 import { HOLDER_MOUNTS, makeThrowawayTemp, withOverlays } from './throwaway';
 
@@ -156,7 +156,8 @@ export class BubblewrapSandbox implements Sandbox {
     const replacements = this.settingsFiles.replacements(unreadable, env, caches.resolver);
     const covers = this.coversFolder();
     const mounts = bwrapArguments({ bwrap, plan, init, covers, replacements });
-    const sockets = socketWalls(this.health.features, authority.grants, plan, realPathOf(temp));
+    const access = socketAccessOf(authority.grants, realPathOf(temp));
+    const sockets = socketWalls(this.health.features, plan, access);
     const wrapper: Wrapper = {
       ...mounts,
       ...sockets,

@@ -6,6 +6,17 @@ import { entryAt, isWithin, PathResolver } from '../real-path';
 
 type SocketWalls = Pick<Wrapper, 'reachableSockets' | 'scopeAbstractSockets'> & { masks: string[] };
 
+interface SocketAccess {
+  /** Sockets, and folders of them. */
+  reachable: string[];
+  isHostNetwork: boolean;
+}
+
+export function socketAccessOf({ paths, network }: Grants, temp: string): SocketAccess {
+  const granted = paths.filter(({ scope }) => scope === 'socket').map(({ path }) => path);
+  return { reachable: [temp, ...granted], isHostNetwork: network === true };
+}
+
 /** The real paths of the Unix sockets that were bound, by an absolute name, on the host's network. */
 function listHostSockets(): string[] {
   const table = readFileSync('/proc/net/unix', 'utf8');
@@ -19,12 +30,9 @@ function listHostSockets(): string[] {
 /** Shuts the host's sockets that lie outside the folders which the mounts hide. */
 export function socketWalls(
   features: SandboxHealth['features'],
-  grants: Grants,
   plan: Mount[],
-  temp: string,
+  { reachable, isHostNetwork }: SocketAccess,
 ): SocketWalls {
-  const granted = grants.paths.filter(({ scope }) => scope === 'socket').map(({ path }) => path);
-  const reachable = [temp, ...granted];
   // Landlock's rule for the temp folder also covers whatever is mounted inside it, as /tmp.
   const showsHostTemp = plan.some(
     (mount) => isWithin(mount.path, '/tmp') && (mount.kind === 'read' || mount.kind === 'write'),
@@ -37,6 +45,6 @@ export function socketWalls(
     ),
     reachableSockets: features.unix_socket_rules ? reachable : undefined,
     // On the session's own network, its commands may share abstract sockets.
-    scopeAbstractSockets: grants.network === true && features.abstract_socket_scope,
+    scopeAbstractSockets: isHostNetwork && features.abstract_socket_scope,
   };
 }

@@ -1,0 +1,70 @@
+import {
+  closeSync,
+  constants,
+  fstatSync,
+  openSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { randomId } from '../../supervisor/base/runtime/ids';
+import { realPathOf } from '../../supervisor/engine/sandbox/real-path';
+
+const MAX_BYTES = 64 * 1024 * 1024;
+
+/** Undefined for all but a plain file. The client could put a link to a secret, or a pipe, there. */
+export function readPlainFile(path: string): string | undefined {
+  let fd: number | undefined;
+  try {
+    fd = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+    const stats = fstatSync(fd);
+    return stats.isFile() && stats.size <= MAX_BYTES ? readFileSync(fd, 'utf8') : undefined;
+  } catch {
+    return undefined;
+  } finally {
+    if (fd !== undefined) closeSync(fd);
+  }
+}
+
+/** Writes through no link at `path`, and shows no reader half of the text. */
+export function replaceFile(path: string, text: string): void {
+  const draft = `${path}.${randomId(8)}`;
+  writeFileSync(draft, text, { flag: 'wx', mode: 0o600 });
+  try {
+    renameSync(draft, path);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
+/**
+ * Keeps a file of the user's, such as a login, the same as the client's copy. A client replaces it
+ * by a rename, which a mount of the file would refuse.
+ */
+export class SharedFile {
+  private agreed: string | undefined;
+
+  constructor(
+    readonly real: string,
+    readonly copy: string,
+  ) {
+    this.update();
+  }
+
+  /** A removal counts only once the client has ended, as it can be one step of a save. */
+  update({ hasEnded } = { hasEnded: false }): void {
+    const real = realPathOf(this.real);
+    const [outside, inside] = [readPlainFile(real), readPlainFile(this.copy)];
+    // A file is empty for a moment while it is written in place.
+    if (outside === '' || inside === '') return;
+    if (outside !== this.agreed) this.save(this.copy, outside);
+    else if (inside !== this.agreed && (inside !== undefined || hasEnded)) this.save(real, inside);
+  }
+
+  private save(path: string, text: string | undefined): void {
+    if (text === undefined) rmSync(path, { force: true });
+    else replaceFile(path, text);
+    this.agreed = text;
+  }
+}
