@@ -1,5 +1,5 @@
 import { type FSWatcher, watch } from 'node:fs';
-import { basename, dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 
 /** For folders that do not exist yet, and for events that the kernel drops. */
 const POLL_MS = 5000;
@@ -14,9 +14,9 @@ function watchFolder(folder: string, onName: (name: string) => void): FSWatcher[
 
 /** Calls `check` with each path that may have changed. Gives the function that stops it. */
 export function watchPaths(paths: string[], check: (path: string) => void): () => void {
-  const watchers = [...Map.groupBy(paths, (path) => dirname(path))].flatMap(([folder, inside]) =>
+  const watchers = [...new Set(paths.map(dirname))].flatMap((folder) =>
     watchFolder(folder, (name) => {
-      for (const path of inside) if (basename(path) === name) check(path);
+      if (paths.includes(join(folder, name))) check(join(folder, name));
     }),
   );
   const timer = setInterval(() => {

@@ -133,7 +133,7 @@ export class HostedAgent {
   private openTerminal(clientArgs: string[]): ClientTerminal {
     const { services, sessions } = this.parts;
     const { client, confined } = this.hosting;
-    const options = ['--session', this.sessionId, ...(confined ? ['--confine'] : [])];
+    const options = ['--session', this.sessionId, confined ? '--confine' : '--no-confine'];
     const argv = [
       process.execPath,
       builtFile('cli.cjs'),
