@@ -82,6 +82,7 @@ export class FilePolicy {
       home: this.services.places.home,
       workspace: this.session.workspace,
       env: { TMPDIR: '/tmp' },
+      isReadOnly: true,
     };
     if (isWithin(path, '/tmp') && isWorkingFile(path, needed, places)) return undefined;
     const grant = JSON.stringify({ file_system: { [needed]: [path] } });
