@@ -34,9 +34,19 @@ function markedPrompt(
 }
 
 /** Earlier prompts in the conversation have the same marker, and no rule above them. */
-function ruledPrompt(view: PromptView, marker: RegExp): PromptStart | undefined {
-  const start = markedPrompt(view, marker, 2);
+function claudePrompt(view: PromptView): PromptStart | undefined {
+  const start = markedPrompt(view, /^❯/, 2);
   return start && RULE.test(view.rows[start.row - 1] ?? '') ? start : undefined;
+}
+
+/** Codex frames its prompt with rules or with shaded, empty rows. Its footer is below the frame. */
+function codexPrompt(view: PromptView): PromptStart | undefined {
+  const start = markedPrompt(view, /^›(?! \d+\. )/, 2);
+  if (start === undefined) return undefined;
+  const { rows, cursorRow } = view;
+  const frame = [rows[start.row - 1], rows[cursorRow + 1]];
+  const isFramed = frame.every((row) => row !== undefined && BLANK_OR_FRAME.test(row));
+  return isFramed && / · /.test(rows[cursorRow + 2] ?? '') ? start : undefined;
 }
 
 /** A box with a bar on its left, an empty first row, and a foot. */
@@ -55,12 +65,12 @@ export const TERMINAL_UIS: Record<ClientName, TerminalUi> = {
   claude: {
     promptArgs: (prompt) => ['--', prompt],
     resumeArgs: (conversation) => [`--resume=${conversation}`],
-    findPrompt: (view) => ruledPrompt(view, /^❯/),
+    findPrompt: claudePrompt,
   },
   codex: {
     promptArgs: (prompt) => ['--', prompt],
     resumeArgs: (conversation) => ['resume', conversation],
-    findPrompt: (view) => ruledPrompt(view, /^›/),
+    findPrompt: codexPrompt,
   },
   opencode: {
     promptArgs: (prompt) => [`--prompt=${prompt}`],
