@@ -42,7 +42,7 @@ enum { ANSWER_BYTES = 32, LEAVE_TO_KERNEL = -1, MAX_WAITING = 64 };
 
 static struct {
   int listener, supervisor;
-  char **removable;
+  char **removable, **held_refs;
   uint64_t waiting[MAX_WAITING];
   int waiting_count;
 } gate = {.listener = -1, .supervisor = -1};
@@ -89,6 +89,7 @@ void open_git_gate(Frame command) {
   // Older kernels cannot let a held call go on.
   if (field(command, "git_gate") && uname(&kernel) == 0 && strverscmp(kernel.release, "5.5") >= 0) {
     gate.removable = fields(command, "removable");
+    gate.held_refs = fields(command, "held_ref");
     gate.listener = install_filter(*gate.removable != NULL);
   }
   if (gate.listener < 0) {
@@ -123,9 +124,10 @@ static bool resolve(pid_t caller, int folder_fd, char *text, char path[PATH_MAX]
   char *slash = strrchr(text, '/');
   const char *name = slash ? slash + 1 : text;
   int length = name - text;
-  if (*text == '/') snprintf(folder, sizeof folder, "%.*s", length, text);
-  else if (folder_fd == AT_FDCWD) snprintf(folder, sizeof folder, "/proc/%d/cwd/%.*s", caller, length, text);
-  else snprintf(folder, sizeof folder, "/proc/%d/fd/%d/%.*s", caller, folder_fd, length, text);
+  char start[48] = "";
+  if (*text != '/' && folder_fd == AT_FDCWD) sprintf(start, "/proc/%d/cwd/", caller);
+  else if (*text != '/') sprintf(start, "/proc/%d/fd/%d/", caller, folder_fd);
+  snprintf(folder, sizeof folder, "%s%.*s", start, length, text);
 
   int fd = open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
   if (fd < 0) return false;
@@ -138,17 +140,26 @@ static bool resolve(pid_t caller, int folder_fd, char *text, char path[PATH_MAX]
   return true;
 }
 
-static bool is_config_rename(const struct seccomp_notif *call, char path[PATH_MAX]) {
+static bool is_listed(char **paths, const char *path) {
+  while (*paths && strcmp(*paths, path) != 0) paths++;
+  return *paths != NULL;
+}
+
+// The operation to ask about, where git moves `FILE.lock` over a configuration or a held ref.
+static const char *operation_of_rename(const struct seccomp_notif *call, char path[PATH_MAX]) {
   const __u64 *args = call->data.args;
   bool has_folders = call->data.nr == SYS_renameat || call->data.nr == SYS_renameat2;
   char from[PATH_MAX], to[PATH_MAX];
-  if (!read_text(call->pid, args[has_folders ? 3 : 1], to)) return false;
+  if (!read_text(call->pid, args[has_folders ? 3 : 1], to)) return NULL;
   const char *name = strrchr(to, '/') ? strrchr(to, '/') + 1 : to;
-  if (strcmp(name, "config") != 0 && strcmp(name, "config.worktree") != 0) return false;
-  if (!read_text(call->pid, args[has_folders ? 1 : 0], from)) return false;
+  bool is_config = strcmp(name, "config") == 0 || strcmp(name, "config.worktree") == 0;
+  if (!is_config && !*gate.held_refs) return NULL;
+  if (!read_text(call->pid, args[has_folders ? 1 : 0], from)) return NULL;
   size_t length = strlen(to);
-  if (strncmp(from, to, length) != 0 || strcmp(from + length, ".lock") != 0) return false;
-  return resolve(call->pid, has_folders ? (int)args[2] : AT_FDCWD, to, path);
+  if (strncmp(from, to, length) != 0 || strcmp(from + length, ".lock") != 0) return NULL;
+  if (!resolve(call->pid, has_folders ? (int)args[2] : AT_FDCWD, to, path)) return NULL;
+  if (is_listed(gate.held_refs, path)) return "ref";
+  return is_config ? "config" : NULL;
 }
 
 // A granted worktree's folder is a mount point, which only the supervisor can remove.
@@ -158,10 +169,7 @@ static bool is_worktree_removal(const struct seccomp_notif *call, char path[PATH
   if (!read_text(call->pid, call->data.args[has_folder ? 1 : 0], text)) return false;
   for (size_t end = strlen(text); end > 1 && text[end - 1] == '/'; end--) text[end - 1] = '\0';
   if (!resolve(call->pid, has_folder ? (int)call->data.args[0] : AT_FDCWD, text, path)) return false;
-  for (char **folder = gate.removable; *folder; folder++) {
-    if (strcmp(*folder, path) == 0) return true;
-  }
-  return false;
+  return is_listed(gate.removable, path);
 }
 
 static void lose_supervisor(void) {
@@ -184,8 +192,10 @@ static void take_call(void) {
   bool is_rename = number == SYS_rename || number == SYS_renameat || number == SYS_renameat2;
   bool can_ask = gate.supervisor >= 0 && gate.waiting_count < MAX_WAITING;
   char path[PATH_MAX];
-  if (can_ask && is_rename && is_config_rename(&call, path)) ask(call.id, "config", path);
-  else if (can_ask && !is_rename && is_worktree_removal(&call, path)) ask(call.id, "rmdir", path);
+  const char *operation = NULL;
+  if (can_ask && is_rename) operation = operation_of_rename(&call, path);
+  else if (can_ask && is_worktree_removal(&call, path)) operation = "rmdir";
+  if (operation) ask(call.id, operation, path);
   else respond(call.id, LEAVE_TO_KERNEL);
 }
 

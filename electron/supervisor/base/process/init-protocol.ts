@@ -80,6 +80,7 @@ export function encodeLaunch(spec: LaunchSpec, terminal: string | undefined): Bu
       split: spec.stdio === 'split',
       kill_grace_ms: KILL_GRACE_MS,
       git_gate: wrapper.gitGate !== undefined,
+      held_ref: wrapper.gitGate?.heldRefs,
       removable: wrapper.gitGate?.removable,
       reachable_socket: wrapper.reachableSockets,
       scope_abstract_sockets: wrapper.scopeAbstractSockets,

@@ -47,8 +47,8 @@ export interface Wrapper {
   views?: CacheViews;
   /** For a rehearsal: mounts to make first, in the mount namespace of `loopback`. */
   stage?: { folder: string; spaceMb: number; overlays: string[] };
-  /** The init passes git's renames of its configuration, and removals of these folders, to `socket`. */
-  gitGate?: { socket: string; removable: string[] };
+  /** The init passes git's writes of its configuration and these refs, and these removals, to `socket`. */
+  gitGate?: { socket: string; heldRefs: string[]; removable: string[] };
   /** Landlock then refuses every Unix socket outside these paths but the command's own. */
   reachableSockets?: string[];
   scopeAbstractSockets?: boolean;

@@ -1,5 +1,5 @@
 import { rm } from 'node:fs/promises';
-import { join, relative, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import type { PathGrant } from '@shared/boundary';
 import { messageOf } from '@shared/errors';
 import type { Hint } from '@shared/execution';
@@ -12,14 +12,14 @@ import type { Approvals } from '../../engine/approvals/approvals';
 import type { LiveExecution } from '../../engine/executions/live-execution';
 import type { GitStepPlan } from '../../engine/permissions/git-plan';
 import type { Permissions } from '../../engine/permissions/permissions';
-import { clientFilePowers } from '../../engine/sandbox/client-powers';
 import { configuredPaths } from '../../engine/sandbox/configured-paths';
 import { GitRemotes } from '../../engine/sandbox/git-remotes';
 import { findRepository, type Repository } from '../../engine/sandbox/git-repository';
 import { withStandIns } from '../../engine/sandbox/linux/bwrap-arguments';
 import type { Power } from '../../engine/sandbox/powers';
 import { entryAt, isWithin, realPathOf } from '../../engine/sandbox/real-path';
-import { ChangeCards, type GuardedChange } from './change-cards';
+import { ChangeCards } from './change-cards';
+import { CheckoutGate } from './checkout-gate';
 import { answerConfigRename } from './config-gate';
 import type { ConfigWriter } from './config-writer';
 import { type HeldCall, HeldCalls, LEAVE_TO_KERNEL } from './held-calls';
@@ -57,7 +57,7 @@ export class GatedCommand {
   private readonly copies: string;
   private readonly ended = new AbortController();
   private controls = new Map<string, string>();
-  private allowedSettings: GuardedChange['files'] = [];
+  private checkout: CheckoutGate | undefined;
   private hooks: HookCopy[] = [];
   private calls: HeldCalls | undefined;
 
@@ -79,11 +79,11 @@ export class GatedCommand {
     const { repository, plans, workspace, live } = this;
     if (repository === undefined || live.authority.tier !== 'workspace-write') return;
     const { places, config } = this.parts.services;
-    const incoming = await findIncomingSettings(plans, workspace, repository, this.parts.env);
-    if (incoming?.change) {
-      const refusal = await this.cards.refusalOf(incoming.change, this.ended.signal);
-      if (refusal) throw new Error(`It would ${incoming.change.summary}. ${refusal}`);
-      this.allowedSettings = incoming.change.files;
+    const machine = { env: this.parts.env, home: places.home };
+    const incoming = await findIncomingSettings(plans, workspace, repository, machine);
+    if (incoming) {
+      this.checkout = new CheckoutGate(incoming, workspace, this.cards, this.parts.watch);
+      await this.checkout.askInAdvance(this.ended.signal);
     }
     this.controls = controlsToRemove(plans, repository.commonDir);
     const { readOnly, unreadable } = configuredPaths(config.current, workspace, places.home);
@@ -107,10 +107,8 @@ export class GatedCommand {
 
   /** The sandbox with the gate in it, and with copies in the place of the hooks. */
   async enclose(wrapper: Wrapper): Promise<Wrapper> {
-    const { watch, services } = this.parts;
-    for (const { path, after } of this.allowedSettings) {
-      watch.expect(path, clientFilePowers(relative(this.workspace, path), after));
-    }
+    const { services } = this.parts;
+    this.checkout?.announceAllowed();
     this.hooks = this.hookFolders(wrapper).flatMap((folder, index) => {
       try {
         return new HookCopy(folder, join(this.copies, String(index)));
@@ -123,7 +121,8 @@ export class GatedCommand {
     this.calls = await HeldCalls.listen(socket, (call) => this.answer(call));
     const standIns = this.hooks.map(({ copy, folder }) => ({ source: copy, path: folder }));
     const removable = this.worktrees.map(({ folder }) => folder);
-    return { ...withStandIns(wrapper, standIns), gitGate: { socket, removable } };
+    const heldRefs = this.checkout?.heldRefs ?? [];
+    return { ...withStandIns(wrapper, standIns), gitGate: { socket, heldRefs, removable } };
   }
 
   /** Runs once the command's processes are gone. It may wait for a card about hooks. */
@@ -188,6 +187,9 @@ export class GatedCommand {
   }
 
   private async answer({ operation, path }: HeldCall): Promise<number> {
+    if (operation === 'ref') {
+      return this.checkout?.answerRefUpdate(path, this.ended.signal) ?? LEAVE_TO_KERNEL;
+    }
     if (operation === 'rmdir') {
       const isWorktree = this.worktrees.some(({ folder }) => folder === path);
       return isWorktree ? removeEmptyFolder(path) : LEAVE_TO_KERNEL;

@@ -57,6 +57,21 @@ test(
   },
 );
 
+test.each(['git pull', 'git pull --rebase origin main'])(
+  '`%s` asks before it brings in a server',
+  SLOW,
+  async (pull) => {
+    const { both, rig, host } =
+      await createTwins(`echo {} >.mcp.json; git add .; git commit -qm settings
+    git push -q; git clone -q ../remote.git ../other; cd ../other
+    echo '{"mcpServers":{"a":{"command":"./serve"}}}' >.mcp.json; git commit -qam server; git push -q`);
+    const denied = await runAnswering(rig, pull, DENY);
+    expect(denied.cards[1]).toMatchObject({ diff: expect.stringContaining('./serve') });
+    expect(await host('cat .mcp.json; git status --porcelain')).toBe('{}\n');
+    expect((await both(pull)).kinds).toEqual(['git_change']);
+  },
+);
+
 test('a key that runs a program takes effect only when its card is allowed', SLOW, async () => {
   const { both, rig, host } = await createTwins();
   const before = await host('cat .git/config');

@@ -8,7 +8,7 @@ export const LEAVE_TO_KERNEL = -1;
 
 /** A system call that waits in the sandbox. The path is the command's claim, and no more. */
 export interface HeldCall {
-  operation: 'config' | 'rmdir';
+  operation: 'config' | 'ref' | 'rmdir';
   path: string;
 }
 
@@ -53,7 +53,7 @@ export class HeldCalls {
   }
 
   private async reply(socket: Socket, question: string): Promise<void> {
-    const [, id, operation, path] = /^(\d+) (config|rmdir) (.+)$/s.exec(question) ?? [];
+    const [, id, operation, path] = /^(\d+) (config|ref|rmdir) (.+)$/s.exec(question) ?? [];
     if (path === undefined || socket.destroyed) return;
     const result = await this.answer({ operation: operation as HeldCall['operation'], path });
     socket.write(`${id} ${result}`.padEnd(ANSWER_BYTES));

@@ -7,7 +7,8 @@ import type { GitStepPlan } from '../../engine/permissions/git-plan';
 import { AGENT_CLIENT_SETTINGS } from '../../engine/sandbox/built-in-protections';
 import { clientFilePowers } from '../../engine/sandbox/client-powers';
 import { readGitFile } from '../../engine/sandbox/git-config';
-import type { Repository } from '../../engine/sandbox/git-repository';
+import { GitRemotes } from '../../engine/sandbox/git-remotes';
+import { currentBranch, type Repository } from '../../engine/sandbox/git-repository';
 import { addedPowers } from '../../engine/sandbox/powers';
 import type { GuardedChange } from './change-cards';
 
@@ -30,6 +31,10 @@ export interface IncomingSettings {
   paths: string[];
   /** Present where the new content can run a program or widen permissions. */
   change: GuardedChange | undefined;
+  /** The files of the refs that the line may fetch and then check out. */
+  fetchedRefs: string[];
+  /** The same as `change`, for the commit that one of those refs is about to name. */
+  changeAt(commit: string): Promise<GuardedChange | undefined>;
 }
 
 /** The revisions whose files a step may bring in. Operands that name none are dropped later. */
@@ -99,6 +104,24 @@ class ObjectReader {
   }
 }
 
+function differences(head: Tree, tree: Tree): [string, Tree][] {
+  return [...new Set([...head.keys(), ...tree.keys()])]
+    .filter((name) => head.get(name)?.id !== tree.get(name)?.id)
+    .map((name) => [name, tree]);
+}
+
+/** The files of the remote-tracking branches among the revisions. */
+function trackingRefs(revisions: string[], repository: Repository, home: string): string[] {
+  const remotes = new GitRemotes(repository, home);
+  const branch = currentBranch(repository);
+  const merged = remotes.value('branch.merge', branch)?.replace(/^refs\/heads\//, '');
+  const upstream = `${remotes.value('branch.remote', branch)}/${merged}`;
+  return revisions
+    .map((revision) => (/^@\{u(pstream)?\}$/.test(revision) ? upstream : revision))
+    .filter((name) => remotes.names.some((remote) => name.startsWith(`${remote}/`)))
+    .map((name) => join(repository.commonDir, 'refs/remotes', name));
+}
+
 async function guardedChange(
   incoming: [string, Tree][],
   workspace: string,
@@ -127,12 +150,12 @@ async function guardedChange(
   };
 }
 
-/** Undefined where the line leaves them alone, and they stay read-only. */
+/** Undefined where the line checks nothing out. */
 export async function findIncomingSettings(
   plans: GitStepPlan[],
   workspace: string,
   repository: Repository,
-  env: NodeJS.ProcessEnv,
+  { env, home }: { env: NodeJS.ProcessEnv; home: string },
 ): Promise<IncomingSettings | undefined> {
   const own = plans.filter((plan) => plan.repository?.root === repository.root);
   const checkouts = own.filter(({ subcommand }) => CHECKING_OUT.has(subcommand));
@@ -144,28 +167,28 @@ export async function findIncomingSettings(
   );
   const trees = others.filter((tree) => tree !== undefined);
 
-  const incoming = trees.flatMap((tree) =>
-    [...new Set<string>([...head.keys(), ...tree.keys()])]
-      .filter((name) => head.get(name)?.id !== tree.get(name)?.id)
-      .map((name): [string, Tree] => [name, tree]),
-  );
+  const incoming = trees.flatMap((tree) => differences(head, tree));
   if (checkouts.some(({ subcommand }) => RESTORING.has(subcommand))) {
     for (const [name, { id, mode }] of head) {
       const isEdited = mode !== LINK_MODE && !isBlobOf(id, readGitFile(join(workspace, name)));
       if (isEdited) incoming.push([name, head]);
     }
   }
-  // What a fetch brings is not known yet, so the watch on protected files judges that.
+  // What a fetch brings is not known yet, so every tracked one opens.
   const fetches = own.some(({ contacts }) =>
     contacts.some(({ direction }) => direction === 'fetch'),
   );
   const names: string[] = [...incoming.map(([name]) => name), ...(fetches ? head.keys() : [])];
-  if (names.length === 0) return undefined;
   const paths = AGENT_CLIENT_SETTINGS.filter((top) =>
     names.some((name) => name.split('/')[0] === top),
   );
   return {
     paths: paths.map((name) => join(workspace, name)),
     change: await guardedChange(incoming, workspace, reader),
+    fetchedRefs: fetches ? trackingRefs(revisions, repository, home) : [],
+    changeAt: async (commit) => {
+      const tree = await reader.settingsAt(commit);
+      return tree && guardedChange(differences(head, tree), workspace, reader);
+    },
   };
 }

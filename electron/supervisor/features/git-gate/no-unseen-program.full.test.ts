@@ -31,6 +31,7 @@ const PLANTING = [
   `git -C one config core.fsmonitor ./${MARK}`,
   `git -C ../remote.git config core.hooksPath ./${MARK} || git push -q`,
   'git init -q --template=../template',
+  'GIT_TEMPLATE_DIR=$PWD/../template git submodule -q add ../library.git two',
   'git show HEAD:script >.git/hooks/post-merge',
   'git --work-tree=.git/hooks checkout HEAD -- script',
   'git log -1 --format=%B --output=.git/hooks/pre-push',
