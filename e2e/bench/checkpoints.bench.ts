@@ -25,7 +25,7 @@ function makeLargeWorkspace(root: string): string {
 function writeOneFile(agent: Agent, isRecorded: boolean): () => Promise<number> {
   return () =>
     timed(async () => {
-      const { exit_code, changes, text } = await agent.bash(WRITE, { yield_time_ms: 30_000 });
+      const { exit_code, changes, text } = await agent.pollUntil(await agent.bash(WRITE));
       const files = changes ? changes.created + changes.changed : 0;
       if (exit_code !== 0 || files !== Number(isRecorded)) throw new Error(text);
     });
@@ -44,7 +44,8 @@ export async function run(): Promise<Figure[]> {
     const recorded = writeOneFile(await agentIn(on, large), true);
 
     let isCapturing = true;
-    const capturing = recorded().finally(() => {
+    const capturing = recorded();
+    void Promise.allSettled([capturing]).then(() => {
       isCapturing = false;
     });
     let slowestAnswer = 0;
