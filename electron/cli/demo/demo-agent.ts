@@ -1,10 +1,11 @@
-import { Client } from '@modelcontextprotocol/client';
-import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import { RESULT_META_KEY } from '@shared/api/agent-api';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { WatchdeckError } from '@shared/errors';
 import { endingSchema, executionStateSchema, outcomeSchema } from '@shared/execution';
+import type { Session } from '@shared/session';
 import { z } from 'zod';
-import { builtFile, productVersion } from '../../supervisor/base/runtime/installation';
+import { AgentClient } from '../../gateway/agent-client';
+import { resolvePlaces } from '../../supervisor/base/runtime/places';
 
 const factsSchema = z.object({
   execution_id: z.string().optional(),
@@ -15,21 +16,44 @@ const factsSchema = z.object({
 });
 type Facts = z.infer<typeof factsSchema>;
 
-/** A scripted agent. It attaches as any other does, through `watchdeck mcp`. */
+/** A scripted agent. It tells the supervisor what a real client's bridge and hooks would. */
 export class DemoAgent {
-  private readonly client = new Client({ name: 'Demo agent', version: productVersion() });
   /** Once the operator or a shutdown has stopped one command, the rest of the script is dropped. */
   private wasStopped = false;
 
-  async attach(sessionId: string, workspace: string): Promise<void> {
-    await this.client.connect(
-      new StdioClientTransport({
-        command: process.execPath,
-        args: [builtFile('cli.cjs'), 'mcp', '--session', sessionId],
-        cwd: workspace,
-        env: process.env as Record<string, string>,
-      }),
+  private constructor(private readonly client: AgentClient) {}
+
+  static async attach({ id, workspace }: Session): Promise<DemoAgent> {
+    const client = { name: 'Demo agent', own_shell: 'off', wake: 'wait' } as const;
+    return new DemoAgent(
+      await AgentClient.attach(resolvePlaces(), { session_id: id, workspace, client }),
     );
+  }
+
+  async beginTurn(prompt: string): Promise<void> {
+    await this.client.request('agent.report', { report: { kind: 'prompt', text: prompt } });
+  }
+
+  async endTurn(message: string): Promise<void> {
+    await this.client.request('agent.report', { report: { kind: 'turn_end', message } });
+  }
+
+  /** Waits for the operator. Undefined where they decline to answer. */
+  async ask(text: string, ...labels: string[]): Promise<string | undefined> {
+    const questions = [{ text, options: labels.map((label) => ({ label })) }];
+    const answer = await this.client.request('agent.ask', {
+      prompt: { kind: 'question', text, questions },
+    });
+    return answer?.verb === 'answer' ? answer.answers[0] : undefined;
+  }
+
+  /** Replaces a file of the workspace, as a client's own file tool would. */
+  async edit(path: string, content: string): Promise<void> {
+    const call = { call_id: path, tool: 'Write', use: { kind: 'edit' as const, paths: [path] } };
+    const { verdict } = await this.client.request('agent.beforeTool', { call });
+    if (verdict === 'deny') return;
+    await writeFile(join(this.client.session.workspace, path), content);
+    await this.client.request('agent.report', { report: { kind: 'tool_end', call_id: path } });
   }
 
   /** Starts an execution and leaves it running. One that the operator denies has finished. */
@@ -52,12 +76,13 @@ export class DemoAgent {
     return facts.outcome === 'success';
   }
 
-  detach(): Promise<void> {
-    return this.client.close();
+  detach(): void {
+    this.client.channel.close();
   }
 
-  private async call(name: string, input: Record<string, unknown>): Promise<Facts> {
-    const result = await this.client.callTool({ name, arguments: input });
-    return factsSchema.parse(result._meta?.[RESULT_META_KEY]);
+  private async call(tool: string, input: Record<string, unknown>): Promise<Facts> {
+    const { facts, receipt } = await this.client.request('agent.call', { tool, input });
+    await this.client.acknowledge(receipt, true);
+    return factsSchema.parse(facts);
   }
 }

@@ -31,15 +31,15 @@ while :; do
   sleep 1
 done
 `,
-  'release-notes.sh': String.raw`printf '\033[1mThis is a real terminal. Open it and type.\033[0m\n'
-printf 'Name this release: '
-read -r name
-stty -echo
-printf 'Make up a passphrase (the agent will not see it): '
+  'sign-release.sh': String.raw`stty -echo
+printf 'This is a real terminal, and the agent never sees what you type at this prompt.\n'
+printf 'Step 3 of 4: make up a passphrase: '
 read -r _
 stty echo
-printf '\nSaved the notes for %s.\n' "$name"
+printf '\nThe release is signed.\n'
 `,
+  'NOTES.md': 'My own notes on refunds. They are in no commit and no backup.\n',
+  'fixtures/old/orders.csv': 'order,cents\n1001,2099\n',
 };
 
 /** A throwaway project, and beside it a folder that its agents may write only with a grant. */

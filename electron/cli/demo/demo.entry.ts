@@ -3,38 +3,50 @@ import type { OperatorLink } from '@shared/api/operator-api';
 import { messageOf } from '@shared/errors';
 import { connectOperator } from '../../gateway/operator-client';
 import { resolvePlaces } from '../../supervisor/base/runtime/places';
+import { Scope } from '../../supervisor/base/runtime/scope';
 import { DemoAgent } from './demo-agent';
 import { createDemoProject, type DemoProject } from './demo-project';
-import { DEMO_SCRIPTS, type DemoScript } from './demo-scripts';
+import { BACKGROUND_SCRIPT, DEMO_SCRIPTS, type DemoScript } from './demo-scripts';
 
 const MAX_DEMO_MINUTES = 15;
 
-const INTRODUCTION = `Three scripted agents are running real commands in a scratch folder.
-  Demo: fix refunds    fails a test, mends it, and asks you with a card
-  Demo: watch orders   watches a log with a monitor
-  Demo: terminal       waits for you to type in its terminal
-Run "watchdeck" for the window, or "watchdeck approvals" for the card.
-The demo ends when you have answered both, on Ctrl-C, or after ${MAX_DEMO_MINUTES} minutes.`;
+const INTRODUCTION = `Four scripted agents are running real commands in a scratch folder.
+Each step appears in the inbox: a question, a card, a terminal, and a deletion to undo.
+Run "watchdeck" for the window, or "watchdeck inbox".
+The demo ends after its last step, on Ctrl-C, or after ${MAX_DEMO_MINUTES} minutes.`;
 
 interface Player {
   script: DemoScript;
-  sessionId: string;
   agent: DemoAgent;
 }
 
-async function enrol(link: OperatorLink, project: DemoProject, players: Player[]): Promise<void> {
-  for (const script of DEMO_SCRIPTS) {
-    const session = await link.call('sessions.create', {
-      workspace: project.workspace,
-      name: script.sessionName,
-      mode: 'edits',
-      demo: true,
-    });
-    players.push({ script, sessionId: session.id, agent: new DemoAgent() });
-  }
-  await Promise.all(
-    players.map(({ agent, sessionId }) => agent.attach(sessionId, project.workspace)),
-  );
+/** Opens a session for a script. `scope` closes it. */
+async function enrol(
+  link: OperatorLink,
+  project: DemoProject,
+  script: DemoScript,
+  scope: Scope,
+): Promise<Player> {
+  const { workspace } = project;
+  const session = await link.call('sessions.create', {
+    workspace,
+    name: script.sessionName,
+    mode: 'edits',
+    demo: true,
+  });
+  // The link is gone where the supervisor's end cut the demo short.
+  scope.add(() => link.call('sessions.close', { session_id: session.id }).catch(() => {}));
+  const agent = await DemoAgent.attach(session);
+  scope.add(() => agent.detach());
+  return { script, agent };
+}
+
+async function play(link: OperatorLink, project: DemoProject, scope: Scope): Promise<void> {
+  const players: Player[] = [];
+  for (const script of DEMO_SCRIPTS) players.push(await enrol(link, project, script, scope));
+  const background = await enrol(link, project, BACKGROUND_SCRIPT, scope);
+  console.log(INTRODUCTION);
+  for (const { script, agent } of [background, ...players]) await script.play(agent, project);
 }
 
 function cutShort(link: OperatorLink): Promise<unknown> {
@@ -49,22 +61,14 @@ async function runDemo(): Promise<void> {
   const link = await connectOperator(resolvePlaces());
   const interrupted = cutShort(link);
   const project = createDemoProject();
-  const players: Player[] = [];
+  const scope = new Scope();
+  scope.add(() => project.remove());
+  scope.add(() => link.close());
   try {
-    await enrol(link, project, players);
-    console.log(INTRODUCTION);
-    const played = Promise.all(players.map(({ script, agent }) => script.play(agent, project)));
-    await Promise.race([played, interrupted]);
+    await Promise.race([play(link, project, scope), interrupted]);
     console.log('The demo has ended. What it ran stays in the history.');
   } finally {
-    await Promise.allSettled(
-      players.flatMap(({ agent, sessionId }) => [
-        agent.detach(),
-        link.call('sessions.close', { session_id: sessionId }),
-      ]),
-    );
-    link.close();
-    project.remove();
+    await scope.dispose();
   }
 }
 
