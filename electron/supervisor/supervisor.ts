@@ -1,7 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Snapshot } from '@shared/api/events';
 import { SETTINGS_TOPIC } from '@shared/api/settings';
-import { WatchdeckError } from '@shared/errors';
 import type { Session } from '@shared/session';
 import { configPath } from './base/config/config-path';
 import { configSchema } from './base/config/schema';
@@ -230,8 +229,7 @@ export class Supervisor {
     this.recovered = this.executions.recover();
     const closeSession = (id: string): Promise<Session> => this.closeSession(id);
     this.tasks = scope.own(new Tasks({ ...engine, closeSession }));
-    const recordRemoval = (): Promise<never> =>
-      Promise.reject(new WatchdeckError('no_checkpoint', 'There is no checkpoint.'));
+    const recordRemoval = this.changes.recordRemoval.bind(this.changes);
     this.worktrees = new Worktrees({ ...engine, closeSession, recordRemoval });
     const { agents, worktrees } = this;
     this.hosted = new HostedAgents({ ...engine, agents, worktrees, keys, closeSession });
