@@ -99,7 +99,7 @@ export const sessionSchema = z.object({
 export type Session = z.infer<typeof sessionSchema>;
 
 /** What the operator knows a session by. */
-export function titleOfSession({ title, name }: Session): string {
+export function titleOfSession({ title, name }: Pick<Session, 'title' | 'name'>): string {
   return title ?? name;
 }
 

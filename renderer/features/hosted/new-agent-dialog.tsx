@@ -6,7 +6,7 @@ import { toFailure } from '@shared/errors';
 import { type ChangeEvent, type ReactElement, useId, useState } from 'react';
 import { call } from '../../stores/api';
 import { closeDialog } from '../../stores/dialogs';
-import { onHost, useHostStatus, useHosts } from '../../stores/hosts';
+import { onHost, useHostStatus, useHosts, useShortPath } from '../../stores/hosts';
 import { selectSession, showSessionTab } from '../../stores/navigation';
 import { useQuery } from '../../stores/query';
 import { Callout } from '../../ui/callout';
@@ -31,6 +31,7 @@ type Control = { value: string; onChange(event: ChangeEvent<{ value: string }>):
 /** The folders that this host's sessions have worked in, the latest first. */
 function useKnownFolders(host: string): string[] {
   const sessions = useHosts(({ states }) => states.get(host)?.sessions);
+  const shorten = useShortPath(host);
   const latestFirst = [...(sessions?.values() ?? [])].sort(
     (a, b) => b.last_active_at - a.last_active_at,
   );
@@ -38,7 +39,7 @@ function useKnownFolders(host: string): string[] {
     ...new Set(
       latestFirst
         .filter(({ demo }) => !demo)
-        .map(({ repository, workspace }) => repository ?? workspace),
+        .map(({ repository, workspace }) => shorten(repository ?? workspace)),
     ),
   ];
 }
@@ -123,6 +124,7 @@ export function NewAgentDialog(): ReactElement {
       )}
       <Field label="Prompt">
         <TextArea
+          autoFocus={folders.length > 0}
           maxLength={MAX_MESSAGE_CHARS}
           placeholder="What should it do?"
           {...control('prompt')}

@@ -70,13 +70,18 @@ export function ItemActions({ host, item, slot }: ItemActionsProps): ReactElemen
 
   if (note !== undefined) {
     return (
-      <NoteForm
-        {...(responses.answer ? REPLY : DENIAL_NOTE)}
-        note={note}
-        disabled={!connected}
-        onChange={(written) => change({ note: written })}
-        onSubmit={() => submit(responses.answer ? reply : deny)}
-      />
+      <>
+        {item.kind === 'finished' && item.reply_note && (
+          <p className={styles.aside}>{item.reply_note}</p>
+        )}
+        <NoteForm
+          {...(responses.answer ? REPLY : DENIAL_NOTE)}
+          note={note}
+          disabled={!connected}
+          onChange={(written) => change({ note: written })}
+          onSubmit={() => submit(responses.answer ? reply : deny)}
+        />
+      </>
     );
   }
 

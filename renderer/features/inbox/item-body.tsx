@@ -31,9 +31,6 @@ export function ItemBody({ host, item }: { host: string; item: InboxItem }): Rea
           )}
         </p>
       )}
-      {item.kind === 'finished' && item.reply_note && (
-        <p className={styles.aside}>{item.reply_note}</p>
-      )}
       {diff && <Diff label="Diff" diff={diff} />}
     </div>
   );

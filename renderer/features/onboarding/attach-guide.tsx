@@ -7,7 +7,7 @@ import { CopyBlock } from '../../ui/copy-block';
 import { Dialog } from '../../ui/dialog';
 
 const LAUNCH_NOTE =
-  "Run it in your project's folder. The agent starts as usual, with its own shell turned off.";
+  "Run it in your project's folder. The agent starts as usual, and its commands go through Watchdeck.";
 
 const OTHER = {
   name: 'Other',

@@ -2,6 +2,7 @@ import { LOCAL_HOST } from '@shared/api/desktop-bridge';
 import { Play } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { startDemo } from '../../stores/controls';
+import { openDialog } from '../../stores/dialogs';
 import { useHostStatus } from '../../stores/hosts';
 import { showScreen } from '../../stores/navigation';
 import { Button } from '../../ui/button';
@@ -32,7 +33,14 @@ export function FirstRun(): ReactElement {
           </p>
         </div>
         <section className="stack">
-          <h2 className="eyebrow">Attach an agent</h2>
+          <h2 className="eyebrow">Start an agent</h2>
+          <div className={styles.demo}>
+            <Button onClick={() => openDialog({ type: 'new_agent' })}>Start one here</Button>
+            <p className="muted">It gets a worktree and a terminal of its own.</p>
+          </div>
+        </section>
+        <section className="stack">
+          <h2 className="eyebrow">Or attach one</h2>
           <AttachGuide />
         </section>
         {health && (

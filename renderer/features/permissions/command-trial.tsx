@@ -1,6 +1,7 @@
 import { RULES_TOPIC } from '@shared/api/permissions';
 import { describeGrants, type Explanation } from '@shared/rule';
 import type { Session } from '@shared/session';
+import { titleOfSession } from '@shared/session';
 import { type ReactElement, useState } from 'react';
 import { useQuery } from '../../stores/query';
 import { AgentText } from '../../ui/agent-text';
@@ -99,9 +100,9 @@ export function CommandTrial({
           value={session?.id}
           onChange={(event) => setChosenId(event.target.value)}
         >
-          {sessions.map(({ id, name, mode }) => (
+          {sessions.map(({ id, mode, ...names }) => (
             <option key={id} value={id}>
-              {name} ({mode})
+              {titleOfSession(names)} ({mode})
             </option>
           ))}
         </Select>

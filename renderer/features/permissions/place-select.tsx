@@ -1,4 +1,5 @@
 import type { Session } from '@shared/session';
+import { titleOfSession } from '@shared/session';
 import { type ComponentProps, type ReactElement, useMemo } from 'react';
 import { useHosts, useShortPath } from '../../stores/hosts';
 import { Select } from '../../ui/fields';
@@ -54,9 +55,9 @@ export function PlaceSelect({
         ))}
       </optgroup>
       <optgroup label="Session">
-        {sessions.map(({ id, name }) => (
+        {sessions.map(({ id, ...names }) => (
           <option key={id} value={JSON.stringify({ session_id: id })}>
-            {name} ({id})
+            {titleOfSession(names)} ({id})
           </option>
         ))}
       </optgroup>

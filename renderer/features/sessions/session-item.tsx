@@ -48,7 +48,9 @@ export const SessionItem = memo(function SessionItem({
       >
         <PresenceMark presence={status.presence} />
         <span className={styles.name} title={revealHiddenCharacters(`${title} ${branch ?? ''}`)}>
-          <AgentText text={title} />
+          <span className="truncate">
+            <AgentText text={title} />
+          </span>
           {branch && (
             <span className={styles.branch}>
               {' '}

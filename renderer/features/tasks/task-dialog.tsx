@@ -1,6 +1,7 @@
 import { isWiderTier, type Tier } from '@shared/boundary';
 import { CLIENT_NAMES } from '@shared/clients';
 import { messageOf } from '@shared/errors';
+import { titleOfSession } from '@shared/session';
 import type { Task } from '@shared/task';
 import { type ChangeEvent, type ReactElement, useState } from 'react';
 import { call } from '../../stores/api';
@@ -35,9 +36,9 @@ function MessageFields({ host, bind }: PartProps): ReactElement {
       <Field label="Session">
         <Select required {...bind('session')}>
           <option value="">Choose an open session</option>
-          {sessions.map(({ id, name }) => (
+          {sessions.map(({ id, ...names }) => (
             <option key={id} value={id}>
-              {name} ({id})
+              {titleOfSession(names)} ({id})
             </option>
           ))}
         </Select>
