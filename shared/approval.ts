@@ -58,6 +58,8 @@ export const commandCardSchema = cardBaseSchema.extend({
   diff: z.string().optional(),
   /** A part of the command discards uncommitted work. */
   destroys_work: z.boolean().optional(),
+  /** The remote's name, and in words what a push would send there. */
+  push: z.object({ remote: z.string(), sends: z.string() }).optional(),
 });
 export type CommandCard = z.infer<typeof commandCardSchema>;
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { secretGrantSchema } from './secret-grant';
 
 /** What a command can touch, from least to most. */
 export const tierSchema = z.enum(['read-only', 'workspace-write', 'danger-full-access']);
@@ -33,7 +34,11 @@ export const pathGrantSchema = z.object({
 });
 export type PathGrant = z.infer<typeof pathGrantSchema>;
 
-export const grantsSchema = z.object({ network: networkSchema, paths: z.array(pathGrantSchema) });
+export const grantsSchema = z.object({
+  network: networkSchema,
+  paths: z.array(pathGrantSchema),
+  secrets: z.array(secretGrantSchema).optional(),
+});
 export type Grants = z.infer<typeof grantsSchema>;
 
 export const NO_GRANTS: Grants = { network: false, paths: [] };
@@ -53,6 +58,7 @@ export const sandboxReportSchema = z.object({
   enforcement: z.enum(['full', 'partial', 'none']),
   network: networkSchema,
   grants: z.array(pathGrantSchema),
+  secrets: z.array(secretGrantSchema).optional(),
   bypass: z.boolean().optional(),
   /** Why enforcement is only `partial`. */
   caveat: z.string().optional(),

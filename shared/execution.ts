@@ -74,6 +74,7 @@ export const executionSchema = z.object({
       network: z.union([z.boolean(), z.array(z.string())]),
       read: z.array(z.string()),
       write: z.array(z.string()),
+      secrets: z.array(z.string()).optional(),
       justification: z.string().optional(),
     })
     .optional(),

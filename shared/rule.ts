@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { type Grants, grantsSchema, type PathGrant, tierSchema } from './boundary';
+import { describeSecretGrant } from './secret-grant';
 
 export const MAX_PATTERN_CHARS = 1000;
 
@@ -93,8 +94,8 @@ function describePath({ access, path, scope, create }: PathGrant): string {
 }
 
 /** One phrase a grant, each of which completes "it may ...". */
-export function describeGrants({ network, paths }: Grants): string[] {
-  const phrases = paths.map(describePath);
+export function describeGrants({ network, paths, secrets = [] }: Grants): string[] {
+  const phrases = [...paths.map(describePath), ...secrets.map(describeSecretGrant)];
   if (network === true) return ['use the network', ...phrases];
   return network && network.length > 0 ? [`reach ${network.join(', ')}`, ...phrases] : phrases;
 }

@@ -56,6 +56,8 @@ describe('maskSecrets', () => {
     'curl -H "Authorization: Bearer $TOKEN" http://localhost:3000/a@b',
     'TOKEN=$(cat token.txt) PASSWORD="$OTHER" run --max-tokens 5',
     'docker login --password-stdin',
+    'password: required',
+    '{"token": null, "secret": "optional"}',
     'PWD=/code ls -a src; openssl rsa -passin env:KEY',
     'mysql -u me -p shop && mkdir -pv out',
     'git clone https://me@example.test/r; run sort_key=name',

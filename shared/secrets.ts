@@ -2,15 +2,19 @@ export const MASK = '[redacted]';
 
 const SECRET_NAME =
   '(?:password|passwd|passphrase|secret|token|credentials?|(?:api|access|private|secret|account)[_-]?key(?:_base)?)';
+/** What schemas, types and error messages say after such a name. */
+const HARMLESS = String.raw`["']?(?:required|optional|undefined|null|none|true|false|string|boolean|missing|expired|invalid|incorrect|disabled|enabled|rejected)["']?(?![^\s,;.)}])`;
 /** A quoted or bare value. One that starts with `$` only names where the secret is kept. */
 const VALUE = String.raw`(?!\[redacted\])(?:"(?!\$)(?:[^"\\\n]|\\.){1,4096}"|'[^'\n]{1,4096}'|["']?[^\s"'$&;|=][^\s"'&;|]*)`;
 
+const PRIVATE_KEY =
+  /-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----[\s\S]*?(?:-----END [A-Z ]{0,50}-----|$)/g;
+
 /** Secrets that their own shape gives away. */
-const SHAPES = [
-  /-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----[\s\S]*?(?:-----END [A-Z ]{0,50}-----|$)/g,
+export const TOKEN_SHAPES = [
   /\b(?:AKIA|ASIA)[0-9A-Z]{16}\b/g,
   /\b(?:gh[pousr]_|github_pat_|glpat-|npm_|hf_|pypi-)(?=[\w-]{0,40}[A-Z\d])[\w-]{20,}/g,
-  /\bsk-[\w-]{20,}/g,
+  /\bsk-(?=[\w-]{0,40}[A-Z\d])[\w-]{20,}/g,
   /\b[sr]k_(?:live|test)_\w{16,}/g,
   /\bxox[abeprs]-[\w-]{10,}/g,
   /\bAIza[\w-]{35}/g,
@@ -36,7 +40,7 @@ const CONTEXTS = [
   // In a connection string. Elsewhere, PWD is the working folder.
   new RegExp(`(;pwd=)${VALUE}`, 'gi'),
   new RegExp(`(\\bconfig(?:ure)? set \\S{0,256}${SECRET_NAME} )${VALUE}`, 'gi'),
-  new RegExp(`(${SECRET_NAME}(?:=| = |["']: ?|: (?=\\S{8})))${VALUE}`, 'gi'),
+  new RegExp(`(${SECRET_NAME}(?:=| = |["']: ?|: (?=\\S{8})))(?!${HARMLESS})${VALUE}`, 'gi'),
   new RegExp(`(--[a-z-]{0,40}${SECRET_NAME} )(?!-)${VALUE}`, 'gi'),
 ];
 
@@ -46,7 +50,7 @@ const CONTEXTS = [
  */
 export function maskSecrets(text: string): string {
   let masked = text;
-  for (const shape of SHAPES) masked = masked.replace(shape, MASK);
+  for (const shape of [PRIVATE_KEY, ...TOKEN_SHAPES]) masked = masked.replace(shape, MASK);
   for (const context of CONTEXTS) masked = masked.replace(context, `$1${MASK}`);
   return masked;
 }

@@ -1,40 +1,19 @@
 import { mkdirSync } from 'node:fs';
-import type { RequestListener } from 'node:http';
 import { join } from 'node:path';
-import { Readable } from 'node:stream';
-import { MIB } from '@shared/limits';
 import { makeCertificate } from '../../electron/supervisor/engine/network/testing/certificate';
 import { startSite } from '../../electron/supervisor/engine/network/testing/sites';
-import { type Agent, asking } from '../testing/agent';
+import { asking } from '../testing/agent';
 import { Deck } from '../testing/deck';
+import { ADDRESS, DOWNLOAD_MIB, download, serveDownload } from './download';
 import type { Figure } from './figure';
 import { interleave, timed } from './statistics';
-
-const DOWNLOAD_MIB = 256;
-const ADDRESS = '127.0.0.2';
-const BLOCK = Buffer.alloc(MIB, 'x');
-
-const serveDownload: RequestListener = (_request, response) => {
-  response.setHeader('content-length', DOWNLOAD_MIB * MIB);
-  Readable.from(Array(DOWNLOAD_MIB).fill(BLOCK)).pipe(response);
-};
-
-/** In MB/s, by curl's own clock, to a file. */
-async function download(deck: Deck, agent: Agent, url: string, network: true | string[]) {
-  const curl = `curl -fsS --cacert ${ADDRESS}.pem -o download -w '%{speed_download}' ${url}`;
-  const call = agent.bash(`${curl} && rm download`, asking({ network }));
-  await deck.call('approvals.approve', { id: (await deck.nextCard()).id });
-  const { exit_code, output, text } = await call;
-  if (exit_code !== 0) throw new Error(text);
-  return Number(output) / 1e6;
-}
 
 async function throughput(deck: Deck, name: string, url: string): Promise<Figure[]> {
   const agent = await deck.agent();
   const { direct, proxied } = await interleave(
     {
-      direct: () => download(deck, agent, url, true),
-      proxied: () => download(deck, agent, url, [ADDRESS]),
+      direct: () => download(deck, agent, url, asking({ network: true })),
+      proxied: () => download(deck, agent, url, asking({ network: [ADDRESS] })),
     },
     { rounds: 9, warmUp: 1 },
   );

@@ -22,6 +22,7 @@ import { registerProcesses } from './commands/processes';
 import { registerRehearse } from './commands/rehearse';
 import { registerRules } from './commands/rules';
 import { registerRun } from './commands/run';
+import { registerSecret } from './commands/secret';
 import { registerSend } from './commands/send';
 import { registerServe } from './commands/serve';
 import { registerSession } from './commands/session';
@@ -49,6 +50,7 @@ const COMMANDS = [
   registerChanges,
   registerUndo,
   registerRules,
+  registerSecret,
   registerHostCards,
   registerProcesses,
   registerPorts,

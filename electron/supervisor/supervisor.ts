@@ -8,6 +8,7 @@ import { WatchedFile } from './base/config/watched-file';
 import { SessionKeyStore } from './base/history/session-key-store';
 import { openStateDatabase } from './base/history/state-database';
 import { lockState, type StateLock } from './base/history/state-lock';
+import { Masker } from './base/masking/masker';
 import { OutputStore } from './base/output/output-store';
 import { launch } from './base/process/launch';
 import type { Resolver } from './base/runtime/addresses';
@@ -58,6 +59,7 @@ import { ProtectedChanges } from './features/protected-changes/protected-changes
 import { Rehearsals } from './features/rehearsal/rehearsals';
 import { Reminders } from './features/reminders/reminders';
 import { Retention } from './features/retention/retention';
+import { Secrets } from './features/secrets/secrets';
 import { StatusBoard } from './features/status/status-board';
 import { Tasks } from './features/tasks/tasks';
 import { watchForPrompts } from './features/terminal-prompts/terminal-prompts';
@@ -87,7 +89,7 @@ function openServices({ places, clock = systemClock }: SupervisorOptions, scope:
   const config = scope.own(new WatchedFile(configPath(places), configSchema, alerts));
   const database = openStateDatabase(places.state, alerts, clock);
   scope.add(() => database.close());
-  return { places, clock, alerts, config, database, bus: new EventBus() };
+  return { places, clock, alerts, config, database, bus: new EventBus(), masker: new Masker() };
 }
 
 async function openFoundation(options: SupervisorOptions, scope: Scope): Promise<Foundation> {
@@ -123,6 +125,7 @@ export class Supervisor {
   readonly network: Network;
   readonly protectedChanges: ProtectedChanges;
   readonly changes: Changes;
+  readonly secrets: Secrets;
   readonly executions: Executions;
   readonly sessionScope: SessionScope;
   readonly ports: Ports;
@@ -185,8 +188,11 @@ export class Supervisor {
     this.changes = scope.own(new Changes({ ...parts, turnOf, protectedChanges }));
     const gateParts = { ...parts, env: this.machine.env, watch: this.protectedChanges };
     const gitGate = scope.own(new GitGate(gateParts, sessions));
+    this.secrets = scope.own(new Secrets({ ...parts, network: this.network }));
+    permissions.secrets = this.secrets.needs;
     const steps = [
       newPathsStep,
+      this.secrets,
       this.network,
       this.changes.step,
       lfsStep(sessions, services.places.home),
@@ -243,6 +249,7 @@ export class Supervisor {
     const rejudge = (): void => queueMicrotask(() => this.executions.rejudge());
     permissions.changed.on(rejudge);
     config.changed.on(rejudge);
+    this.secrets.store.changed.on(rejudge);
     config.changed.on(() => services.bus.publish({ type: 'changed', topic: SETTINGS_TOPIC }));
     watchShellKind(services);
     scope.add(() => this.endWork());

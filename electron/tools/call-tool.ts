@@ -61,6 +61,8 @@ export async function callTool(
     logIfInternal(`The tool ${name}`, cause);
     reply = formatOf(name).failure(cause);
   }
+  // Output was masked as bytes. Dropping its colours, or drawing its screen, can join a secret.
+  reply = context.agent.executions.masker.maskValue(reply);
   try {
     record(name, input, reply, context);
   } catch (cause) {

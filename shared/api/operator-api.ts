@@ -10,6 +10,7 @@ import { networkApi } from './network';
 import { outputApi } from './output';
 import { permissionsApi } from './permissions';
 import { rehearsalsApi } from './rehearsals';
+import { secretsApi } from './secrets';
 import { sessionsApi } from './sessions';
 import { settingsApi } from './settings';
 import { storageApi } from './storage';
@@ -28,6 +29,7 @@ export const operatorApi = {
   ...networkApi,
   ...permissionsApi,
   ...rehearsalsApi,
+  ...secretsApi,
   ...sessionsApi,
   ...storageApi,
   ...settingsApi,

@@ -28,6 +28,7 @@ function askedFor({ requested }: AuditRecord): string {
     requested.network !== false && `network ${networkOf(requested.network)}`,
     ...requested.read.map((path) => `read ${path}`),
     ...requested.write.map((path) => `write ${path}`),
+    ...(requested.secrets ?? []).map((name) => `secret ${name}`),
   ];
   return reach.filter(Boolean).join('\n');
 }

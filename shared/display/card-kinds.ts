@@ -1,5 +1,6 @@
 import { type Card, isCommandCard } from '../approval';
 import type { Grants, PathGrant } from '../boundary';
+import { summarizeSecrets } from './secret-facts';
 
 /** How a card reads in the window, on the command line and in a notification. */
 export interface CardDescription {
@@ -22,8 +23,8 @@ const PATH_NOUNS: Record<PathGrant['scope'], string> = {
 
 const NO_SANDBOX = 'Run with no sandbox?';
 
-function summarizeGrants({ network, paths }: Grants): string {
-  const parts: string[] = [];
+function summarizeGrants({ network, paths, secrets = [] }: Grants): string {
+  const parts = summarizeSecrets(secrets);
   if (network === true) parts.push('network');
   else if (network) parts.push(network.length === 1 ? 'one host' : `${network.length} hosts`);
   const [first] = paths;
@@ -57,8 +58,8 @@ export function describeCard(card: Card): CardDescription {
       };
     case 'grant':
       return {
-        question: grantQuestion(card),
-        request: 'asks for more access',
+        question: card.push && card.confined ? `Push to ${card.push.remote}?` : grantQuestion(card),
+        request: card.push ? 'asks to push' : 'asks for more access',
         subject: card.command,
       };
     case 'bypass':

@@ -22,6 +22,11 @@ export const permissionFields = {
         .strictObject({ read: paths, write: paths })
         .optional()
         .describe('Absolute paths. End a new folder with /.'),
+      secrets: z
+        .array(z.string().max(200))
+        .max(MAX_GRANTS)
+        .optional()
+        .describe('Named secrets. $NAME works in HTTP headers to its hosts.'),
     })
     .optional()
     .describe('Needs sandbox_permissions: with_additional_permissions.'),
@@ -42,7 +47,8 @@ export function permissionRequestOf(fields: PermissionFields): PermissionRequest
   const justification = fields.justification?.trim();
   const network = extra?.network ?? false;
   const { read = [], write = [] } = extra?.file_system ?? {};
-  const namesGrants = network !== false || read.length + write.length > 0;
+  const secrets = extra?.secrets?.length ? extra.secrets : undefined;
+  const namesGrants = network !== false || read.length + write.length > 0 || secrets !== undefined;
 
   if (level === 'use_default') {
     if (!namesGrants) return undefined;
@@ -61,8 +67,8 @@ export function permissionRequestOf(fields: PermissionFields): PermissionRequest
   }
   if (!bypass && !namesGrants) {
     throw invalid(
-      'with_additional_permissions names nothing. Put network or file_system paths in additional_permissions, or leave out sandbox_permissions.',
+      'with_additional_permissions names nothing. Put network, file_system paths or secrets in additional_permissions, or leave out sandbox_permissions.',
     );
   }
-  return { bypass, network, read, write, justification };
+  return { bypass, network, read, write, ...(secrets && { secrets }), justification };
 }

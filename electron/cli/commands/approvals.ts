@@ -8,6 +8,7 @@ import {
 import type { PathGrant } from '@shared/boundary';
 import { dangerOf, describeCard } from '@shared/display/card-kinds';
 import { warningsOf } from '@shared/display/card-warnings';
+import { secretFacts } from '@shared/display/secret-facts';
 import { WatchdeckError } from '@shared/errors';
 import { type Command, Option } from 'commander';
 import { asOperator } from '../connections';
@@ -33,6 +34,7 @@ export function printCard(card: Card): string {
     ['Diff', 'diff' in card && card.diff],
     ['Asked as', card.reason],
     ['Agent says', card.justification],
+    ...secretFacts(card).map(({ name, text }) => [name, text] as const),
     ['Network', network === true ? 'any host' : network !== false && network.join(', ')],
     ...paths.map(
       ({ access, path, scope }) =>

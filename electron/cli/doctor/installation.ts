@@ -14,6 +14,7 @@ import type { Check } from './check';
 import { clientChecks } from './clients';
 import { confinementChecks } from './confinement';
 import { probeSandbox } from './sandbox-probe';
+import { secretsCheck } from './secrets';
 
 export interface Findings {
   /** The runtime's path. */
@@ -72,6 +73,7 @@ export async function examineInstallation(places: Places): Promise<Findings> {
     findings.sandbox = health;
     return [...confinementChecks(health), ...checks];
   });
+  await examine('secrets', async () => [await secretsCheck(places)]);
   await examine('clients', clientChecks);
   return findings;
 }

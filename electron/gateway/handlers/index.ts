@@ -11,6 +11,7 @@ import { networkHandlers } from './network';
 import { outputHandlers } from './output';
 import { permissionHandlers } from './permissions';
 import { rehearsalHandlers } from './rehearsals';
+import { secretHandlers } from './secrets';
 import { sessionHandlers } from './sessions';
 import { settingsHandlers } from './settings';
 import { storageHandlers } from './storage';
@@ -32,6 +33,7 @@ export function operatorHandlers(
     ...networkHandlers(operator),
     ...permissionHandlers(operator),
     ...rehearsalHandlers(operator),
+    ...secretHandlers(operator),
     ...sessionHandlers(operator),
     ...storageHandlers(operator),
     ...settingsHandlers(operator),

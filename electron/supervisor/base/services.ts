@@ -1,5 +1,6 @@
 import type { ConfigSource } from './config/schema';
 import type { Database } from './history/database';
+import type { Masker } from './masking/masker';
 import type { Alerts } from './runtime/alerts';
 import type { Clock } from './runtime/clock';
 import type { EventBus } from './runtime/event-bus';
@@ -11,6 +12,7 @@ export interface Services {
   clock: Clock;
   config: ConfigSource;
   database: Database;
+  masker: Masker;
   bus: EventBus;
   alerts: Alerts;
 }

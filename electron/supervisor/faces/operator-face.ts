@@ -33,6 +33,7 @@ export class OperatorFace {
   readonly network: Part<'network', 'hostCards' | 'hasLoopbacks'>;
   readonly hosted: Part<'hosted', 'installedClients' | 'start' | 'resume' | 'get' | 'terminalOf'>;
   readonly worktrees: Part<'worktrees', 'list' | 'inspect' | 'remove'>;
+  readonly secrets: Pick<Supervisor['secrets']['store'], 'list' | 'add' | 'remove'>;
   readonly ports: Part<'ports', 'list' | 'publish' | 'close'>;
   readonly changes: Part<'changes', 'review' | 'upkeep'>;
   readonly rehearsals: Part<'rehearsals', 'run' | 'stateOf'>;
@@ -53,6 +54,7 @@ export class OperatorFace {
     this.network = supervisor.network;
     this.hosted = supervisor.hosted;
     this.worktrees = supervisor.worktrees;
+    this.secrets = supervisor.secrets.store;
     this.ports = supervisor.ports;
     this.changes = supervisor.changes;
     this.rehearsals = supervisor.rehearsals;

@@ -1,6 +1,7 @@
 import type { ProgressListener } from '@shared/api/agent-api';
 import type { SearchStep } from '@shared/api/output';
 import type { Execution } from '@shared/execution';
+import type { Masker } from '../base/masking/masker';
 import type { ByteRange } from '../base/output/excerpt';
 import { type OutputStore, outputMissing } from '../base/output/output-store';
 import { executionsWithOutput, searchOutput } from '../base/output/search/output-search';
@@ -22,12 +23,18 @@ export interface SearchScope {
 /** One caller's executions and their output. Every record comes from `get`, which checks its owner. */
 export class OwnExecutions {
   readonly withReader: OutputStore['withReader'];
+  /** What this face reads is masked already, but for a stream's samples. */
+  readonly masker: Masker;
 
   constructor(
     private readonly supervisor: Supervisor,
     private readonly caller: Caller,
   ) {
-    this.withReader = (execution, use) => supervisor.output.withReader(execution, use);
+    this.masker = supervisor.services.masker;
+    this.withReader = (execution, use) =>
+      supervisor.output.withReader(execution, (reader, lines) =>
+        use(this.masker.maskReader(reader), lines),
+      );
   }
 
   /** Requests an execution, and gives its id once it has finished or yielded. */
@@ -110,7 +117,10 @@ export class OwnExecutions {
   }
 
   search(scope: SearchScope, query: Parameters<typeof searchOutput>[2]): AsyncIterable<SearchStep> {
-    return searchOutput(this.withOutput(scope), this.supervisor.output, query);
+    return searchOutput(this.withOutput(scope), this.supervisor.output, {
+      ...query,
+      masker: this.masker,
+    });
   }
 
   private async *withOutput({ executionId, isWanted }: SearchScope): AsyncGenerator<Execution[]> {

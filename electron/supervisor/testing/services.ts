@@ -2,6 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { onTestFinished } from 'vitest';
 import { configSchema } from '../base/config/schema';
 import { Database } from '../base/history/database';
+import { Masker } from '../base/masking/masker';
 import { Alerts } from '../base/runtime/alerts';
 import { systemClock } from '../base/runtime/clock';
 import { Emitter } from '../base/runtime/emitter';
@@ -31,6 +32,7 @@ export function testServices(
     clock: systemClock,
     config: { current: configSchema.parse(config), trusted: true, changed: new Emitter() },
     bus: new EventBus(),
+    masker: new Masker(),
     alerts: new Alerts(),
   };
 }

@@ -21,7 +21,10 @@ export async function streamsOf(
   maxBytes: number,
 ): Promise<Streams> {
   const { samples, isMixed } = await executions.streamSamples(execution);
-  const [out, err] = [samples.range('stdout'), samples.range('stderr')];
+  const [out, err] = [
+    executions.masker.maskRange(samples.range('stdout')),
+    executions.masker.maskRange(samples.range('stderr')),
+  ];
   const stderr = excerpt(
     err,
     Math.floor(Math.max(maxBytes / 2, maxBytes - 2 * out.end)),

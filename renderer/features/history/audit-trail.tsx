@@ -2,6 +2,7 @@ import type { Decision } from '@shared/approval';
 import type { Grants, Network } from '@shared/boundary';
 import { formatMoment, SECOND_MS } from '@shared/display/quantities';
 import type { Execution } from '@shared/execution';
+import { describeSecretGrant } from '@shared/secret-grant';
 import { boundaryOf } from '@shared/transcript/marks';
 import type { ReactElement } from 'react';
 import { useShortPath } from '../../stores/hosts';
@@ -47,6 +48,7 @@ function describeRequest({ requested, owner, tty }: Execution, shorten: Shorten)
   const reach = [
     ...(requested?.bypass ? ['no sandbox'] : []),
     ...describeReach(requested?.network ?? false, paths, shorten),
+    ...(requested?.secrets ?? []).map((name) => `the secret ${name}`),
     ...(tty ? ['a terminal'] : []),
   ];
   return `${owner} asked for ${reach.join(', ') || "nothing beyond the session's boundary"}.`;
@@ -55,7 +57,12 @@ function describeRequest({ requested, owner, tty }: Execution, shorten: Shorten)
 function describeDecision(decision: Decision, shorten: Shorten): string {
   const { verdict, grants, reason, note } = decision;
   const given =
-    verdict === 'allow' && grants ? describeReach(grants.network, grants.paths, shorten) : [];
+    verdict === 'allow' && grants
+      ? [
+          ...describeReach(grants.network, grants.paths, shorten),
+          ...(grants.secrets ?? []).map(describeSecretGrant),
+        ]
+      : [];
   return [reason, given.length > 0 && `Granted: ${given.join(', ')}.`, note && `Note: “${note}”`]
     .filter(Boolean)
     .join(' ');

@@ -1,6 +1,7 @@
 import { type Card, isCommandCard } from '@shared/approval';
 import type { PathGrant } from '@shared/boundary';
 import { formatClock } from '@shared/display/quantities';
+import { secretFacts } from '@shared/display/secret-facts';
 import { ChevronDown } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { useShortPath } from '../../stores/hosts';
@@ -24,7 +25,7 @@ interface CardReachProps {
 export function CardReach(props: CardReachProps): ReactElement {
   const { host, card, trees, onChooseTrees, children } = props;
   const { network, paths } = card.grants;
-  const opensSomething = network !== false || paths.length > 0;
+  const opensSomething = network !== false || paths.length > 0 || card.grants.secrets !== undefined;
 
   function chooseTree(path: string, tree: string): void {
     const { [path]: _replaced, ...others } = trees;
@@ -38,6 +39,17 @@ export function CardReach(props: CardReachProps): ReactElement {
           <Path host={host} path={card.cwd} />
         </Fact>
       )}
+      {secretFacts(card).map(({ name, text, isCode }) => (
+        <Fact key={name + text} name={name}>
+          {isCode ? (
+            <code>
+              <AgentText text={text} />
+            </code>
+          ) : (
+            <AgentText text={text} />
+          )}
+        </Fact>
+      ))}
       {card.confined && network === true && <Fact name="Network">any host</Fact>}
       {card.confined && Array.isArray(network) && (
         <Fact name="Network">

@@ -20,6 +20,7 @@ import { CommandTrial } from './command-trial';
 import styles from './permissions.module.css';
 import { type Place, PlaceSelect, useOpenSessions } from './place-select';
 import { RuleTable } from './rule-table';
+import { SecretsSection } from './secrets-section';
 import { RULE_ACTIONS } from './wording';
 
 const GROUPS: readonly { title: string; about: string; actions: readonly Rule['action'][] }[] = [
@@ -129,6 +130,7 @@ function HostPermissions({ host }: { host: string }): ReactElement {
             : "Each session's mode and tier decide. What you allow for a session or a workspace is listed here, where you can revoke it."}
         </EmptyState>
       )}
+      <SecretsSection host={host} />
       {isAdding && <AddRuleDialog host={host} onClose={() => setAdding(false)} />}
     </Screen>
   );

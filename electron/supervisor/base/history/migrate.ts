@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { messageOf, WatchdeckError } from '@shared/errors';
-import type Sqlite from 'better-sqlite3';
+import Sqlite from 'better-sqlite3';
 
 export function formatOf(connection: Sqlite.Database): number {
   return connection.pragma('user_version', { simple: true }) as number;
@@ -24,6 +24,20 @@ export function unusedPath(path: string, extension = ''): string {
   return candidate;
 }
 
+/** Format 1 kept passwords in them. A session with none gets the login shell's. */
+function dropPlainEnvironments(backup: string): void {
+  const copy = new Sqlite(backup);
+  try {
+    copy.pragma('secure_delete = ON');
+    const hasColumn = copy
+      .prepare("SELECT 1 FROM pragma_table_info('sessions') WHERE name = 'environment'")
+      .get();
+    if (hasColumn) copy.exec("UPDATE sessions SET environment = NULL WHERE environment LIKE '{%'");
+  } finally {
+    copy.close();
+  }
+}
+
 function backUp(connection: Sqlite.Database, format: number): string {
   const folder = join(dirname(connection.name), 'backups');
   const path = unusedPath(join(folder, `format-${format}`), '.db');
@@ -33,6 +47,7 @@ function backUp(connection: Sqlite.Database, format: number): string {
     rmSync(draft, { force: true });
     connection.prepare('VACUUM INTO ?').run(draft);
     chmodSync(draft, 0o600);
+    dropPlainEnvironments(draft);
     renameSync(draft, path);
     return path;
   } catch (error) {

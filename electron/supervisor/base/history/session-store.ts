@@ -59,15 +59,4 @@ export class SessionStore {
   remove(id: string): void {
     this.database.run('DELETE FROM sessions WHERE id = ?', id);
   }
-
-  setEnvironment(id: string, environment: Record<string, string> | undefined): void {
-    const stored = environment === undefined ? null : JSON.stringify(environment);
-    this.database.run('UPDATE sessions SET environment = ? WHERE id = ?', stored, id);
-  }
-
-  environment(id: string): Record<string, string> | undefined {
-    const sql = 'SELECT environment FROM sessions WHERE id = ?';
-    const stored = this.database.get<{ environment: string | null }>(sql, id)?.environment;
-    return stored ? (JSON.parse(stored) as Record<string, string>) : undefined;
-  }
 }

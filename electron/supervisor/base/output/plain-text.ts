@@ -1,4 +1,6 @@
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: control characters are the subject
+import { MASK_FILLER } from '../masking/masker';
+
 const NEEDS_RENDERING = /[\x08\x1b]|\r(?!\n)/;
 /** A control sequence, a string sequence such as a title or a link, another escape, or a move. */
 const TOKEN =
@@ -77,7 +79,8 @@ function withoutMoves(text: string): string {
  * What a person would read: no colours, and only the last state of a redrawn line. Where the moves
  * cost too much to follow, each drawing gets a line instead.
  */
-export function plainText(text: string): string {
+export function plainText(raw: string): string {
+  const text = raw.replaceAll(MASK_FILLER, '');
   if (!NEEDS_RENDERING.test(text)) return text;
   const page = new Page();
   let position = 0;

@@ -69,12 +69,12 @@ export class Ledger {
   /** The output that the owner has not been given. */
   unread(execution: Execution): ByteRange {
     const path = this.output.rawPath(execution);
-    return {
+    return this.services.masker.maskRange({
       read: (offset, length) => readSpool(path, offset, length),
       start: execution.output_bytes === 0 ? 0 : this.store.readOffset(execution.execution_id),
       end: execution.output_bytes,
       growing: execution.state !== 'finished',
-    };
+    });
   }
 
   /** On a full disk the owner still gets its output, and may get it again. */

@@ -1,5 +1,6 @@
 import type { SandboxReport } from '@shared/boundary';
 import type { Ending, Execution, Outcome } from '@shared/execution';
+import { describeSecretGrant } from '@shared/secret-grant';
 import { clipText } from '../../base/output/text-boundaries';
 import { SCAN_CAVEAT } from '../sandbox/direct';
 
@@ -67,6 +68,7 @@ export function describeBoundary(report: SandboxReport): string {
       ? 'network off'
       : `network ${network === true ? 'on' : `to ${network.join(' ')}`}`,
     ...grants.map((grant) => `${grant.access} ${grant.path}`),
+    ...(report.secrets ?? []).map(describeSecretGrant),
   ];
   const strength = enforcement === 'full' ? 'confined' : 'only partly confined';
   const summary = `${strength} (${tier}, ${clipText(reach.join(', '), MAX_LIST_BYTES)})`;

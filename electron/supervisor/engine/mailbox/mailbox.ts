@@ -55,7 +55,8 @@ export class Mailbox {
    * Joins the caller's transaction, and gives the notice's id. A `key` that the session has seen
    * posts nothing.
    */
-  post(to: Caller, draft: NoticeDraft, key?: string): number | undefined {
+  post(to: Caller, given: NoticeDraft, key?: string): number | undefined {
+    const draft = this.services.masker.maskValue(given);
     if (tellsOfEnding(draft.kind) && this.store.hasDeparted(to)) return this.forward(to, draft);
     const { database } = this.services;
     return database.transaction(() => {

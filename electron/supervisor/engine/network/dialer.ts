@@ -47,6 +47,15 @@ export class Dialer {
     }
   }
 
+  /** A bare connection, for an interceptor. It rejects with the whole reason. */
+  async connect(attempt: Attempt, addresses: string[]): Promise<Socket> {
+    try {
+      return await this.wayTo({ ...attempt, isTunnel: true }, addresses).dial();
+    } catch (error) {
+      throw new Error(this.report(attempt.destination, error));
+    }
+  }
+
   close(): void {
     this.lifetime.abort();
   }

@@ -11,6 +11,8 @@ import { ContactLog, type Refusal } from './contact-log';
 import { type Destination, destinationOf } from './destination';
 import { Dialer } from './dialer';
 import type { HostCards } from './host-cards';
+import type { Interceptor } from './interceptor';
+import { isOnLoopback } from './loopback-use';
 import type { Attempt, Route, Router } from './proxy';
 
 export const MAX_CARDS_PER_COMMAND = 8;
@@ -19,6 +21,7 @@ export interface RouterParts {
   sessions: Sessions;
   hostCards: HostCards;
   resolver: Resolver;
+  interceptor?: Interceptor;
 }
 
 const ENDED: Refusal = { reason: 'The command has ended.', needs: [] };
@@ -58,6 +61,12 @@ export class ExecutionRouter implements Router {
   async route(attempt: Attempt): Promise<Route> {
     const { destination, socket } = attempt;
     this.track(socket);
+    const { interceptor } = this.parts;
+    if (interceptor?.hosts.some((host) => hostIncludes(host, destination.text))) {
+      const dial = (): Promise<Socket> => this.dialForInterceptor(attempt);
+      const onward = { destination, isGranted: this.isGranted(destination), dial };
+      return { via: 'interceptor', interceptor, onward };
+    }
     const refusal = this.isGranted(destination) ? undefined : await this.askFor(destination);
     if (refusal === ENDED) return { via: 'nowhere', status: 403, reason: refusal.reason };
     if (refusal) return this.refuse(destination, refusal);
@@ -78,6 +87,13 @@ export class ExecutionRouter implements Router {
     this.dialer.close();
   }
 
+  /** A company's own server often has a private address, and the card named this very host. */
+  private async dialForInterceptor(attempt: Attempt): Promise<Socket> {
+    const addresses = await this.addressesOf(attempt.destination).catch((): string[] => []);
+    this.log.allowed(attempt.destination.text);
+    return this.dialer.connect(attempt, addresses);
+  }
+
   private track(socket: Socket): void {
     if (this.sockets.has(socket)) return;
     this.sockets.add(socket);
@@ -85,7 +101,7 @@ export class ExecutionRouter implements Router {
   }
 
   private isGranted({ text }: Destination): boolean {
-    return this.granted.some((grant) => hostIncludes(grant, text));
+    return !isOnLoopback(this.live) || this.granted.some((grant) => hostIncludes(grant, text));
   }
 
   private async addressesOf({ host }: Destination): Promise<string[]> {

@@ -2,7 +2,8 @@ import type { Hint } from '@shared/execution';
 import type { LiveExecution } from '../executions/live-execution';
 import type { ExecutionStep } from '../executions/steps';
 import type { PreparedStep } from '../launch/launch';
-import { isOnLoopback, type Network } from './network';
+import { isOnLoopback } from './loopback-use';
+import type { Network } from './network';
 
 /** What a command shares with the others on its session's loopback. It comes after the sandbox. */
 export function loopbackFactsStep(

@@ -10,7 +10,10 @@ import { isLocalService } from '../permissions/hosts';
 import type { Subject } from '../permissions/verdict';
 import { ExecutionRouter } from './execution-router';
 import { type HostCardParts, HostCards } from './host-cards';
+import { openHostProxy } from './host-proxy';
+import type { Interceptor } from './interceptor';
 import { LoopbackSockets } from './loopback-sockets';
+import { isOnLoopback } from './loopback-use';
 import { type Credentials, proxiedEnvironment, withoutProxies } from './proxy-environment';
 import { ProxySecrets } from './proxy-secrets';
 import { SessionNetwork } from './session-network';
@@ -19,18 +22,16 @@ export interface NetworkParts extends HostCardParts {
   resolver?: Resolver;
 }
 
-/** Whether it runs on its session's own loopback, and not on the host's network. */
-export function isOnLoopback({ authority }: LiveExecution): boolean {
-  return authority.confinement === 'kernel' && authority.grants.network !== true;
-}
-
 /** The ways out of the sessions' loopbacks. Nothing starts for a command that has none. */
 export class Network implements ExecutionStep {
   readonly hostCards: HostCards;
   readonly sockets = new LoopbackSockets();
   /** By session. */
   readonly opened = new Map<string, SessionNetwork>();
+  /** By execution. An earlier step of its launch sets one, and removes it. */
+  readonly interceptors = new Map<string, Interceptor>();
   private readonly routers = new Map<string, ExecutionRouter>();
+  private readonly hostProxies = new Set<() => Promise<void>>();
   private readonly secrets: ProxySecrets;
 
   constructor(private readonly parts: NetworkParts) {
@@ -50,11 +51,14 @@ export class Network implements ExecutionStep {
     { env }: LaunchSpec,
     dialect: Subject['dialect'],
   ): Promise<PreparedStep> {
+    const intercepted = this.interceptors.get(live.record.execution_id)?.hosts;
+    if (intercepted && !isOnLoopback(live)) return this.admitOnHost(live, env, intercepted);
     if (!isOnLoopback(live) || !this.hasLoopbacks) return {};
     if (!this.needsProxy(live)) return { changes: { env: withoutProxies(env) } };
     const { router, finish } = await this.admit(live, dialect);
     const credentials = this.secrets.credentialsOf(live.record.execution_id);
-    return { changes: { env: proxiedEnvironment(env, credentials, router.granted) }, finish };
+    const proxied = proxiedEnvironment(env, credentials, router.granted, { intercepted });
+    return { changes: { env: proxied }, finish };
   }
 
   async rejoin(job: LiveExecution): Promise<PreparedStep> {
@@ -94,11 +98,15 @@ export class Network implements ExecutionStep {
   dispose(): void {
     for (const router of this.routers.values()) router.close();
     for (const network of this.opened.values()) network.close();
+    for (const close of this.hostProxies) void close();
     this.sockets.dispose();
   }
 
   private needsProxy(live: LiveExecution): boolean {
-    const mayLeave = live.authority.grants.network !== false || this.hostCards.mayAskFor(live);
+    const mayLeave =
+      live.authority.grants.network !== false ||
+      this.interceptors.has(live.record.execution_id) ||
+      this.hostCards.mayAskFor(live);
     return mayLeave && isOnLoopback(live) && this.hasLoopbacks;
   }
 
@@ -107,12 +115,7 @@ export class Network implements ExecutionStep {
     dialect: Subject['dialect'],
   ): Promise<PreparedStep & { router: ExecutionRouter }> {
     const { execution_id, session_id } = live.record;
-    const { sessions, resolver = systemResolver } = this.parts;
-    const router = new ExecutionRouter(live, dialect, {
-      sessions,
-      resolver,
-      hostCards: this.hostCards,
-    });
+    const router = this.createRouter(live, dialect);
     const network = await this.of(session_id);
     await network.openProxy((credentials) => this.routerFor(session_id, credentials));
     for (const service of router.granted.filter(isLocalService)) {
@@ -126,6 +129,37 @@ export class Network implements ExecutionStep {
       return [];
     };
     return { router, finish };
+  }
+
+  /** The command has the whole network, and comes to the proxy only for its interceptor. */
+  private async admitOnHost(
+    live: LiveExecution,
+    env: LaunchSpec['env'],
+    intercepted: readonly string[],
+  ): Promise<PreparedStep> {
+    const own = this.secrets.credentialsOf(live.record.execution_id);
+    const router = this.createRouter(live, 'opaque');
+    const { endpoint, close } = await openHostProxy((given) =>
+      given.username === own.username && this.secrets.areGenuine(given) ? router : undefined,
+    );
+    this.hostProxies.add(close);
+    const finish = async (): Promise<Hint[]> => {
+      this.hostProxies.delete(close);
+      router.close();
+      await close();
+      return [];
+    };
+    return {
+      changes: { env: proxiedEnvironment(env, own, [], { intercepted, endpoint }) },
+      finish,
+    };
+  }
+
+  private createRouter(live: LiveExecution, dialect: Subject['dialect']): ExecutionRouter {
+    const { sessions, resolver = systemResolver } = this.parts;
+    const interceptor = this.interceptors.get(live.record.execution_id);
+    const { hostCards } = this;
+    return new ExecutionRouter(live, dialect, { sessions, resolver, hostCards, interceptor });
   }
 
   private routerFor(sessionId: string, credentials: Credentials): ExecutionRouter | undefined {

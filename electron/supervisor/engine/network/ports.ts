@@ -3,7 +3,8 @@ import { WatchdeckError } from '@shared/errors';
 import type { Executions } from '../executions/executions';
 import { listeningPorts } from './listening-ports';
 import type { Endpoint } from './loopback-sockets';
-import { isOnLoopback, type Network } from './network';
+import { isOnLoopback } from './loopback-use';
+import type { Network } from './network';
 
 /** What the operator sees of the sessions' ports, and does with them. */
 export class Ports {

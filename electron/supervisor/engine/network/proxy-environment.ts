@@ -19,6 +19,12 @@ export interface Credentials {
   password: string;
 }
 
+interface Interception {
+  /** Hosts whose requests must pass the proxy, even on `localhost`. */
+  intercepted?: readonly string[] | undefined;
+  endpoint?: Endpoint;
+}
+
 /** The user's own proxy is out of reach on a loopback, and its URL may hold a password. */
 export function withoutProxies(env: Environment): Environment {
   return Object.fromEntries(Object.entries(env).filter(([name]) => !PROXY_VARIABLE.test(name)));
@@ -29,13 +35,13 @@ export function proxiedEnvironment(
   env: Environment,
   { username, password }: Credentials,
   granted: readonly string[] = [],
+  { intercepted = [], endpoint = PROXY_ENDPOINT }: Interception = {},
 ): Environment {
   // A granted loopback address is the host's, which only the proxy reaches.
-  const grantedHosts = granted.map(hostOf);
-  const direct = SESSION_HOSTS.filter(
-    (host) => host === 'localhost' || !grantedHosts.includes(host),
-  ).join(',');
-  const url = `http://${username}:${password}@${PROXY_ENDPOINT.address}:${PROXY_ENDPOINT.port}`;
+  const grantedHosts = granted.map(hostOf).filter((host) => host !== 'localhost');
+  const proxied = [...grantedHosts, ...intercepted.map(hostOf)];
+  const direct = SESSION_HOSTS.filter((host) => !proxied.includes(host)).join(',');
+  const url = `http://${username}:${password}@${endpoint.address}:${endpoint.port}`;
   return {
     ...withoutProxies(env),
     http_proxy: url,

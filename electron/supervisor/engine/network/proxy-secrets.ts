@@ -1,10 +1,9 @@
-import { createHmac, randomBytes, timingSafeEqual } from 'node:crypto';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { createHmac, timingSafeEqual } from 'node:crypto';
 import { join } from 'node:path';
 import type { Places } from '../../base/runtime/places';
+import { storedKey } from '../../base/runtime/stored-key';
 import type { Credentials } from './proxy-environment';
 
-const KEY_BYTES = 32;
 const SECRET_CHARS = 32;
 
 /** One secret an execution. All come from one stored key, so a job's outlives the supervisor. */
@@ -14,7 +13,7 @@ export class ProxySecrets {
   constructor(private readonly places: Places) {}
 
   credentialsOf(executionId: string): Credentials {
-    this.key ??= this.loadKey();
+    this.key ??= storedKey(join(this.places.state, 'proxy-key'));
     const digest = createHmac('sha256', this.key).update(executionId).digest('hex');
     return { username: executionId, password: digest.slice(0, SECRET_CHARS) };
   }
@@ -23,14 +22,5 @@ export class ProxySecrets {
     const expected = Buffer.from(this.credentialsOf(username).password);
     const given = Buffer.from(password);
     return given.length === expected.length && timingSafeEqual(given, expected);
-  }
-
-  private loadKey(): Buffer {
-    const path = join(this.places.state, 'proxy-key');
-    const stored = existsSync(path) ? readFileSync(path) : undefined;
-    if (stored?.length === KEY_BYTES) return stored;
-    const key = randomBytes(KEY_BYTES);
-    writeFileSync(path, key, { mode: 0o600 });
-    return key;
   }
 }

@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import type { Agent, Server as HttpServer, IncomingMessage } from 'node:http';
+import type { Agent, Server as HttpServer, IncomingMessage, ServerResponse } from 'node:http';
 import type { Server, Socket } from 'node:net';
 import {
   type PrepareRequestFunctionOpts,
@@ -9,6 +9,7 @@ import {
 } from 'proxy-chain';
 import { joinSockets } from './connection';
 import { type Destination, destinationOf } from './destination';
+import type { Interceptor, Onward } from './interceptor';
 import type { Credentials } from './proxy-environment';
 
 // The library knows its own errors by this name, which the bundler changes.
@@ -30,6 +31,7 @@ export interface Attempt {
 export type Route =
   | { via: 'tunnel'; socket: Socket }
   | { via: 'request'; agent: Agent; upstream?: string }
+  | { via: 'interceptor'; interceptor: Interceptor; onward: Onward }
   | { via: 'nowhere'; status: 403 | 502; reason: string };
 
 /** Decides where one command's connections go. */
@@ -52,9 +54,12 @@ function requireFraming({ method = '', headers }: IncomingMessage): void {
 }
 
 /** The library hands a tunnel's client to a server, of which it uses only this event. */
-function joinerTo(far: Socket): HttpServer {
-  return new EventEmitter().once('connection', (near) => joinSockets(near, far)) as HttpServer;
+function handTo(take: (near: Socket) => void): PrepareRequestFunctionResult {
+  return { customConnectServer: new EventEmitter().once('connection', take) as HttpServer };
 }
+
+/** The library does not pass a plain request's response to `prepare`. */
+const responses = new WeakMap<IncomingMessage, ServerResponse>();
 
 async function prepare(
   { request, hostname, port, isHttp }: PrepareRequestFunctionOpts,
@@ -75,7 +80,15 @@ async function prepare(
     if (route.via === 'tunnel') route.socket.destroy();
     throw new RequestError('The client has left.', 400);
   }
-  if (route.via === 'tunnel') return { customConnectServer: joinerTo(route.socket) };
+  if (route.via === 'tunnel') return handTo((near) => joinSockets(near, route.socket));
+  if (route.via === 'interceptor') {
+    const { interceptor, onward } = route;
+    const response = responses.get(request);
+    if (response === undefined) return handTo((near) => interceptor.takeTunnel(near, onward));
+    interceptor.takeRequest(request, response, onward);
+    // The library cannot be told that a request is taken care of, so it is left waiting.
+    return new Promise(() => {});
+  }
   addressTo(request);
   return { upstreamProxyUrl: route.upstream, httpAgent: route.agent };
 }
@@ -95,7 +108,8 @@ export class FilteringProxy {
     // An upload takes as long as it takes.
     server.requestTimeout = 0;
     // Node would hold the headers back until the first byte of a body, which a stream may not have.
-    server.on('request', (_request, response) => {
+    server.on('request', (request, response) => {
+      responses.set(request, response);
       response.once('pipe', () => response.flushHeaders());
     });
     // A failure to accept, for want of descriptors, costs only that connection.

@@ -1,5 +1,4 @@
 import { once } from 'node:events';
-import { readFile } from 'node:fs/promises';
 import { request } from 'node:http';
 import { isIP, type Socket } from 'node:net';
 import * as tls from 'node:tls';
@@ -8,20 +7,8 @@ import type { Resolver } from '../../base/runtime/addresses';
 import type { Environment } from '../sessions/environment';
 import { connectTo } from './connection';
 import type { Destination } from './destination';
+import { contextTrusting, trustedAuthorities } from './trusted-authorities';
 import type { Upstream } from './upstream';
-
-/** The files in which the user's own tools find a company's certificate authority. */
-const AUTHORITY_VARIABLES = ['SSL_CERT_FILE', 'CURL_CA_BUNDLE', 'NODE_EXTRA_CA_CERTS'];
-
-/** Electron's Node has it, and the types of the oldest supported Node do not. */
-const { getCACertificates } = tls as unknown as { getCACertificates(store: string): string[] };
-
-async function trustOf(env: Environment): Promise<tls.SecureContext> {
-  const paths = AUTHORITY_VARIABLES.flatMap((name) => env[name] || []);
-  const files = await Promise.all(paths.map((path) => readFile(path, 'utf8').catch(() => '')));
-  const known = ['default', 'system'].flatMap((store) => getCACertificates(store));
-  return tls.createSecureContext({ ca: [...new Set([...known, ...files])].filter(Boolean) });
-}
 
 async function tunnelByConnect(
   socket: Socket,
@@ -77,7 +64,7 @@ export class UpstreamLink {
       connectTo({ host, port, addresses }, { signal: this.signal });
     if (protocol !== 'https') return dial();
 
-    this.trust ??= trustOf(this.env);
+    this.trust ??= trustedAuthorities(this.env).then(contextTrusting);
     const secureContext = await this.trust;
     const servername = isIP(host) ? undefined : host;
     const secure = tls.connect({ socket: await dial(), host, servername, secureContext });

@@ -10,6 +10,7 @@ import { tempFolderOf } from '../sandbox/session-folders';
 import { type GitStepPlan, planGit } from './git-plan';
 import { PathGrants } from './path-grants';
 import type { Entry } from './rule-book';
+import { NO_SECRETS, type SecretNeeds } from './secret-needs';
 import { type Step, stepsOf } from './steps';
 import type { Subject } from './verdict';
 
@@ -28,6 +29,7 @@ export class Case {
     readonly subject: Subject,
     private readonly entries: readonly Entry[],
     private readonly services: Pick<Services, 'places' | 'config'>,
+    readonly secrets: SecretNeeds = NO_SECRETS,
   ) {
     this.home = services.places.home;
     this.script =

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { type Grants, NO_GRANTS, type PathGrant } from '@shared/boundary';
+import type { SecretGrant } from '@shared/secret-grant';
 import { findRepository, gitFolderAt, isLinkedWorktree } from '../sandbox/git-repository';
 import { isWithin, realPathOf } from '../sandbox/real-path';
 import type { Case } from './case';
@@ -85,9 +86,12 @@ function repositoryData(facts: Case, hasNetwork: boolean): Grants {
 }
 
 /** All that the line's git commands are known to need, so that one card can ask for it. */
-export function gitNeeds(facts: Case, hasNetwork: boolean): Grants {
+export function gitNeeds(facts: Case, hasNetwork: boolean, logins: readonly SecretGrant[]): Grants {
   if (facts.subject.session.tier !== 'workspace-write') return NO_GRANTS;
-  const contacts = facts.gitPlan.flatMap((plan) => plan.contacts);
+  // A login brings its own route, which leads to that repository alone.
+  const hasLogin = ({ url }: GitContact): boolean =>
+    logins.some((login) => login.kind === 'git' && login.url === url);
+  const contacts = facts.gitPlan.flatMap((plan) => plan.contacts).filter((each) => !hasLogin(each));
   return mergeGrants(
     repositoryData(facts, hasNetwork),
     ...contacts.map((contact) => ifGrantable(() => routeTo(contact, facts))),

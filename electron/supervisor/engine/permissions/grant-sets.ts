@@ -1,8 +1,10 @@
+import { isDeepStrictEqual } from 'node:util';
 import { type Grants, type Network, NO_GRANTS, type PathGrant } from '@shared/boundary';
+import type { SecretGrant } from '@shared/secret-grant';
 import { hostIncludes } from './hosts';
 
 export function isEmpty(grants: Grants): boolean {
-  return grants.network === false && grants.paths.length === 0;
+  return grants.network === false && grants.paths.length === 0 && !grants.secrets?.length;
 }
 
 function mergeNetworks(first: Network, second: Network): Network {
@@ -16,6 +18,18 @@ function pathIncludes(granted: PathGrant, wanted: PathGrant): boolean {
   return isEnough && granted.path === wanted.path && granted.scope === wanted.scope;
 }
 
+function secretIncludes(granted: SecretGrant, wanted: SecretGrant): boolean {
+  return isDeepStrictEqual(granted, wanted);
+}
+
+/** Leaves the field out where there are none, as in every grant that an earlier version stored. */
+export function secretsField(secrets: readonly SecretGrant[]): Pick<Grants, 'secrets'> {
+  const distinct = secrets.filter(
+    (grant, index) => secrets.findIndex((other) => secretIncludes(other, grant)) === index,
+  );
+  return distinct.length > 0 ? { secrets: distinct } : {};
+}
+
 export function mergeGrants(...sets: Grants[]): Grants {
   let paths: PathGrant[] = [];
   for (const grant of sets.flatMap((set) => set.paths)) {
@@ -25,6 +39,7 @@ export function mergeGrants(...sets: Grants[]): Grants {
   return {
     network: sets.map((set) => set.network).reduce(mergeNetworks, NO_GRANTS.network),
     paths,
+    ...secretsField(sets.flatMap((set) => set.secrets ?? [])),
   };
 }
 
@@ -43,8 +58,11 @@ export function missingGrants(
 ): Grants {
   const isHeld = (grant: PathGrant): boolean =>
     held.paths.some((granted) => pathIncludes(granted, grant) || opens(granted, grant));
+  const isMissing = (grant: SecretGrant): boolean =>
+    !held.secrets?.some((granted) => secretIncludes(granted, grant));
   return {
     network: missingNetwork(wanted.network, held.network),
     paths: wanted.paths.filter((grant) => !isHeld(grant)),
+    ...secretsField((wanted.secrets ?? []).filter(isMissing)),
   };
 }

@@ -9,7 +9,7 @@ import { checkUnmoved, realPathOf } from '../sandbox/real-path';
 import type { Case } from './case';
 import { clientObjection } from './client-rules';
 import { type Standing, standingInEdits, standingWhenStrict } from './command-policy';
-import { isEmpty } from './grant-sets';
+import { isEmpty, secretsField } from './grant-sets';
 import type { Policy } from './policy-file';
 import { nameProfile, nearMiss, type Reach, reachOf, rememberedBypass } from './reach';
 import { offerBypass, offerRules } from './remembering';
@@ -115,7 +115,14 @@ export class Judge {
   private judgeDirect(): Verdict {
     const { kind, requested } = this.facts.subject;
     const bypass = requested?.bypass === true;
-    const authority: Authority = { ...this.unconfined(), tier: 'danger-full-access', bypass };
+    const secrets = secretsField(this.facts.secrets.named(requested?.secrets ?? []));
+    const grants = { ...NO_GRANTS, ...secrets };
+    const authority: Authority = {
+      ...this.unconfined(),
+      tier: 'danger-full-access',
+      grants,
+      bypass,
+    };
     const commandKind = bypass ? 'bypass' : 'command';
     if (this.doubt) {
       return this.ask(kind === 'live_eval' ? kind : commandKind, authority, 'rule', {
@@ -126,6 +133,11 @@ export class Judge {
     const bySettings = { ...authority, bypass: false };
     if (this.session.mode === 'full-access') {
       return allow(bySettings, 'mode', 'The mode is full-access.');
+    }
+    if (!isEmpty(grants)) {
+      return this.ask('grant', authority, 'mode', {
+        need: `It needs to ${describeGrants(grants).join(', and ')}.`,
+      });
     }
     const standing = standingWhenStrict(this.facts, false);
     const { objection } = standing;
@@ -240,6 +252,7 @@ export class Judge {
         cwd,
         tty,
         destroys_work: facts.steps.some((step) => isDestructive(step, facts)) || undefined,
+        push: grants.secrets ? facts.secrets.describePush(facts) : undefined,
         justification: requested?.justification,
         reason: cause,
         confined: authority.confinement === 'kernel',

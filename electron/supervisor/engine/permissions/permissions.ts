@@ -10,6 +10,7 @@ import { Case } from './case';
 import { Judge } from './judge';
 import { findRestriction } from './restrictions';
 import { RuleBook } from './rule-book';
+import { NO_SECRETS, type SecretNeeds } from './secret-needs';
 import { allowingRule, hasSideEffect, isProvenReadOnly } from './step-coverage';
 import type { ActionRequest, Subject, Verdict } from './verdict';
 
@@ -18,6 +19,8 @@ export class Permissions {
   readonly rules: RuleBook;
   /** A rule or a profile has changed. */
   readonly changed: Emitter;
+  /** Set by the feature that holds the secrets. */
+  secrets: SecretNeeds = NO_SECRETS;
 
   private constructor(
     private readonly services: Services,
@@ -85,7 +88,7 @@ export class Permissions {
   }
 
   caseOf(subject: Subject): Case {
-    return new Case(subject, this.rules.inForce(subject.session), this.services);
+    return new Case(subject, this.rules.inForce(subject.session), this.services, this.secrets);
   }
 
   private verdictOn(facts: Case): Verdict {

@@ -51,13 +51,15 @@ function requestedGrants(facts: Case): Grants {
     ...requested.read.map((path) => facts.pathGrants.resolve(path, 'read')),
     ...requested.write.filter(needsGrant).map((path) => facts.pathGrants.resolve(path, 'write')),
   ];
-  return mergeGrants({ network: normalizeNetwork(requested.network), paths });
+  const secrets = facts.secrets.named(requested.secrets ?? []);
+  return mergeGrants({ network: normalizeNetwork(requested.network), paths, secrets });
 }
 
 function currentGrants({ grants }: Profile, facts: Case): Grants {
   return {
     ...grants,
     paths: grants.paths.flatMap((grant) => facts.pathGrants.refresh(grant) ?? []),
+    secrets: grants.secrets?.filter((grant) => facts.secrets.stillExists(grant)),
   };
 }
 
@@ -80,7 +82,11 @@ export function reachOf(facts: Case): Reach {
   const held = mergeGrants(...profiles.map((profile) => currentGrants(profile, facts)));
   const requested = requestedGrants(facts);
   const hasNetwork = requested.network !== false || held.network !== false;
-  const wanted = mergeGrants(requested, gitNeeds(facts, hasNetwork));
+  const logins = facts.secrets.implied(facts);
+  const wanted = mergeGrants(requested, gitNeeds(facts, hasNetwork, logins), {
+    ...NO_GRANTS,
+    secrets: logins,
+  });
   const missing = stillMissing(wanted, held, facts);
   return { wanted, missing, grants: mergeGrants(missing, held), profiles };
 }

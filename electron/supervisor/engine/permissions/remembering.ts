@@ -79,6 +79,7 @@ export function offerRules(
   const { script, subject } = facts;
   if (subject.tty || script.unreadable || script.dynamic) return undefined;
   if (objection && !objection.steps) return undefined;
+  if (grants.secrets?.some((grant) => grant.kind === 'git' && grant.forced)) return undefined;
   const objected = objection?.steps ?? [];
   const isExact = (step: Step): boolean => objected.includes(step) && isDestructive(step, facts);
   const offer = {

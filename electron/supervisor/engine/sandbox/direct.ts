@@ -18,7 +18,14 @@ export const SCAN_CAVEAT =
 
 /** The boundary of a command that the kernel does not confine. */
 export function directReport({ tier, confinement, grants, bypass }: Authority): SandboxReport {
-  const report = { tier, network: true, grants: grants.paths, ...(bypass && { bypass }) };
+  const { paths, secrets } = grants;
+  const report = {
+    tier,
+    network: true,
+    grants: paths,
+    ...(secrets && { secrets }),
+    ...(bypass && { bypass }),
+  };
   if (confinement !== 'scan') return { ...report, enforcement: 'none' };
   return { ...report, enforcement: 'partial', caveat: SCAN_CAVEAT };
 }

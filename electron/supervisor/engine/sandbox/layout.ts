@@ -19,8 +19,12 @@ import { planWatch, type WatchPlan } from './watch-plan';
 /** Where a host's services keep their sockets. /tmp, the other such place, is replaced. */
 const SOCKET_FOLDERS = ['/run', '/var/run'];
 
-/** Batch Eval runs these inside the sandbox, and an AppImage has them under the host's /tmp. */
-const EVAL_PROGRAMS = [RUNTIME_PATH, builtFile('eval-batch.cjs')].filter((path) => path !== '/tmp');
+/** Batch Eval and git's helper run these inside the sandbox, and an AppImage has them under the host's /tmp. */
+const EVAL_PROGRAMS = [
+  RUNTIME_PATH,
+  builtFile('eval-batch.cjs'),
+  builtFile('git-relay.cjs'),
+].filter((path) => path !== '/tmp');
 
 /** NixOS and Guix reach every program through these links. */
 const SYSTEM_LINKS = ['/run/current-system', '/run/opengl-driver'];

@@ -3,6 +3,7 @@ import { basename, isAbsolute, relative } from 'node:path';
 import type { Mode, Tier } from '@shared/boundary';
 import { messageOf, WatchdeckError } from '@shared/errors';
 import { ROOT_OWNER, type Session } from '@shared/session';
+import { EnvironmentStore } from '../../base/history/environment-store';
 import { SessionStore } from '../../base/history/session-store';
 import type { Caller } from '../../base/runtime/caller';
 import { unusedId } from '../../base/runtime/ids';
@@ -41,14 +42,18 @@ export function holdsHome(workspace: string, home: string): boolean {
 /** The sessions, their settings and their environments. */
 export class Sessions {
   private readonly store: SessionStore;
+  private readonly storedEnvironments: EnvironmentStore;
   private readonly openSessions = new Map<string, Session>();
   private readonly environments = new Map<string, Environment>();
+  /** With the withheld variables. These stay in memory. */
+  private readonly wholeEnvironments = new Map<string, Environment>();
 
   constructor(
     private readonly services: Services,
     private readonly loginEnvironment: Environment,
   ) {
     this.store = new SessionStore(services.database);
+    this.storedEnvironments = new EnvironmentStore(services.database, services.places.state);
     for (const session of this.store.open()) this.openSessions.set(session.id, session);
     services.config.changed.on(() => this.environments.clear());
   }
@@ -125,8 +130,9 @@ export class Sessions {
   }
 
   markClosed(id: string): Session {
-    this.store.setEnvironment(id, undefined);
+    this.storedEnvironments.set(id, undefined);
     this.environments.delete(id);
+    this.wholeEnvironments.delete(id);
     return this.update(id, { closed_at: this.get(id).closed_at ?? this.services.clock.now() });
   }
 
@@ -135,6 +141,7 @@ export class Sessions {
     this.store.remove(id);
     this.openSessions.delete(id);
     this.environments.delete(id);
+    this.wholeEnvironments.delete(id);
     this.services.bus.publish({ type: 'session_removed', id });
   }
 
@@ -174,21 +181,37 @@ export class Sessions {
   /** Gives a session a terminal's environment. Secrets are dropped before anything is stored. */
   setEnvironment(id: string, source: Environment): void {
     const { kept, withheld } = withholdSecrets(source, this.services.config.current.secret_names);
-    this.store.setEnvironment(id, kept);
+    this.storedEnvironments.set(id, kept);
     this.environments.set(id, kept);
+    this.wholeEnvironments.set(id, source);
     this.update(id, { withheld });
   }
 
   copyEnvironment(fromId: string, toId: string): void {
-    this.store.setEnvironment(toId, this.store.environment(fromId));
+    this.storedEnvironments.set(toId, this.storedEnvironments.get(fromId));
     this.environments.delete(toId);
+    this.wholeEnvironments.set(toId, this.wholeEnvironment(fromId));
     this.update(toId, { withheld: this.get(fromId).withheld });
+  }
+
+  /** Also what commands do not get. After a restart, the login shell's values stand in for those. */
+  wholeEnvironment(id: string): Environment {
+    let whole = this.wholeEnvironments.get(id);
+    if (whole === undefined) {
+      const { withheld } = this.get(id);
+      const values = Object.entries(this.loginEnvironment).filter(([name]) =>
+        withheld.includes(name),
+      );
+      whole = { ...this.environment(id), ...Object.fromEntries(values) };
+      this.wholeEnvironments.set(id, whole);
+    }
+    return whole;
   }
 
   environment(id: string): Environment {
     let environment = this.environments.get(id);
     if (environment === undefined) {
-      const source = this.store.environment(id) ?? this.loginEnvironment;
+      const source = this.storedEnvironments.get(id) ?? this.loginEnvironment;
       environment = withholdSecrets(source, this.services.config.current.secret_names).kept;
       this.environments.set(id, environment);
     }

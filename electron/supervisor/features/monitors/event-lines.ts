@@ -12,6 +12,9 @@ export class EventLines {
   private held = '';
   private hasOverflowed = false;
 
+  /** `mask` sees each line before it is cut short. */
+  constructor(private readonly mask: (line: string) => string = String) {}
+
   /** The lines that these bytes complete. Lazy, so that a flood can be left unread. */
   *push(bytes: Buffer): Generator<string> {
     const text = this.decoder.write(bytes);
@@ -38,7 +41,7 @@ export class EventLines {
 
   private take(): string {
     // A cursor movement can draw on further rows, and an event is one line.
-    const line = plainText(this.held.replace(/\r$/, '')).replaceAll('\n', ' ');
+    const line = this.mask(plainText(this.held.replace(/\r$/, '')).replaceAll('\n', ' '));
     const characters = [...line];
     const isCut = this.hasOverflowed || characters.length > MAX_LINE_CHARS;
     this.held = '';

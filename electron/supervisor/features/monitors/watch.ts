@@ -19,7 +19,7 @@ const STDERR_END_BYTES = KIB;
 
 /** Turns one monitor's stdout into mail. While the monitor is quiet, it holds no timer. */
 export class Watch implements ExecutionHooks {
-  private readonly lines = new EventLines();
+  private readonly lines = new EventLines((line) => this.services.masker.maskText(line));
   private pending = new EventBatch();
   private window: Timer | undefined;
   private eventCount = 0;
@@ -33,7 +33,7 @@ export class Watch implements ExecutionHooks {
   constructor(
     private readonly live: LiveExecution,
     private readonly mailbox: Mailbox,
-    private readonly services: Pick<Services, 'clock' | 'database'>,
+    private readonly services: Pick<Services, 'clock' | 'database' | 'masker'>,
   ) {
     const stopListening = mailbox.delivered.on(({ id }) => this.unreadBatches.delete(id));
     void live.finished.then(stopListening);

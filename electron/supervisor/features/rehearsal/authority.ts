@@ -24,7 +24,7 @@ export function rehearsalAuthority(
   const wanted = card.confined ? card.grants.paths : [pathGrants.gitGrant() ?? []].flat();
   const given = wanted.filter((grant) => canBeOverlaid(grant, pathGrants.protection));
   const withheld = describeGrants({
-    network: card.grants.network,
+    ...card.grants,
     paths: wanted.filter((grant) => !given.includes(grant)),
   });
   const limits = [

@@ -1,6 +1,7 @@
 import { relative } from 'node:path';
 import { WatchdeckError } from '@shared/errors';
 import type { Execution } from '@shared/execution';
+import type { Masker } from '../../masking/masker';
 import { findOnPath } from '../../runtime/find-program';
 import type { OutputStore } from '../output-store';
 import { contentsOf, type RipgrepResult, ripgrep } from './ripgrep';
@@ -17,6 +18,8 @@ export interface Query {
   /** For each execution. */
   maxHits: number;
   signal: AbortSignal;
+  /** Set where an agent reads the hits. */
+  masker?: Masker;
 }
 
 export interface Place {

@@ -74,10 +74,12 @@ async function* searchAhead(
 async function readFinding(
   { execution, places }: Searched,
   output: OutputStore,
-  { maxHits }: Query,
+  { maxHits, masker }: Query,
 ): Promise<Finding> {
   const hits = await output.withReader(execution, (reader) =>
-    Promise.all(places.slice(0, maxHits).map((place) => readHit(reader, place))),
+    Promise.all(
+      places.slice(0, maxHits).map((place) => readHit(masker?.maskReader(reader) ?? reader, place)),
+    ),
   );
   const command = clipText(execution.command, SHOWN_COMMAND_BYTES);
   return { execution: { ...execution, command }, hits, more: places.length > maxHits };

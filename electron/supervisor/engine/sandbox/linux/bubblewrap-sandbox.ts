@@ -60,8 +60,8 @@ export class BubblewrapSandbox implements Sandbox {
 
   report(authority: Authority): SandboxReport {
     if (authority.confinement !== 'kernel') return directReport(authority);
-    const { network, paths } = authority.grants;
-    const report = { tier: authority.tier, network, grants: paths };
+    const { network, paths, secrets } = authority.grants;
+    const report = { tier: authority.tier, network, grants: paths, ...(secrets && { secrets }) };
     return network === true && !this.health.features.abstract_socket_scope
       ? { ...report, enforcement: 'partial', caveat: ABSTRACT_SOCKET_CAVEAT }
       : { ...report, enforcement: 'full' };

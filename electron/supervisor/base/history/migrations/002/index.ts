@@ -1,4 +1,5 @@
 import { actions } from './actions';
+import { environments } from './environments';
 import { inbox } from './inbox';
 import { removedTasks } from './removed-tasks';
 import { turns } from './turns';
@@ -10,6 +11,7 @@ export const secondFormat = [
   actions,
   inbox,
   worktrees,
+  environments,
   removedTasks,
   turns,
 ].join('');

@@ -1,0 +1,88 @@
+import { type SecretGrantOf, shortRemote } from '@shared/secret-grant';
+import { causeOf, runOutside } from '../outside-program';
+import type { Provision, ProvisionContext } from '../provision';
+import {
+  carries,
+  fetchedOnce,
+  hostAndPort,
+  type Injection,
+  type OutgoingRequest,
+  toBase64,
+} from '../proxy/injection';
+import { Refusal } from '../use-log';
+import { PushGuard } from './push-guard';
+import { userSetting } from './user-settings';
+
+export const GIT_SERVICES = { fetch: 'git-upload-pack', push: 'git-receive-pack' } as const;
+
+/** Asks the user's credential helpers, with no repository and so with none of its configuration. */
+async function askHelpers(remote: URL, { outside, learn }: ProvisionContext): Promise<string> {
+  const env = {
+    ...outside.env,
+    GIT_TERMINAL_PROMPT: '0',
+    GIT_ASKPASS: '',
+    GCM_INTERACTIVE: 'never',
+  };
+  const label = "The user's git credential helper";
+  const argv = ['git', 'credential', 'fill'];
+  const result = await runOutside(label, argv, { ...outside, env }, `url=${remote.href}\n\n`);
+  const field = (name: string): string | undefined =>
+    new RegExp(`^${name}=(.*)$`, 'm').exec(result.stdout)?.[1];
+  const password = field('password');
+  if (result.code !== 0 || password === undefined) {
+    throw new Error(
+      `${label} has no login for ${remote.host} (${causeOf(result)}). The operator can log in with git in a terminal.`,
+    );
+  }
+  learn(password);
+  return toBase64(`${field('username') ?? ''}:${password}`);
+}
+
+/** Only the two requests of git's smart protocol, for this repository and this service. */
+function isServiceRequest({ method, url }: OutgoingRequest, remote: URL, service: string): boolean {
+  // Forges redirect between the spellings with and without `.git`.
+  const bare = remote.pathname.replace(/(\.git)?\/*$/, '');
+  const ending = method === 'GET' ? `/info/refs?service=${service}` : `/${service}`;
+  const isAllowed = [bare, `${bare}.git`].some(
+    (path) => url.pathname + url.search === path + ending,
+  );
+  return isAllowed && url.origin === remote.origin && (method === 'GET' || method === 'POST');
+}
+
+/** Git sends a placeholder only once the server asks for a login, so a public fetch needs none. */
+export async function provideHttpLogin(
+  grant: SecretGrantOf<'git'>,
+  remote: URL,
+  folders: readonly string[],
+  context: ProvisionContext,
+): Promise<Provision> {
+  const placeholder = context.placeholderFor('git');
+  const login = fetchedOnce(() => askHelpers(remote, context));
+  const injection: Injection = {
+    label: "the user's git login",
+    hosts: [hostAndPort(remote)],
+    limit: `is only to ${grant.service} ${shortRemote(grant.url)}`,
+    covers: (request) => isServiceRequest(request, remote, GIT_SERVICES[grant.service]),
+    async apply(request): Promise<string[]> {
+      const { headers, method } = request;
+      if (!carries(headers, placeholder)) return [];
+      if (grant.service === 'push' && method === 'POST' && !grant.forced) {
+        if (headers['content-encoding']) throw new Refusal('A compressed push cannot be checked.');
+        request.guard = new PushGuard(folders, context.outside);
+      }
+      const encoded = await login();
+      headers.authorization = `Basic ${encoded}`;
+      return [encoded];
+    },
+  };
+  const authorityFile = await userSetting('http.sslCAInfo', context.outside, remote.href);
+  return {
+    injections: [injection],
+    // The empty value turns other helpers off, which would store the placeholder and the proxy's login.
+    gitConfig: [
+      ['credential.helper', ''],
+      ['credential.helper', `!printf 'username=watchdeck\\npassword=${placeholder}\\n' #`],
+    ],
+    authorityFiles: authorityFile === undefined ? [] : [authorityFile],
+  };
+}
