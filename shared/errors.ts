@@ -1,8 +1,5 @@
-import { z } from 'zod';
-
 /** Why a call could not be carried out. The message says what to do next. */
-export const failureSchema = z.object({ code: z.string(), message: z.string() });
-export type Failure = z.infer<typeof failureSchema>;
+export type Failure = { code: string; message: string };
 
 /** A refusal that is meant for the caller to read, unlike a bug. */
 export class WatchdeckError extends Error {

@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import { failureSchema } from './errors';
 import { noticeSchema } from './notice';
 import { turnDetailSchemas } from './turn';
+
+const failureSchema = z.object({ code: z.string(), message: z.string() });
 
 const detailSchema = z.discriminatedUnion('kind', [
   /** An execution was requested. */

@@ -1,7 +1,8 @@
 import { toolCatalog } from '@shared/tools/catalog';
 import type { Command } from 'commander';
 import { expect, test } from 'vitest';
-import { createProgram } from '../../electron/cli/program';
+import { COMMANDS } from '../../electron/cli/program';
+import { createProgram } from '../../electron/cli/run-program';
 import { configSchema } from '../../electron/supervisor/base/config/schema';
 import { parseYaml } from '../../electron/supervisor/base/config/yaml-file';
 import { tasksFileSchema } from '../../electron/supervisor/features/tasks/settings';
@@ -18,7 +19,7 @@ function flagsOf(command: Command): (string | undefined)[] {
 }
 
 test('every command, tool and configuration key is on its page', () => {
-  const program = createProgram();
+  const program = createProgram(COMMANDS);
   const commands = program.createHelp().visibleCommands(program);
   const names = commands.map((command) => command.name());
   expect(missingFrom('docs/cli.md', names)).toEqual(['help']);
@@ -27,7 +28,7 @@ test('every command, tool and configuration key is on its page', () => {
 });
 
 test('the example command lines use commands and flags that exist', () => {
-  const { commands } = createProgram();
+  const { commands } = createProgram(COMMANDS);
   const examples = PAGES.flatMap((page) => readPage(page).match(/^watchdeck [a-z].*/gm) ?? []);
   const wrong = examples.filter((example) => {
     const [ownWords] = example.replace(/'[^']*'/g, '').split(/ -- | #/);

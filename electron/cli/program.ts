@@ -1,5 +1,3 @@
-import { Command } from 'commander';
-import { productVersion } from '../supervisor/base/runtime/installation';
 import { registerAgent } from './commands/agent';
 import { registerApprovals } from './commands/approvals';
 import { registerCall } from './commands/call';
@@ -32,7 +30,7 @@ import { registerWait } from './commands/wait';
 import { registerWorktree } from './commands/worktree';
 
 /** In the order that the help lists them. */
-const COMMANDS = [
+export const COMMANDS = [
   registerLaunch,
   registerAgent,
   registerWorktree,
@@ -64,16 +62,3 @@ const COMMANDS = [
   registerDoctor,
   registerDemo,
 ];
-
-export function createProgram(): Command {
-  const program = new Command('watchdeck')
-    .description(
-      'Confines, shows and records the shell commands of your coding agents.\nWith no command, opens the window.',
-    )
-    .version(productVersion())
-    .enablePositionalOptions()
-    .exitOverride()
-    .showHelpAfterError('Add --help for usage.');
-  for (const register of COMMANDS) register(program);
-  return program;
-}

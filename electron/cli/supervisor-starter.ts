@@ -111,3 +111,16 @@ export async function ensureSupervisorForAgent(places: Places): Promise<void> {
   }
   await ensureSupervisor(places);
 }
+
+export async function connectOrStart<Connection>(
+  connect: () => Promise<Connection>,
+  start: () => Promise<void>,
+): Promise<Connection> {
+  try {
+    return await connect();
+  } catch (error) {
+    if (!isNotRunning(error)) throw error;
+  }
+  await start();
+  return connect();
+}

@@ -1,10 +1,9 @@
-import { type agentApi, callProgressSchema, type ProgressListener } from '@shared/api/agent-api';
-import { PROTOCOL_VERSION } from '@shared/api/system';
+import type { agentApi, CallProgress, ProgressListener } from '@shared/api/agent-api';
 import type { Session } from '@shared/session';
 import type { z } from 'zod';
 import type { Places } from '../supervisor/base/runtime/places';
 import { Channel } from './rpc/channel';
-import { MAX_ANSWER_BYTES, NOTIFICATIONS } from './rpc/protocol';
+import { MAX_ANSWER_BYTES, NOTIFICATIONS, PROTOCOL_VERSION } from './rpc/protocol';
 import { connectSocket } from './rpc/sockets';
 
 type AgentMethod = keyof typeof agentApi;
@@ -23,7 +22,7 @@ export class AgentClient {
     readonly session: Session,
   ) {
     channel.onNotification(NOTIFICATIONS.callProgress, (payload) => {
-      const { progress_id, message, is_waiting } = callProgressSchema.parse(payload);
+      const { progress_id, message, is_waiting } = payload as CallProgress;
       this.progressListeners.get(progress_id)?.(message, is_waiting);
     });
   }

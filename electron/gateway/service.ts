@@ -10,7 +10,7 @@ import { localLink, serveOperator } from './operator-server';
 import { setOperatorQuit } from './quit-marker';
 import { dispatcher } from './rpc/api';
 import type { Channel } from './rpc/channel';
-import { type Listener, listen } from './rpc/sockets';
+import { type Listener, listen } from './rpc/listener';
 import { callRunningSupervisor, StateRestorer } from './state-restorer';
 
 export interface ServiceOptions extends SupervisorOptions {

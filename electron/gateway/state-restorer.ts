@@ -6,7 +6,7 @@ import { messageOf } from '@shared/errors';
 import type { Places } from '../supervisor/base/runtime/places';
 import { preparePlaces } from '../supervisor/base/runtime/private-folders';
 import type { Supervisor } from '../supervisor/supervisor';
-import type { Listener } from './rpc/sockets';
+import type { Listener } from './rpc/listener';
 
 const CHECK_INTERVAL_MS = 2000;
 const ANSWER_TIMEOUT_MS = 3000;

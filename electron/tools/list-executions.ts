@@ -1,6 +1,7 @@
 import { formatCount } from '@shared/display/quantities';
 import { clipText } from '../supervisor/base/output/text-boundaries';
-import { describeState, labelOf } from '../supervisor/engine/executions/wording';
+import { describeState } from '../supervisor/engine/executions/state-wording';
+import { labelOf } from '../supervisor/engine/executions/wording';
 import { executionFacts } from './execution-reply';
 import type { ListFacts } from './facts';
 import type { Tool } from './tool';

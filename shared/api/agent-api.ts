@@ -28,16 +28,16 @@ export const toolResultSchema = z.object({
 });
 export type ToolResult = z.infer<typeof toolResultSchema>;
 
-export const runOutputSchema = z.object({
-  stream: z.enum(['stdout', 'stderr']),
-  base64: z.string(),
-});
+export interface RunOutput {
+  stream: 'stdout' | 'stderr';
+  base64: string;
+}
 
-export const callProgressSchema = z.object({
-  progress_id: z.number(),
-  message: z.string(),
-  is_waiting: z.boolean(),
-});
+export interface CallProgress {
+  progress_id: number;
+  message: string;
+  is_waiting: boolean;
+}
 
 export type ProgressListener = (message: string, isWaiting: boolean) => void;
 

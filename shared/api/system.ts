@@ -3,9 +3,6 @@ import { sandboxHealthSchema } from '../boundary';
 import { snapshotSchema } from './events';
 import { id, method, nothing } from './method';
 
-/** Grows when two versions can no longer understand each other. */
-export const PROTOCOL_VERSION = 1;
-
 export const systemApi = {
   'system.hello': method(
     {},

@@ -5,7 +5,7 @@ import { AgentClient, type Attachment } from '../../gateway/agent-client';
 import { Emitter } from '../../supervisor/base/runtime/emitter';
 import type { Places } from '../../supervisor/base/runtime/places';
 import { formatOf } from '../../tools/formats';
-import { attachAgent } from '../connections';
+import { attachAgent } from '../agent-connection';
 
 const REATTACH_MS = 1000;
 

@@ -112,6 +112,9 @@ export function describeClient(
   };
 }
 
-export function conversationKey(adapter: ClientAdapter, conversation: string): string {
+export function conversationKey(
+  adapter: Pick<ClientAdapter, 'command'>,
+  conversation: string,
+): string {
   return `${adapter.command}:${conversation}`;
 }

@@ -3,7 +3,7 @@ import type { ToolResult } from '@shared/api/agent-api';
 import { messageOf, WatchdeckError } from '@shared/errors';
 import type { Command } from 'commander';
 import type { AgentClient } from '../../gateway/agent-client';
-import { asAgent, type SessionOption, sessionOption } from '../connections';
+import { asAgent, type SessionOption, sessionOption } from '../agent-connection';
 import { type JsonOption, jsonOption, report } from '../report';
 
 async function parseInput(argument: string): Promise<unknown> {

@@ -1,11 +1,10 @@
 import { WatchdeckError } from '@shared/errors';
 import type { Command } from 'commander';
 import { resolvePlaces } from '../../supervisor/base/runtime/places';
+import { attachAgent } from '../agent-connection';
 import { conversationKey } from '../clients/adapter';
-import { claude } from '../clients/claude';
 import { PROOF_ANSWER, PROOF_COMMAND } from '../clients/claude-shell/protocol';
 import { commandInScript } from '../clients/claude-shell/shell-script';
-import { attachAgent } from '../connections';
 import { run, STATUS } from './run';
 
 async function runScript(
@@ -26,7 +25,7 @@ async function runScript(
   }
   const conversation = process.env.CLAUDE_CODE_SESSION_ID;
   const attachment = {
-    resume_key: conversation && conversationKey(claude, conversation),
+    resume_key: conversation && conversationKey({ command: 'claude' }, conversation),
     launch: options.launch,
     session_id: options.session,
     workspace: process.cwd(),

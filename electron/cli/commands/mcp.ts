@@ -1,7 +1,7 @@
 import { YIELD_MS } from '@shared/limits';
 import { type Command, Option } from 'commander';
+import { sessionOption } from '../agent-connection';
 import type { BridgeOptions } from '../bridge/conversations';
-import { sessionOption } from '../connections';
 import { wholeNumberFrom } from '../number-options';
 
 export function registerMcp(program: Command): void {

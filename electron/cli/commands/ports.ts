@@ -1,6 +1,7 @@
 import type { SessionPort } from '@shared/api/network';
 import type { Command } from 'commander';
-import { asOperator, type SessionOption } from '../connections';
+import type { SessionOption } from '../agent-connection';
+import { asOperator } from '../connections';
 import { wholeNumber } from '../number-options';
 import { type JsonOption, jsonOption, report, table } from '../report';
 

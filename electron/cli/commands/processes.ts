@@ -2,7 +2,8 @@ import { WatchdeckError } from '@shared/errors';
 import type { Execution } from '@shared/execution';
 import { statusOf, titleOf } from '@shared/transcript/status';
 import type { Command } from 'commander';
-import { asOperator, type SessionOption } from '../connections';
+import type { SessionOption } from '../agent-connection';
+import { asOperator } from '../connections';
 import { boundaryCell, type JsonOption, jsonOption, report, stateCell, table } from '../report';
 
 function isWatching({ kind, state }: Execution): boolean {

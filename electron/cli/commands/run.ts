@@ -1,13 +1,13 @@
 import { fstatSync } from 'node:fs';
-import { runOutputSchema } from '@shared/api/agent-api';
+import type { RunOutput } from '@shared/api/agent-api';
 import type { Execution } from '@shared/execution';
 import type { Command } from 'commander';
 import type { AgentClient } from '../../gateway/agent-client';
 import { NOTIFICATIONS } from '../../gateway/rpc/protocol';
-import { describeState } from '../../supervisor/engine/executions/wording';
+import { describeState } from '../../supervisor/engine/executions/state-wording';
 import { isWithin, realPathOf } from '../../supervisor/engine/sandbox/real-path';
+import { asAgent, type SessionOption, sessionOption } from '../agent-connection';
 import { commandLine } from '../command-line';
-import { asAgent, type SessionOption, sessionOption } from '../connections';
 import { currentFolder } from '../current-folder';
 import { signalStatus } from '../hand-over';
 import { printable } from '../report';
@@ -47,7 +47,7 @@ function workdirIn(workspace: string): string | undefined {
 export async function run(client: AgentClient, command: string): Promise<void> {
   warnOfUnusedInput();
   client.channel.onNotification(NOTIFICATIONS.runOutput, (payload) => {
-    const { stream, base64 } = runOutputSchema.parse(payload);
+    const { stream, base64 } = payload as RunOutput;
     // While nothing is read from the supervisor, it holds the command back.
     const hasRoom = process[stream].write(Buffer.from(base64, 'base64'));
     if (!hasRoom) client.channel.pauseUntilDrained(process[stream]);

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { AgentClient } from '../../gateway/agent-client';
-import { asAgent, type SessionOption, sessionOption } from '../connections';
+import { asAgent, type SessionOption, sessionOption } from '../agent-connection';
 import { wholeNumber } from '../number-options';
 import { type JsonOption, jsonOption } from '../report';
 import { printResult } from './call';

@@ -1,7 +1,8 @@
-import { PROTOCOL_VERSION, type systemApi } from '@shared/api/system';
+import type { systemApi } from '@shared/api/system';
 import { productVersion } from '../../supervisor/base/runtime/installation';
 import type { OperatorFace } from '../../supervisor/faces/operator-face';
 import type { Handlers } from '../rpc/api';
+import { PROTOCOL_VERSION } from '../rpc/protocol';
 
 export function systemHandlers(
   operator: OperatorFace,

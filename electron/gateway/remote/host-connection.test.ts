@@ -2,12 +2,12 @@ import { PassThrough } from 'node:stream';
 import { setImmediate as settle } from 'node:timers/promises';
 import type { EventBatch } from '@shared/api/events';
 import type { OperatorLink } from '@shared/api/operator-api';
-import { PROTOCOL_VERSION } from '@shared/api/system';
 import { WatchdeckError } from '@shared/errors';
 import { describe, expect, it } from 'vitest';
 import { Emitter } from '../../supervisor/base/runtime/emitter';
 import { ManualClock } from '../../supervisor/testing/manual-clock';
 import { operatorLinkOver } from '../operator-client';
+import { PROTOCOL_VERSION } from '../rpc/protocol';
 import { HEARTBEAT_MS, HostConnection, MAX_SILENT_BEATS, RETRY_MS } from './host-connection';
 import { sampleCard, sampleSnapshot } from './testing/live-fixtures';
 

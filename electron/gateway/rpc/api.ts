@@ -2,6 +2,7 @@ import type { Method } from '@shared/api/method';
 import { WatchdeckError } from '@shared/errors';
 import { validate } from '@shared/validation';
 import type { z } from 'zod';
+import { logIfInternal } from '../../supervisor/base/runtime/log';
 
 export type Api = Record<string, Method>;
 
@@ -29,6 +30,11 @@ export function dispatcher<Methods extends Api>(
       throw new WatchdeckError('unknown_method', message);
     }
     const handler = handlers[name] as (input: unknown, signal: AbortSignal) => unknown;
-    return handler(validate(method.input, input ?? {}, name), signal);
+    try {
+      return await handler(validate(method.input, input ?? {}, name), signal);
+    } catch (error) {
+      logIfInternal(`The request ${name}`, error);
+      throw error;
+    }
   };
 }

@@ -12,7 +12,6 @@ import {
   ResponseError,
 } from 'vscode-jsonrpc/node';
 import { Emitter } from '../../supervisor/base/runtime/emitter';
-import { logIfInternal } from '../../supervisor/base/runtime/log';
 import type { Dispatch } from './api';
 import { readFrames } from './line-reader';
 
@@ -95,7 +94,6 @@ export class Channel {
       try {
         return await answer;
       } catch (error) {
-        logIfInternal(`The request ${name}`, error);
         const { code, message } = toFailure(error);
         return new ResponseError(REFUSED, message, { code });
       } finally {

@@ -1,6 +1,8 @@
-import { PROTOCOL_VERSION } from '@shared/api/system';
 import { WatchdeckError } from '@shared/errors';
 import { MIB } from '@shared/limits';
+
+/** Grows when two versions can no longer understand each other. */
+export const PROTOCOL_VERSION = 1;
 
 /** A page of history can hold many long commands, so answers may be larger than requests. */
 export const MAX_ANSWER_BYTES = 256 * MIB;

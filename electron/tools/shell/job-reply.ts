@@ -1,11 +1,8 @@
 import type { Failure } from '@shared/errors';
 import type { Execution } from '@shared/execution';
 import { KIB, MAX_RESULT_BYTES } from '@shared/limits';
-import {
-  describeBoundary,
-  describeState,
-  scanTag,
-} from '../../supervisor/engine/executions/wording';
+import { describeState } from '../../supervisor/engine/executions/state-wording';
+import { describeBoundary, scanTag } from '../../supervisor/engine/executions/wording';
 import { executionFacts, hasStarted, startFailure } from '../execution-reply';
 import type { ExecutionFacts } from '../facts';
 import type { ToolContext, ToolReply } from '../tool';

@@ -1,6 +1,6 @@
 import type { Execution } from '@shared/execution';
 import { maskSecrets } from '@shared/secrets';
-import { describeState } from '../../supervisor/engine/executions/wording';
+import { describeState } from '../../supervisor/engine/executions/state-wording';
 import { REMOVED_NOTE } from '../output-caveats';
 
 const STDERR_TAIL_CHARS = 600;

@@ -2,7 +2,7 @@ import { WatchdeckError } from '@shared/errors';
 import type { Execution } from '@shared/execution';
 import type { RunControls } from '../launch/capture';
 import type { Executions } from './executions';
-import { describeState } from './wording';
+import { describeState } from './state-wording';
 
 export const CTRL_C = '\u0003';
 

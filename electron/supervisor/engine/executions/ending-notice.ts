@@ -3,7 +3,8 @@ import { KIB } from '@shared/limits';
 import type { NoticeDraft } from '../../base/history/notice-store';
 import { type ByteRange, excerpt } from '../../base/output/excerpt';
 import { clipText } from '../../base/output/text-boundaries';
-import { describeBoundary, describeState, labelOf, scanTag } from './wording';
+import { describeState } from './state-wording';
+import { describeBoundary, labelOf, scanTag } from './wording';
 
 const EXCERPT_BYTES = 4 * KIB;
 const FACTS_BYTES = 4 * KIB;

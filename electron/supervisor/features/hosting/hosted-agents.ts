@@ -11,7 +11,7 @@ import type { SessionKeyStore } from '../../base/history/session-key-store';
 import { findOnPath } from '../../base/runtime/find-program';
 import { randomId } from '../../base/runtime/ids';
 import { bashProgram } from '../../engine/executions/bash-program';
-import { describeState } from '../../engine/executions/wording';
+import { describeState } from '../../engine/executions/state-wording';
 import { findRepository } from '../../engine/sandbox/git-repository';
 import type { Environment } from '../../engine/sessions/environment';
 import { realWorkspace } from '../../engine/sessions/sessions';

@@ -1,0 +1,4 @@
+import { registerHook } from './commands/hook';
+import { runProgram } from './run-program';
+
+runProgram([registerHook]);
