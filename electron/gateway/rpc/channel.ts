@@ -1,82 +1,78 @@
 import type { Readable, Writable } from 'node:stream';
 import { toFailure, WatchdeckError } from '@shared/errors';
-import {
-  AbstractMessageReader,
-  AbstractMessageWriter,
-  CancellationTokenSource,
-  createMessageConnection,
-  type DataCallback,
-  Disposable,
-  type Message,
-  type MessageConnection,
-  ResponseError,
-} from 'vscode-jsonrpc/node';
 import { Emitter } from '../../supervisor/base/runtime/emitter';
 import type { Dispatch } from './api';
 import { readFrames } from './line-reader';
 
+/** A request has a method and an id, a notification only a method, and an answer only an id. */
+interface Message {
+  id?: number | string | null;
+  method?: string;
+  params?: unknown;
+  result?: unknown;
+  error?: { code: number; message: string; data?: { code?: unknown } };
+}
+
+interface Caller {
+  resolve(result: unknown): void;
+  reject(error: Error): void;
+}
+
+interface Served {
+  id: Message['id'];
+  cancellation: AbortController;
+  answered: Promise<unknown>;
+}
+
 /** JSON-RPC's code for an application's own errors; `data.code` says which. */
 const REFUSED = -32000;
+const CANCEL = '$/cancelRequest';
 /** Queued behind a peer's last messages, so that an answer or an acknowledgement is not dropped. */
-const END_OF_STREAM = { jsonrpc: '2.0', method: '$/endOfStream' };
+const END_OF_STREAM: Message = {};
 
 function writeFrame(output: Writable, message: object): Promise<void> {
+  const frame = `${JSON.stringify(message)}\n`;
   // A failed write closes the stream, and the closing is what callers hear of.
-  return new Promise((resolve) => output.write(`${JSON.stringify(message)}\n`, () => resolve()));
+  return new Promise((resolve) => output.write(frame, () => resolve()));
 }
 
-class FrameReader extends AbstractMessageReader {
-  constructor(private readonly start: (callback: DataCallback) => void) {
-    super();
-  }
-
-  listen(callback: DataCallback): Disposable {
-    this.start(callback);
-    return Disposable.create(() => {});
-  }
-}
-
-class FrameWriter extends AbstractMessageWriter {
-  constructor(private readonly output: Writable) {
-    super();
-  }
-
-  write(message: Message): Promise<void> {
-    return writeFrame(this.output, message);
-  }
-
-  end(): void {}
+async function refuseRequest(name: string): Promise<never> {
+  throw new WatchdeckError('unknown_method', `This end has no method "${name}".`);
 }
 
 export function disconnected(): WatchdeckError {
   return new WatchdeckError('disconnected', 'The connection to the Watchdeck supervisor was lost.');
 }
 
-/** JSON-RPC over a pair of streams, with cancellation and errors that keep their codes. */
+/**
+ * JSON-RPC over a pair of streams, with cancellation and errors that keep their codes. It uses no
+ * library, as every `watchdeck run` and every hook would have to load it.
+ */
 export class Channel {
   readonly closed = new Emitter();
   isClosed = false;
-  private readonly connection: MessageConnection;
-  private readonly serving = new Map<AbortController, Promise<unknown>>();
+  private dispatch: Dispatch = refuseRequest;
+  private readonly listeners = new Map<string, (payload: unknown) => void>();
+  private readonly awaited = new Map<Message['id'], Caller>();
+  private readonly serving = new Set<Served>();
+  private readonly arrived: Message[] = [];
+  private readonly cancelledEarly = new WeakSet<Message>();
+  private isHandling = false;
+  private nextId = 0;
 
   constructor(
     private readonly input: Readable,
     private readonly output: Writable,
     maxFrameBytes: number,
   ) {
-    const reader = new FrameReader((enqueue) => {
-      readFrames(input, maxFrameBytes, {
-        message: (message) => enqueue(message as Message),
-        refused: (refusal) => void writeFrame(output, refusal),
-      });
-      for (const stream of new Set([input, output])) {
-        stream.on('error', () => enqueue(END_OF_STREAM));
-        stream.on('close', () => enqueue(END_OF_STREAM));
-      }
+    readFrames(input, maxFrameBytes, {
+      message: (message) => this.receive(message),
+      refused: (refusal) => void writeFrame(output, refusal),
     });
-    this.connection = createMessageConnection(reader, new FrameWriter(output));
-    this.connection.onNotification(END_OF_STREAM.method, () => this.close());
-    this.connection.listen();
+    for (const stream of new Set([input, output])) {
+      stream.on('error', () => this.receive(END_OF_STREAM));
+      stream.on('close', () => this.receive(END_OF_STREAM));
+    }
   }
 
   /** How much is waiting for a peer that reads slowly. */
@@ -85,34 +81,20 @@ export class Channel {
   }
 
   serve(dispatch: Dispatch): void {
-    this.connection.onRequest(async (name, input, token) => {
-      const cancellation = new AbortController();
-      if (token.isCancellationRequested) cancellation.abort();
-      token.onCancellationRequested(() => cancellation.abort());
-      const answer = dispatch(name, input, cancellation.signal);
-      this.serving.set(cancellation, answer);
-      try {
-        return await answer;
-      } catch (error) {
-        const { code, message } = toFailure(error);
-        return new ResponseError(REFUSED, message, { code });
-      } finally {
-        this.serving.delete(cancellation);
-      }
-    });
+    this.dispatch = async (name, input, signal): Promise<unknown> => dispatch(name, input, signal);
   }
 
   async request(name: string, input: object, signal?: AbortSignal): Promise<unknown> {
-    const cancellation = new CancellationTokenSource();
-    const cancel = (): void => cancellation.cancel();
+    if (this.isClosed) throw disconnected();
+    const id = this.nextId;
+    this.nextId += 1;
+    const cancel = (): void => void this.notify(CANCEL, { id });
     signal?.addEventListener('abort', cancel);
     try {
-      return await this.connection.sendRequest(name, input, cancellation.token);
-    } catch (error) {
-      if (error instanceof ResponseError && typeof error.data?.code === 'string') {
-        throw new WatchdeckError(error.data.code, error.message);
-      }
-      throw this.isClosed ? disconnected() : error;
+      return await new Promise((resolve, reject) => {
+        this.awaited.set(id, { resolve, reject });
+        void this.send({ id, method: name, params: input });
+      });
     } finally {
       signal?.removeEventListener('abort', cancel);
     }
@@ -120,11 +102,11 @@ export class Channel {
 
   /** Resolves once the stream has taken it. */
   async notify(name: string, payload: object): Promise<void> {
-    if (!this.isClosed) await this.connection.sendNotification(name, payload);
+    if (!this.isClosed) await this.send({ method: name, params: payload });
   }
 
   onNotification(name: string, listener: (payload: unknown) => void): void {
-    this.connection.onNotification(name, listener);
+    this.listeners.set(name, listener);
   }
 
   /** Reads nothing more until `destination` has room again. */
@@ -136,8 +118,8 @@ export class Channel {
 
   /** Cuts short the calls in progress, lets their answers out, and closes. */
   async drain(): Promise<void> {
-    for (const cancellation of this.serving.keys()) cancellation.abort();
-    await Promise.allSettled(this.serving.values());
+    this.abortServing();
+    await Promise.allSettled([...this.serving].map(({ answered }) => answered));
     await new Promise((resolve) => setImmediate(resolve));
     this.close();
   }
@@ -145,10 +127,69 @@ export class Channel {
   close(): void {
     if (this.isClosed) return;
     this.isClosed = true;
-    for (const cancellation of this.serving.keys()) cancellation.abort();
-    this.connection.dispose();
+    this.abortServing();
+    for (const { reject } of this.awaited.values()) reject(disconnected());
+    this.awaited.clear();
     this.output.destroy();
     this.input.destroy();
     this.closed.emit();
+  }
+
+  private abortServing(): void {
+    for (const { cancellation } of this.serving) cancellation.abort();
+  }
+
+  private send(message: Message): Promise<void> {
+    return writeFrame(this.output, { jsonrpc: '2.0', ...message });
+  }
+
+  private receive(message: Message): void {
+    if (message.method === CANCEL) {
+      this.cancel((message.params as Message | undefined)?.id);
+      return;
+    }
+    this.arrived.push(message);
+    if (!this.isHandling) this.handleNext();
+  }
+
+  private cancel(id: Message['id']): void {
+    for (const call of this.serving) if (call.id === id) call.cancellation.abort();
+    const waiting = this.arrived.find((message) => message.method && message.id === id);
+    if (waiting !== undefined) this.cancelledEarly.add(waiting);
+  }
+
+  /** One message in each turn of the event loop, so whoever awaited it acts before the next. */
+  private handleNext(): void {
+    const message = this.isClosed ? undefined : this.arrived.shift();
+    this.isHandling = message !== undefined;
+    if (message === undefined) return;
+    setImmediate(() => this.handleNext());
+    if (message === END_OF_STREAM) this.close();
+    else if (typeof message.method !== 'string') this.takeAnswer(message);
+    else if (message.id === undefined) this.listeners.get(message.method)?.(message.params);
+    else this.takeRequest(message.method, message);
+  }
+
+  private takeAnswer({ id, result, error }: Message): void {
+    const caller = this.awaited.get(id);
+    this.awaited.delete(id);
+    if (!error) caller?.resolve(result);
+    else if (typeof error.data?.code !== 'string') caller?.reject(new Error(error.message));
+    else caller?.reject(new WatchdeckError(error.data.code, error.message));
+  }
+
+  private takeRequest(name: string, request: Message): void {
+    const { id, params } = request;
+    const cancellation = new AbortController();
+    if (this.cancelledEarly.has(request)) cancellation.abort();
+    const answered = this.dispatch(name, params, cancellation.signal)
+      .then((result) => void this.send({ id, result: result ?? null }))
+      .catch((cause: unknown) => {
+        const { code, message } = toFailure(cause);
+        void this.send({ id, error: { code: REFUSED, message, data: { code } } });
+      })
+      .finally(() => this.serving.delete(call));
+    const call = { id, cancellation, answered };
+    this.serving.add(call);
   }
 }

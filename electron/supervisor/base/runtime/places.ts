@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { homedir, tmpdir, userInfo } from 'node:os';
 import { join, resolve } from 'node:path';
 
@@ -47,6 +46,12 @@ function conventionalFolders(env: NodeJS.ProcessEnv, home: string): Folders {
   };
 }
 
+/** Few paths need this, and loading the module would slow each start of the command line. */
+function digestOf(path: string): string {
+  const { createHash } = process.getBuiltinModule('node:crypto');
+  return createHash('sha256').update(path).digest('hex').slice(0, 12);
+}
+
 /**
  * The sockets follow the state folder and not `XDG_RUNTIME_DIR`, which agent clients, cron and SSH
  * each pass on or drop as they like.
@@ -54,15 +59,14 @@ function conventionalFolders(env: NodeJS.ProcessEnv, home: string): Folders {
 export function resolvePlaces(env: NodeJS.ProcessEnv = process.env): Places {
   const home = env.HOME || homedir();
   const folders = conventionalFolders(env, home);
-  const digest = createHash('sha256').update(folders.state).digest('hex').slice(0, 12);
   let runtime = join(folders.state, 'run');
   if (Buffer.byteLength(runtime) > MAX_RUNTIME_PATH_BYTES) {
     const shortRoot = process.platform === 'win32' ? tmpdir() : '/tmp';
-    runtime = join(shortRoot, `watchdeck-${userInfo().uid}-${digest}`);
+    runtime = join(shortRoot, `watchdeck-${userInfo().uid}-${digestOf(folders.state)}`);
   }
   const socket = (name: string): string =>
     process.platform === 'win32'
-      ? `\\\\.\\pipe\\watchdeck-${digest}-${name}`
+      ? `\\\\.\\pipe\\watchdeck-${digestOf(folders.state)}-${name}`
       : join(runtime, `${name}.sock`);
   return {
     home,
