@@ -37,6 +37,7 @@ function record(tool: string, input: unknown, reply: ToolReply, context: ToolCon
     tool,
     input: JSON.stringify(input ?? {}),
     result: reply.text,
+    quotes: reply.quotes,
     is_error: reply.isError === true,
   });
 }

@@ -54,6 +54,7 @@ export function evalReply(executionId: string, context: ToolContext): ToolReply<
   return {
     ...reply,
     text: [preambleOf({ execution, output: '', omittedBytes }), ...parts].join('\n'),
+    quotes: HEADINGS.flatMap(([name]) => excerpts.get(name)?.quotes ?? []),
     facts: {
       ...reply.facts,
       value: textOf('value'),

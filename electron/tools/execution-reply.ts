@@ -67,7 +67,7 @@ export function executionReply(
   const recorded = executions.get(executionId);
   const execution = { ...recorded, hints: [...recorded.hints, ...runningHints(recorded)] };
   const isCancelled = context.call.signal?.aborted === true;
-  const seen = isCancelled
+  const seen: Observation = isCancelled
     ? { execution, output: '', omittedBytes: 0 }
     : executions.observe(execution, context.outputBytes);
   const hasRun = execution.started_at !== undefined;
@@ -81,6 +81,7 @@ export function executionReply(
       omitted_bytes: seen.omittedBytes,
     },
     executionId,
+    quotes: seen.quotes,
     concluded: execution.state === 'finished' ? [executionId] : [],
     transcribed: true,
   };

@@ -58,6 +58,7 @@ export const readOutput: Tool<'ReadOutput', PageFacts> = (input, context) => {
         ...{ offset: first, lines: count, next_offset, next_byte_offset, caveats },
       },
       executionId: execution_id,
+      quotes: [{ start, end: page.end, text: page.plain }],
     };
   });
 };

@@ -4,6 +4,7 @@ import type { Failure } from '@shared/errors';
 import type { ExecutionState } from '@shared/execution';
 import type { Notice } from '@shared/notice';
 import type { ToolInput, ToolName } from '@shared/tools/catalog';
+import type { Quote } from '../supervisor/base/output/quotes';
 import type { WaitBounds } from '../supervisor/base/runtime/wait-until';
 import type { AgentFace, Mail } from '../supervisor/faces/agent-face';
 import type { FailureFacts } from './facts';
@@ -28,6 +29,8 @@ export interface ToolReply<Facts = object> {
   isError?: boolean;
   /** The execution under whose row the call is recorded. */
   executionId?: string;
+  /** The parts of `text` that are that execution's output, which its record need not repeat. */
+  quotes?: Quote[];
   /** The executions whose final result this reply holds. */
   concluded?: string[];
   /** The tool has put the call in the transcript itself. */

@@ -6,6 +6,7 @@ import { fromCharacterStart, toTextEnd } from '../base/output/text-boundaries';
 import { ownerOf } from '../base/runtime/caller';
 import { waitUntil } from '../base/runtime/wait-until';
 import { CTRL_C, interrupt, type } from '../engine/executions/controls';
+import { StreamSamples } from '../features/jobs/stream-samples';
 import type { Supervisor } from '../supervisor';
 
 const STOPPED_BY_OPERATOR = 'The operator stopped it.';
@@ -29,8 +30,14 @@ export class ExecutionOperations {
     };
   }
 
-  toolRecords(id: string): OutputOf<'executions.toolRecords'> {
-    return this.supervisor.transcript.toolRecords(id);
+  toolRecords(id: string): Promise<OutputOf<'executions.toolRecords'>> {
+    const { transcript, executions, output } = this.supervisor;
+    return transcript.toolRecords(id, async ({ stream, start, end }) => {
+      const execution = executions.get(id);
+      if (stream === undefined) return output.read(execution, start, end - start);
+      const samples = StreamSamples.load(output.rawPath(execution));
+      return samples?.range(stream).read(start, end - start) ?? Buffer.alloc(0);
+    });
   }
 
   interrupt(id: string): void {

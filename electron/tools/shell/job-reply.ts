@@ -1,6 +1,7 @@
 import type { Failure } from '@shared/errors';
 import type { Execution } from '@shared/execution';
 import { KIB, MAX_RESULT_BYTES } from '@shared/limits';
+import type { Quote } from '../../supervisor/base/output/quotes';
 import { describeState } from '../../supervisor/engine/executions/state-wording';
 import { describeBoundary, scanTag } from '../../supervisor/engine/executions/wording';
 import { executionFacts, hasStarted, startFailure } from '../execution-reply';
@@ -69,7 +70,7 @@ async function finishedFacts(
   execution: Execution,
   status: Statuses['finished'],
   { agent, outputBytes }: ToolContext,
-): Promise<FinishedFacts> {
+): Promise<FinishedFacts & { quotes?: Quote[] }> {
   const error = startFailure(execution);
   if (error !== undefined && status !== 'cancelled') {
     return { status: 'error', message: error.message, error };
@@ -113,8 +114,11 @@ export async function jobReply(
     return { ...reply, ...recorded, yielded: true };
   }
   const outputBytes = streamRoom(common, context);
-  const facts = await finishedFacts(execution, statuses.finished, { ...context, outputBytes });
+  const { quotes, ...facts } = await finishedFacts(execution, statuses.finished, {
+    ...context,
+    outputBytes,
+  });
   if (!call.signal?.aborted) agent.executions.markEndingSeen(execution);
   // The action's own fields come first, and win.
-  return { ...jsonReply({ ...facts, ...common, ...facts }), ...recorded, concluded: [id] };
+  return { ...jsonReply({ ...facts, ...common, ...facts }), ...recorded, quotes, concluded: [id] };
 }

@@ -1,5 +1,6 @@
 import type { Execution } from '@shared/execution';
 import { excerpt } from '../../supervisor/base/output/excerpt';
+import type { Quote } from '../../supervisor/base/output/quotes';
 import type { OwnExecutions } from '../../supervisor/faces/own-executions';
 
 export interface Streams {
@@ -19,7 +20,7 @@ export async function streamsOf(
   execution: Execution,
   executions: OwnExecutions,
   maxBytes: number,
-): Promise<Streams> {
+): Promise<Streams & { quotes: Quote[] }> {
   const { samples, isMixed } = await executions.streamSamples(execution);
   const [out, err] = [
     executions.masker.maskRange(samples.range('stdout')),
@@ -37,5 +38,9 @@ export async function streamsOf(
     stderr: stderr.text,
     omitted_bytes: stdout.omittedBytes + stderr.omittedBytes + unavailable,
     streams_mixed: isMixed || undefined,
+    quotes: [
+      ...stdout.quotes.map((quote): Quote => (isMixed ? quote : { ...quote, stream: 'stdout' })),
+      ...stderr.quotes.map((quote): Quote => ({ ...quote, stream: 'stderr' })),
+    ],
   };
 }

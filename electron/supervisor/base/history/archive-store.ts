@@ -45,7 +45,7 @@ export class ArchiveStore {
     });
   }
 
-  /** Tool results go too, as they are copies of the output. */
+  /** Tool results go too, as they quote the output, and older ones hold copies of it. */
   markRemoved(ids: readonly string[]): void {
     const { database } = this;
     database.transaction(() => {
@@ -58,7 +58,7 @@ export class ArchiveStore {
           id,
         );
         database.run(
-          'UPDATE tool_records SET result = ? WHERE execution_id = ?',
+          'UPDATE tool_records SET result = ?, quotes = NULL WHERE execution_id = ?',
           REMOVED_RESULT,
           id,
         );

@@ -9,6 +9,9 @@ interface EventRow extends Omit<TranscriptEvent, 'parent_id' | 'detail'> {
   detail: string;
 }
 
+/** `quotes` is JSON, and says where output was taken out of `result`. */
+export type StoredToolRecord = ToolRecord & { quotes: string | null };
+
 export interface TranscriptPage {
   session_id: string;
   owner?: string;
@@ -55,10 +58,10 @@ export class TranscriptStore {
     }));
   }
 
-  addToolRecord(executionId: string, record: Omit<ToolRecord, 'id'>): void {
+  addToolRecord(executionId: string, record: Omit<StoredToolRecord, 'id'>): void {
     this.database.run(
-      `INSERT INTO tool_records (execution_id, owner, at, tool, is_error, input, result)
-       VALUES (?, ?, ?, ?, ?, ?, ?)`,
+      `INSERT INTO tool_records (execution_id, owner, at, tool, is_error, input, result, quotes)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
       executionId,
       record.owner,
       record.at,
@@ -66,13 +69,14 @@ export class TranscriptStore {
       Number(record.is_error),
       record.input,
       record.result,
+      record.quotes,
     );
   }
 
   /** The first record and the latest ones, oldest first. */
-  toolRecords(executionId: string): ToolRecord[] {
-    const rows = this.database.all<Omit<ToolRecord, 'is_error'> & { is_error: number }>(
-      `SELECT id, at, owner, tool, input, result, is_error FROM tool_records WHERE id IN (
+  toolRecords(executionId: string): StoredToolRecord[] {
+    const rows = this.database.all<Omit<StoredToolRecord, 'is_error'> & { is_error: number }>(
+      `SELECT id, at, owner, tool, input, result, quotes, is_error FROM tool_records WHERE id IN (
          SELECT min(id) FROM tool_records WHERE execution_id = :executionId
          UNION SELECT id FROM (
            SELECT id FROM tool_records WHERE execution_id = :executionId ORDER BY id DESC LIMIT :limit

@@ -1,5 +1,6 @@
 import { KIB } from '@shared/limits';
 import { plainText } from './plain-text';
+import type { Quote } from './quotes';
 import { fromCharacterStart, toTextEnd } from './text-boundaries';
 
 /** Errors and summaries come last, so the tail gets more room than the head. */
@@ -24,6 +25,8 @@ export interface Excerpt {
   omittedBytes: number;
   /** Where the next excerpt starts. */
   end: number;
+  /** The parts of `text` that are output. */
+  quotes: Quote[];
 }
 
 function readToEnd({ read, end, growing }: ByteRange, from: number): Buffer {
@@ -31,9 +34,14 @@ function readToEnd({ read, end, growing }: ByteRange, from: number): Buffer {
   return growing ? toTextEnd(bytes) : bytes;
 }
 
+function quoteOf(bytes: Buffer, start: number): Quote {
+  return { start, end: start + bytes.length, text: plainText(bytes.toString()) };
+}
+
 function whole(range: ByteRange): Excerpt {
   const bytes = readToEnd(range, range.start);
-  return { text: plainText(bytes.toString()), omittedBytes: 0, end: range.start + bytes.length };
+  const quote = quoteOf(bytes, range.start);
+  return { text: quote.text, omittedBytes: 0, end: quote.end, quotes: [quote] };
 }
 
 /** At least `budget` bytes, and up to `most` for as long as they still draw as `budget` or less. */
@@ -82,8 +90,8 @@ function cut(range: ByteRange, budget: number): Excerpt {
   const shownEnd = end - tailLength + roughTail.length;
   const omittedBytes = shownEnd - start - head.length - tail.length;
   const gap = `\n[… ${omittedBytes} bytes omitted …]\n`;
-  const text = plainText(head.toString()) + gap + plainText(tail.toString());
-  return { text, omittedBytes, end: shownEnd };
+  const quotes = [quoteOf(head, start), quoteOf(tail, shownEnd - tail.length)];
+  return { text: quotes.map(({ text }) => text).join(gap), omittedBytes, end: shownEnd, quotes };
 }
 
 /**

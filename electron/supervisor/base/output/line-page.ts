@@ -8,6 +8,8 @@ const MIN_PAGE_BYTES = 64;
 
 export interface LinePage {
   text: string;
+  /** The same with its line ends as they were printed. */
+  plain: string;
   /** The offset after its last byte. */
   end: number;
   newlines: number;
@@ -41,9 +43,10 @@ export async function readLinePage(
   for (let budget = available.length; ; budget = Math.floor(budget / 2)) {
     const taken = firstLines(available.subarray(0, budget), maxLines);
     const bytes = start + taken.length < reader.size ? toLineEnd(taken) : taken;
-    const text = plainText(bytes.toString()).replaceAll('\r\n', '\n');
+    const plain = plainText(bytes.toString());
+    const text = plain.replaceAll('\r\n', '\n');
     if (Buffer.byteLength(text) > maxBytes && budget >= 2 * MIN_PAGE_BYTES) continue;
     const endsMidLine = bytes.length > 0 && bytes.at(-1) !== NEWLINE;
-    return { text, end: start + bytes.length, newlines: countNewlines(bytes), endsMidLine };
+    return { text, plain, end: start + bytes.length, newlines: countNewlines(bytes), endsMidLine };
   }
 }

@@ -1,6 +1,7 @@
 import type { Execution } from '@shared/execution';
 import { POLL_RETENTION_MS } from '@shared/limits';
 import { type ByteRange, type Excerpt, excerpt } from '../../base/output/excerpt';
+import type { Quote } from '../../base/output/quotes';
 import type { Screen } from '../../base/output/screen';
 import type { Clock, Timer } from '../../base/runtime/clock';
 import { Emitter } from '../../base/runtime/emitter';
@@ -12,6 +13,7 @@ export interface Observation {
   execution: Execution;
   output: string;
   omittedBytes: number;
+  quotes?: Quote[];
   /** Its output's file was deleted, and not by a clean-up. */
   isMissing?: boolean;
 }
@@ -51,7 +53,7 @@ export class Observer {
     if (isUnreadable && !execution.output_removed) {
       return { execution, output: '', omittedBytes: unread.end - unread.start, isMissing: true };
     }
-    return { execution, output: seen.text, omittedBytes: seen.omittedBytes };
+    return { execution, output: seen.text, omittedBytes: seen.omittedBytes, quotes: seen.quotes };
   }
 
   dispose(): void {
@@ -62,12 +64,13 @@ export class Observer {
     if (!execution.tty) return excerpt(unread, maxBytes);
     const screen = this.screens.get(execution.execution_id)?.screen;
     const end = Math.max(unread.start, screen?.parsedBytes ?? unread.end);
-    if (end === unread.start) return { text: '', omittedBytes: 0, end };
+    if (end === unread.start) return { text: '', omittedBytes: 0, end, quotes: [] };
     const text = screen?.readChanges();
-    if (text !== undefined && Buffer.byteLength(text) <= maxBytes) {
-      return { text, omittedBytes: 0, end };
-    }
     const raw = excerpt({ ...unread, end }, maxBytes);
+    if (text !== undefined && Buffer.byteLength(text) <= maxBytes) {
+      // Where a program only prints lines, its screen says the same as its bytes.
+      return { text, omittedBytes: 0, end, quotes: raw.quotes };
+    }
     return { ...raw, text: raw.text.replaceAll('\r\n', '\n') };
   }
 

@@ -1,5 +1,12 @@
 import type { ToolRecord, TranscriptDetail, TranscriptEvent } from '@shared/transcript-event';
 import { type TranscriptPage, TranscriptStore } from '../../base/history/transcript-store';
+import {
+  putBackQuotes,
+  type Quote,
+  type QuoteReference,
+  type ReadSource,
+  takeOutQuotes,
+} from '../../base/output/quotes';
 import type { Caller } from '../../base/runtime/caller';
 import type { Services } from '../../base/services';
 
@@ -39,11 +46,24 @@ export class Transcript {
     return this.store.hasCalls(sessionId);
   }
 
-  addToolRecord(executionId: string, record: Omit<ToolRecord, 'id' | 'at'>): void {
-    this.store.addToolRecord(executionId, { ...record, at: this.services.clock.now() });
+  addToolRecord(
+    executionId: string,
+    record: Omit<ToolRecord, 'id' | 'at'> & { quotes?: Quote[] },
+  ): void {
+    const { result, references } = takeOutQuotes(record.result, record.quotes ?? []);
+    const quotes = references.length === 0 ? null : JSON.stringify(references);
+    const at = this.services.clock.now();
+    this.store.addToolRecord(executionId, { ...record, result, quotes, at });
   }
 
-  toolRecords(executionId: string): ToolRecord[] {
-    return this.store.toolRecords(executionId);
+  /** `read` gives the execution's output, which the results quote. */
+  async toolRecords(executionId: string, read: ReadSource): Promise<ToolRecord[]> {
+    const records: ToolRecord[] = [];
+    for (const { quotes, ...record } of this.store.toolRecords(executionId)) {
+      const references = JSON.parse(quotes ?? '[]') as QuoteReference[];
+      const result = await putBackQuotes({ result: record.result, references }, read);
+      records.push({ ...record, result });
+    }
+    return records;
   }
 }

@@ -91,6 +91,11 @@ describe('clean-up', () => {
     const { rig, clock } = await start();
     for (const lines of [1, 2000, 2000, 2000])
       await rig.bash(`yes $((6 * 7))-secret | head -${lines}`);
+    // As the first storage format kept them: each result whole.
+    rig.supervisor.services.database.run(
+      'UPDATE tool_records SET result = result || ?, quotes = NULL',
+      '42-secret\n'.repeat(2000),
+    );
     await rig.operator('sessions.close', { session_id: rig.sessionId });
     const stored = () =>
       Buffer.concat(

@@ -1,6 +1,7 @@
 import { actions } from './actions';
 import { environments } from './environments';
 import { inbox } from './inbox';
+import { quotes } from './quotes';
 import { removedTasks } from './removed-tasks';
 import { turns } from './turns';
 import { worktrees } from './worktrees';
@@ -14,4 +15,5 @@ export const secondFormat = [
   environments,
   removedTasks,
   turns,
+  quotes,
 ].join('');
