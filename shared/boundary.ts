@@ -65,6 +65,10 @@ export const sandboxReportSchema = z.object({
 });
 export type SandboxReport = z.infer<typeof sandboxReportSchema>;
 
+/** One attempt to cross the boundary on this machine, and whether the claim held against it. */
+const probeResultSchema = z.object({ claim: z.string(), held: z.boolean() });
+export type ProbeResult = z.infer<typeof probeResultSchema>;
+
 export const sandboxHealthSchema = z.object({
   available: z.boolean(),
   /** Such as `bubblewrap`, or `none`. */
@@ -72,6 +76,10 @@ export const sandboxHealthSchema = z.object({
   version: z.string().optional(),
   /** Why confinement is unavailable, and how to mend it. */
   problem: z.object({ cause: z.string(), fix: z.string() }).optional(),
+  /** What the operator should know of this backend before relying on it. */
+  notice: z.string().optional(),
+  /** Where a backend has to prove itself before a result says `full`. */
+  probes: z.array(probeResultSchema).optional(),
   features: z.object({
     unix_socket_rules: z.boolean(),
     abstract_socket_scope: z.boolean(),

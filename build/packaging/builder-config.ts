@@ -22,10 +22,15 @@ function placed(name: string, to: string): FileSet {
 /** Sources of native modules, and binaries for other machines. */
 const UNUSED_FILES = [
   '!node_modules/{better-sqlite3,node-pty}/{deps,src,third_party}',
-  '!node_modules/@anthropic-ai/sandbox-runtime/vendor/srt-win',
   `!node_modules/{better-sqlite3,node-pty}/prebuilds/!(${process.platform}-${process.arch}*)`,
   '!**/*.map',
 ];
+
+/** macOS shows only a signed app's notifications, so with no certificate it is signed ad hoc. */
+function macSigning(env: NodeJS.ProcessEnv): Configuration['mac'] {
+  // The hardened runtime would refuse the libraries of an app that has no team.
+  return env.CSC_LINK || env.CSC_NAME ? {} : { identity: '-', hardenedRuntime: false };
+}
 
 /** Native parts are compiled by set-up, so each platform's package is made on that platform. */
 export const builderConfig: Configuration = {
@@ -58,6 +63,7 @@ export const builderConfig: Configuration = {
 
   mac: {
     target: 'dmg',
+    ...macSigning(process.env),
     category: 'public.app-category.developer-tools',
     icon: iconFile('app.icns'),
     extraResources: [placed('watchdeck.sh', 'bin/watchdeck')],

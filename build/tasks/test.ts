@@ -5,6 +5,7 @@ import { runVisibly, say } from '../setup/programs';
 import { lint, typecheck } from './checks';
 import { asNode, setUpAndBuild, withDisplay } from './environment';
 import { sum, type Tally, tallyPlaywright, tallyStep, tallyVitest } from './tally';
+import { selectTests } from './test-selection.mjs';
 
 type Step = [name: string, run: () => Promise<Tally>];
 
@@ -52,7 +53,7 @@ function chooseSteps(electron: string, filters: string[]): Step[] {
     ['lint', async () => tallyStep(await lint())],
     ['type check', async () => tallyStep(await typecheck())],
     vitestStep,
-    playwrightStep,
+    ...(selectTests(process.platform).hasWindowTests ? [playwrightStep] : []),
   ];
 }
 

@@ -54,6 +54,8 @@ export class CardNotifier {
     notification.on('click', () =>
       this.window.show({ type: 'card', host: waiting.host, id: waiting.card.id }),
     );
+    // macOS refuses the notifications of an app that is not signed.
+    notification.on('failed', () => this.window.askForAttention());
     notification.show();
     this.isQuiet = true;
     setTimeout(() => {

@@ -41,6 +41,12 @@ export class MainWindow {
     else this.pendingCommand = command;
   }
 
+  /** Bounces the Dock's icon or flashes the taskbar's, and takes no focus. */
+  askForAttention(): void {
+    if (app.dock) app.dock.bounce('critical');
+    else this.current?.flashFrame(true);
+  }
+
   send<Channel extends keyof PushChannels>(channel: Channel, ...args: PushChannels[Channel]): void {
     if (this.hasPage) this.current?.webContents.send(channel, ...args);
   }

@@ -9,9 +9,12 @@ import { declarePageScheme } from './page-server';
 
 /** Starts in the tray with no window, as when an agent needs a supervisor. */
 const BACKGROUND_FLAG = '--background';
+/** Ends at once. That it got so far shows the command line that Electron can start. */
+const TRIAL_FLAG = '--trial';
 const APP_ID = 'app.watchdeck';
 
 async function main(): Promise<void> {
+  if (process.argv.includes(TRIAL_FLAG)) process.exit(0);
   const places = resolvePlaces();
   // Under the state folder, commands cannot read it, and each state folder has its own instance.
   const userData = join(places.state, 'window');

@@ -24,7 +24,7 @@ static void overlay(int stage, const char *path, int index) {
   struct stat status;
   int lower = open(path, O_PATH | O_DIRECTORY | O_NOFOLLOW);
   if (lower < 0 || fstat(lower, &status) < 0) err(1, "cannot open %s", path);
-  int upper = make_folder(stage, "upper", index, status.st_mode & ALLPERMS);
+  int upper = make_folder(stage, "upper", index, status.st_mode & 07777);
   int work = make_folder(stage, "work", index, 0700);
   char options[160];
   snprintf(options, sizeof options,

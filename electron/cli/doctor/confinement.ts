@@ -34,8 +34,22 @@ const GAPS: Record<keyof SandboxHealth['features'], Omit<Check, 'status'>> = {
   },
 };
 
-function warningsFor(missing: (keyof typeof GAPS)[]): Check[] {
-  return missing.map((feature) => ({ ...GAPS[feature], status: 'warning' }));
+/** The fixes are for Linux. No setting of another system gives it these features. */
+function warningsFor(missing: (keyof typeof GAPS)[], { backend }: SandboxHealth): Check[] {
+  return missing.map((feature) => {
+    const { fix, ...gap } = GAPS[feature];
+    return { ...gap, status: 'warning', ...(backend === 'bubblewrap' && { fix }) };
+  });
+}
+
+function proofChecks({ notice, probes = [] }: SandboxHealth): Check[] {
+  const results = probes.map(({ claim, held }): Check => {
+    if (held) return { name: 'probe', status: 'ok', detail: claim };
+    const fix =
+      'Results say "partial" until it holds. Send the file from "watchdeck doctor --report" with a bug report.';
+    return { name: 'probe', status: 'error', detail: `not shown: ${claim}`, fix };
+  });
+  return notice ? [{ name: 'untried', status: 'warning', detail: notice }, ...results] : results;
 }
 
 export function confinementChecks(health: SandboxHealth): Check[] {
@@ -43,13 +57,14 @@ export function confinementChecks(health: SandboxHealth): Check[] {
   if (!health.available) {
     const { cause = 'It is unavailable.', fix } = health.problem ?? {};
     // Commands may still run direct, and the configured limits do not hold for those.
-    const limits = warningsFor(['process_limit', 'memory_limit']);
-    return [{ name, status: 'error', detail: cause, fix }, ...limits];
+    const limits = warningsFor(['process_limit', 'memory_limit'], health);
+    return [{ name, status: 'error', detail: cause, fix }, ...proofChecks(health), ...limits];
   }
   const features = Object.keys(GAPS) as (keyof typeof GAPS)[];
   const missing = features.filter((feature) => !health.features[feature]);
   return [
     { name, status: 'ok', detail: `${health.backend} ${health.version ?? ''}`.trim() },
-    ...warningsFor(missing),
+    ...proofChecks(health),
+    ...warningsFor(missing, health),
   ];
 }

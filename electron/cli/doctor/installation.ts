@@ -13,6 +13,7 @@ import { findElectron } from '../electron-runtime';
 import type { Check } from './check';
 import { clientChecks } from './clients';
 import { confinementChecks } from './confinement';
+import { bashChecks, windowChecks } from './platform';
 import { probeSandbox } from './sandbox-probe';
 import { secretsCheck } from './secrets';
 
@@ -65,6 +66,8 @@ export async function examineInstallation(places: Places): Promise<Findings> {
     findings.electron = findElectron();
     return { name: 'Electron', status: 'ok', detail: findings.electron };
   });
+  await examine('window', windowChecks);
+  await examine('bash', bashChecks);
   await examine('configuration', () => configurationCheck(places));
   await examine('tasks', () => tasksCheck(places));
   await examine('storage', () => storageCheck(places));

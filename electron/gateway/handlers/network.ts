@@ -13,7 +13,7 @@ export function networkHandlers({
     'hostCards.get': ({ session_id }) => {
       const session = sessions.get(session_id);
       return {
-        available: network.hasLoopbacks && hostCards.areOfferedTo(session),
+        available: network.hasProxy && hostCards.areOfferedTo(session),
         enabled: hostCards.areOnIn(session.workspace),
       };
     },

@@ -30,7 +30,7 @@ export class OperatorFace {
   >;
   readonly inbox: InboxOperations;
   readonly permissions: Part<'permissions', 'rules' | 'explain'>;
-  readonly network: Part<'network', 'hostCards' | 'hasLoopbacks'>;
+  readonly network: Part<'network', 'hostCards' | 'hasProxy'>;
   readonly hosted: Part<'hosted', 'installedClients' | 'start' | 'resume' | 'get' | 'terminalOf'>;
   readonly worktrees: Part<'worktrees', 'list' | 'inspect' | 'remove'>;
   readonly secrets: Pick<Supervisor['secrets']['store'], 'list' | 'add' | 'remove'>;

@@ -21,7 +21,7 @@ function workingFolder(workspace: string, requested: string | undefined): string
       `working_dir must be a folder that exists, and this is none: ${path}`,
     );
   }
-  const real = realpathSync(path);
+  const real = realpathSync.native(path);
   if (isWithin(real, workspace)) return real;
   const message = `working_dir ${real} is outside the workspace ${workspace}. Leave it out, and begin the command with "cd /that/path &&".`;
   throw new WatchdeckError('invalid_input', message);

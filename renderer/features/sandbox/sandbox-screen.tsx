@@ -1,4 +1,5 @@
-import type { SandboxHealth } from '@shared/boundary';
+import type { ProbeResult, SandboxHealth } from '@shared/boundary';
+import { standingOf } from '@shared/display/sandbox-standing';
 import { RefreshCw } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { attempt, call, copyText } from '../../stores/api';
@@ -30,12 +31,11 @@ export function SandboxScreen(): ReactElement {
   async function probe(): Promise<void> {
     setProbing(true);
     await attempt(
-      call(host, 'system.probe', {}).then(({ available }) =>
-        showToast(
-          available ? 'success' : 'info',
-          available ? 'The sandbox works' : 'The sandbox still does not start',
-        ),
-      ),
+      call(host, 'system.probe', {}).then((probed) => {
+        const { tone, title } = standingOf(probed);
+        if (tone !== 'danger') showToast('success', 'The sandbox works');
+        else showToast('info', probed.available ? title : 'The sandbox still does not start');
+      }),
     );
     setProbing(false);
   }
@@ -52,6 +52,7 @@ export function SandboxScreen(): ReactElement {
     <Screen title="Sandbox" actions={actions}>
       {health && <SandboxSummary health={health} />}
       {health && (health.available ? <Features health={health} /> : <SetUp health={health} />)}
+      {health?.probes && <Probes probes={health.probes} />}
     </Screen>
   );
 }
@@ -68,6 +69,21 @@ function Features({ health }: { health: SandboxHealth }): ReactElement {
             ) : (
               <Badge>unavailable</Badge>
             )}
+          </td>
+        </tr>
+      ))}
+    </Table>
+  );
+}
+
+function Probes({ probes }: { probes: ProbeResult[] }): ReactElement {
+  return (
+    <Table label="Probes" columns={[{ name: 'Probe' }, { name: 'Here', width: 110 }]}>
+      {probes.map(({ claim, held }) => (
+        <tr key={claim}>
+          <td data-wrap>{claim}</td>
+          <td>
+            <Badge tone={held ? 'success' : 'danger'}>{held ? 'held' : 'failed'}</Badge>
           </td>
         </tr>
       ))}

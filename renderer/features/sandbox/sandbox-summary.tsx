@@ -1,4 +1,5 @@
 import type { SandboxHealth } from '@shared/boundary';
+import { standingOf } from '@shared/display/sandbox-standing';
 import type { ReactElement, ReactNode } from 'react';
 import { Callout } from '../../ui/callout';
 
@@ -8,14 +9,12 @@ interface SandboxSummaryProps {
 }
 
 export function SandboxSummary({ health, action }: SandboxSummaryProps): ReactElement {
-  const { available, backend, version, problem } = health;
-  return available ? (
-    <Callout tone="success" title="Ready" action={action}>
-      Commands are confined by {[backend, version].filter(Boolean).join(' ')}.
-    </Callout>
-  ) : (
-    <Callout tone="danger" title="Commands cannot be confined" action={action}>
-      {problem?.cause}
+  const { backend, version, problem, notice } = health;
+  const { tone, title } = standingOf(health);
+  const confinedBy = `Commands are confined by ${[backend, version].filter(Boolean).join(' ')}.`;
+  return (
+    <Callout tone={tone} title={title} action={action}>
+      {[health.available ? confinedBy : problem?.cause, notice].filter(Boolean).join(' ')}
     </Callout>
   );
 }

@@ -1,5 +1,6 @@
 import { LOCAL_HOST } from '@shared/api/desktop-bridge';
 import { formatCount } from '@shared/display/quantities';
+import { standingOf } from '@shared/display/sandbox-standing';
 import type { Execution } from '@shared/execution';
 import { eventCountOf, expiryOf, titleOf } from '@shared/transcript/status';
 import { Diamond, ShieldCheck, ShieldOff } from 'lucide-react';
@@ -55,11 +56,11 @@ export function StatusZone(): ReactElement {
         <button
           type="button"
           className={styles.item}
-          data-tone={status.sandbox.available ? 'success' : 'danger'}
+          data-tone={standingOf(status.sandbox).tone}
           onClick={showSandbox}
         >
           {status.sandbox.available ? <ShieldCheck aria-hidden /> : <ShieldOff aria-hidden />}
-          sandbox: {status.sandbox.available ? status.sandbox.backend : 'unavailable'}
+          sandbox: {standingOf(status.sandbox).label}
         </button>
       )}
     </footer>

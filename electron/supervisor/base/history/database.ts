@@ -38,6 +38,8 @@ function connect(path: string): Sqlite.Database {
     connection.pragma('journal_mode = WAL');
     // In WAL mode this survives any crash of the app; only a power cut can undo the last commits.
     connection.pragma('synchronous = NORMAL');
+    // On macOS a plain fsync leaves the data in the drive's cache.
+    connection.pragma('checkpoint_fullfsync = ON');
     connection.pragma('foreign_keys = ON');
     connection.pragma('secure_delete = FAST');
     migrate(connection, migrations);

@@ -1,11 +1,10 @@
-import { existsSync } from 'node:fs';
 import { KIB } from '@shared/limits';
+import { findBash } from '../../base/runtime/find-bash';
 import type { Program } from './request';
 
 /** Linux refuses one argument of 128 KiB or more. */
 const MAX_ARGUMENT_BYTES = 120 * KIB;
-/** A fixed path where there is one, so that a workspace on PATH cannot stand in for the shell. */
-const BASH = ['/bin/bash', '/usr/bin/bash'].find((path) => existsSync(path)) ?? 'bash';
+const BASH = findBash();
 
 export function bashProgram(command: string, shell = BASH): Program {
   const start = [shell, '--noprofile', '--norc', '-c', '--'];

@@ -12,8 +12,9 @@ export interface HostProxy {
 /** A proxy on this machine's own loopback, for a command that has no private one. */
 export async function openHostProxy(
   routerFor: (credentials: Credentials) => Router | undefined,
+  wantedPort = 0,
 ): Promise<HostProxy> {
-  const listener = createServer().listen(0, '127.0.0.1');
+  const listener = createServer().listen(wantedPort, '127.0.0.1');
   await once(listener, 'listening');
   const { address, port } = listener.address() as AddressInfo;
   const proxy = new FilteringProxy(listener, routerFor);

@@ -12,11 +12,17 @@ import { ExecutionRouter } from './execution-router';
 import { type HostCardParts, HostCards } from './host-cards';
 import { openHostProxy } from './host-proxy';
 import type { Interceptor } from './interceptor';
-import { LoopbackSockets } from './loopback-sockets';
+import { type Endpoint, LoopbackSockets } from './loopback-sockets';
 import { isOnLoopback } from './loopback-use';
-import { type Credentials, proxiedEnvironment, withoutProxies } from './proxy-environment';
+import {
+  type Credentials,
+  PROXY_ENDPOINT,
+  proxiedEnvironment,
+  withoutProxies,
+} from './proxy-environment';
 import { ProxySecrets } from './proxy-secrets';
 import { SessionNetwork } from './session-network';
+import { SharedProxy } from './shared-proxy';
 
 export interface NetworkParts extends HostCardParts {
   resolver?: Resolver;
@@ -33,16 +39,22 @@ export class Network implements ExecutionStep {
   private readonly routers = new Map<string, ExecutionRouter>();
   private readonly hostProxies = new Set<() => Promise<void>>();
   private readonly secrets: ProxySecrets;
+  private readonly sharedProxy: SharedProxy;
 
   constructor(private readonly parts: NetworkParts) {
     this.hostCards = new HostCards(parts);
     this.secrets = new ProxySecrets(parts.services.places);
+    this.sharedProxy = new SharedProxy(parts.services.places, (given) => this.routerOf(given));
   }
 
-  /** macOS has no private loopback, and its sandbox brings its own proxy. */
+  /** macOS has none, and its sessions share one proxy on the machine's own. */
   get hasLoopbacks(): boolean {
     const { sandbox } = this.parts;
     return sandbox.loopbackOf !== undefined && sandbox.health.available;
+  }
+
+  get hasProxy(): boolean {
+    return this.parts.sandbox.health.available;
   }
 
   /** Opens what a command is about to need, and gives the environment that leads it there. */
@@ -53,21 +65,24 @@ export class Network implements ExecutionStep {
   ): Promise<PreparedStep> {
     const intercepted = this.interceptors.get(live.record.execution_id)?.hosts;
     if (intercepted && !isOnLoopback(live)) return this.admitOnHost(live, env, intercepted);
-    if (!isOnLoopback(live) || !this.hasLoopbacks) return {};
+    if (!isOnLoopback(live) || !this.hasProxy) return {};
     if (!this.needsProxy(live)) return { changes: { env: withoutProxies(env) } };
-    const { router, finish } = await this.admit(live, dialect);
+    const { router, endpoint, finish } = await this.admit(live, dialect);
     const credentials = this.secrets.credentialsOf(live.record.execution_id);
-    const proxied = proxiedEnvironment(env, credentials, router.granted, { intercepted });
+    const proxied = proxiedEnvironment(env, credentials, router.granted, { intercepted, endpoint });
     return { changes: { env: proxied }, finish };
   }
 
   async rejoin(job: LiveExecution): Promise<PreparedStep> {
     if (!this.needsProxy(job)) return {};
-    return this.admit(job, 'opaque').catch((error: unknown) => {
-      const text = `Its hosts could not be opened again after a restart. ${messageOf(error)}`;
+    const cutOff = (cause: string): PreparedStep => {
+      const text = `Its hosts could not be opened again after a restart. ${cause}`;
       job.amend({ hints: [...job.record.hints, { kind: 'network', text }] });
       return {};
-    });
+    };
+    const step = await this.admit(job, 'opaque').catch((error) => cutOff(messageOf(error)));
+    if (this.sharedProxy.isMoved) cutOff("Another program has taken the proxy's port.");
+    return step;
   }
 
   async of(sessionId: string): Promise<SessionNetwork> {
@@ -99,6 +114,7 @@ export class Network implements ExecutionStep {
     for (const router of this.routers.values()) router.close();
     for (const network of this.opened.values()) network.close();
     for (const close of this.hostProxies) void close();
+    this.sharedProxy.close();
     this.sockets.dispose();
   }
 
@@ -107,28 +123,45 @@ export class Network implements ExecutionStep {
       live.authority.grants.network !== false ||
       this.interceptors.has(live.record.execution_id) ||
       this.hostCards.mayAskFor(live);
-    return mayLeave && isOnLoopback(live) && this.hasLoopbacks;
+    return mayLeave && isOnLoopback(live) && this.hasProxy;
   }
 
   private async admit(
     live: LiveExecution,
     dialect: Subject['dialect'],
-  ): Promise<PreparedStep & { router: ExecutionRouter }> {
-    const { execution_id, session_id } = live.record;
+  ): Promise<PreparedStep & { router: ExecutionRouter; endpoint: Endpoint }> {
+    const { execution_id } = live.record;
     const router = this.createRouter(live, dialect);
-    const network = await this.of(session_id);
-    await network.openProxy((credentials) => this.routerFor(session_id, credentials));
-    for (const service of router.granted.filter(isLocalService)) {
-      await network.openService(Number(service.split(':')[1]));
-      this.announcePorts();
-    }
+    const endpoint = await (this.hasLoopbacks ? this.openLoopback(router) : this.openShared());
     this.routers.set(execution_id, router);
     const finish = async (): Promise<Hint[]> => {
       this.routers.delete(execution_id);
       router.close();
       return [];
     };
-    return { router, finish };
+    return { router, endpoint, finish };
+  }
+
+  private async openLoopback(router: ExecutionRouter): Promise<Endpoint> {
+    const { session_id } = router.live.record;
+    const network = await this.of(session_id);
+    await network.openProxy((credentials) => this.routerFor(session_id, credentials));
+    for (const service of router.granted.filter(isLocalService)) {
+      await network.openService(Number(service.split(':')[1]));
+      this.announcePorts();
+    }
+    return PROXY_ENDPOINT;
+  }
+
+  private async openShared(): Promise<Endpoint> {
+    const endpoint = await this.sharedProxy.open();
+    this.parts.sandbox.useSharedProxy?.(endpoint.port);
+    return endpoint;
+  }
+
+  private routerOf(credentials: Credentials): ExecutionRouter | undefined {
+    const router = this.routers.get(credentials.username);
+    return router && this.secrets.areGenuine(credentials) ? router : undefined;
   }
 
   /** The command has the whole network, and comes to the proxy only for its interceptor. */
@@ -163,8 +196,7 @@ export class Network implements ExecutionStep {
   }
 
   private routerFor(sessionId: string, credentials: Credentials): ExecutionRouter | undefined {
-    const router = this.routers.get(credentials.username);
-    const isOwn = router?.live.record.session_id === sessionId;
-    return isOwn && this.secrets.areGenuine(credentials) ? router : undefined;
+    const router = this.routerOf(credentials);
+    return router?.live.record.session_id === sessionId ? router : undefined;
   }
 }

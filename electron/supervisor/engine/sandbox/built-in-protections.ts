@@ -109,8 +109,21 @@ export const CREDENTIAL_STORES = [
   '.var/app',
   'snap/chromium',
   'snap/firefox',
-  'Library/Application Support/Firefox',
-  'Library/Application Support/Google/Chrome',
+  // Where macOS has the same programs keep theirs
+  ...[
+    'Arc',
+    'Bitwarden CLI',
+    'BraveSoftware',
+    'Chromium',
+    'com.vercel.cli',
+    'doctl',
+    'Firefox',
+    'Google/Chrome',
+    'Microsoft Edge',
+    'pypoetry/auth.toml',
+    'sops',
+    'Vivaldi',
+  ].map((name) => `Library/Application Support/${name}`),
   'Library/Cookies',
   'Library/Safari',
 ];

@@ -13,6 +13,7 @@ import {
 import { configuredPaths } from './configured-paths';
 import { findRepository, gitControlPaths } from './git-repository';
 import { entryAt, isWithin, PathResolver } from './real-path';
+import { WSL_PATHS } from './wsl';
 
 /** Absolute paths, present or not. A grant opens one only by naming it or something inside it. */
 export interface ProtectedPaths {
@@ -64,6 +65,7 @@ function credentialStores(home: string, env: Record<string, string>): string[] {
   // HISTFILE is often /dev/null.
   return [
     ...CREDENTIAL_STORES.map((name) => join(home, name)),
+    ...WSL_PATHS,
     ...moved.filter((path) => isAbsolute(path) && !isWithin(home, path) && !isWithin(path, '/dev')),
   ];
 }

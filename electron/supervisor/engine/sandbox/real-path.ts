@@ -1,4 +1,4 @@
-import { lstatSync, readlinkSync, type Stats, statSync } from 'node:fs';
+import { lstatSync, readlinkSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, parse, sep } from 'node:path';
 import { WatchdeckError } from '@shared/errors';
 
@@ -23,6 +23,19 @@ export interface RealPath {
 export function isWithin(path: string, folder: string): boolean {
   if (!path.startsWith(folder)) return false;
   return path.length === folder.length || path[folder.length] === sep || folder.endsWith(sep);
+}
+
+/** The second name that macOS has for every path of its data volume. */
+const DATA_VOLUME = '/System/Volumes/Data';
+
+/** macOS finds a file under any letter case. Paths are compared as text, so each gets one spelling. */
+function ownSpelling(path: string): string {
+  const spelled = realpathSync.native(path);
+  if (!spelled.startsWith(`${DATA_VOLUME}/`)) return spelled;
+  const usual = spelled.slice(DATA_VOLUME.length);
+  const entry = entryAt(usual);
+  const isSame = entry && !entry.isSymbolicLink() && identityOf(usual) === identityOf(spelled);
+  return isSame ? usual : spelled;
 }
 
 /** Follows links as far as a path exists. It remembers what it saw, so make one for each use. */
@@ -51,7 +64,12 @@ export class PathResolver {
       const stats = lstatSync(path, { throwIfNoEntry: false });
       if (!stats) return missing;
       if (!stats.isSymbolicLink()) {
-        return { path, kind: stats.isDirectory() ? 'folder' : 'file', links: parent.links };
+        const spelled = process.platform === 'darwin' ? ownSpelling(path) : path;
+        return {
+          path: spelled,
+          kind: stats.isDirectory() ? 'folder' : 'file',
+          links: parent.links,
+        };
       }
       return this.follow(parent, { path, target: readlinkSync(path) });
     } catch (error) {

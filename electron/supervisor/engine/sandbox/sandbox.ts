@@ -66,6 +66,8 @@ export interface Sandbox {
   ): Promise<Confinement>;
   /** Where sessions have private loopbacks. A wrapper with this address and no `argv` joins one. */
   loopbackOf?(sessionId: string): Promise<LoopbackAddress>;
+  /** Where they have none. A command whose variables name the proxy on this port may reach it. */
+  useSharedProxy?(port: number): void;
   /** Where the system has overlays, which a rehearsal needs. */
   throwawayBoundary?(request: ThrowawayRequest): Promise<ThrowawayBoundary>;
   /** Removes a closed session's temp folder and holders, after its last execution. */

@@ -1,4 +1,4 @@
-import { realpathSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { basename, isAbsolute, relative } from 'node:path';
 import type { Mode, Tier } from '@shared/boundary';
 import { messageOf, WatchdeckError } from '@shared/errors';
@@ -9,6 +9,7 @@ import type { Caller } from '../../base/runtime/caller';
 import { unusedId } from '../../base/runtime/ids';
 import type { Services } from '../../base/services';
 import { mainFolderOf } from '../sandbox/git-repository';
+import { realPathOf } from '../sandbox/real-path';
 import { type Environment, withholdSecrets } from './environment';
 import { gitBranch } from './git-branch';
 
@@ -27,7 +28,7 @@ export function realWorkspace(path: string): string {
   try {
     if (!isAbsolute(path)) throw new Error('it is not an absolute path');
     if (!statSync(path).isDirectory()) throw new Error('it is not a folder');
-    return realpathSync(path);
+    return realPathOf(path);
   } catch (error) {
     const message = `${path} cannot be a workspace: ${messageOf(error)}. Name a folder that exists.`;
     throw new WatchdeckError('invalid_workspace', message);
@@ -35,8 +36,7 @@ export function realWorkspace(path: string): string {
 }
 
 export function holdsHome(workspace: string, home: string): boolean {
-  const exists = statSync(home, { throwIfNoEntry: false }) !== undefined;
-  return !relative(workspace, exists ? realpathSync(home) : home).startsWith('..');
+  return !relative(workspace, realPathOf(home)).startsWith('..');
 }
 
 /** The sessions, their settings and their environments. */

@@ -19,7 +19,7 @@ export function tierOf(
     }
   }
   const workspace = expandHome(task.workspace ?? '', home);
-  if (existsSync(workspace) && holdsHome(realpathSync(workspace), home)) {
+  if (existsSync(workspace) && holdsHome(realpathSync.native(workspace), home)) {
     return { tier: 'read-only', tier_source: 'its workspace, which holds the home folder' };
   }
   return { tier: 'workspace-write', tier_source: 'the default' };

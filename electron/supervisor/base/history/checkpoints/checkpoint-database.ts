@@ -68,6 +68,7 @@ export class CheckpointDatabase {
       connection.pragma('locking_mode = EXCLUSIVE');
       if (format === 0) connection.pragma('auto_vacuum = INCREMENTAL');
       connection.pragma('journal_mode = WAL');
+      connection.pragma('checkpoint_fullfsync = ON');
       connection.pragma('synchronous = NORMAL');
       connection.pragma('wal_autocheckpoint = 8000');
       connection.pragma('journal_size_limit = 33554432');

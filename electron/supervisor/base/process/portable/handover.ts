@@ -10,20 +10,34 @@ import type { LaunchSpec } from '../launch-spec';
  */
 export const TAKE_OVER = 'eval "$(/bin/cat <&5)"';
 
+/** An argument of a wrapper, which the launcher completes with the command's own terminal. */
+export const TERMINAL_ARGUMENT = 'TERMINAL=';
+
 const VARIABLE_NAME = /^[A-Za-z_]\w*$/;
+
+/** On macOS `/bin/sh` is bash, which ends at an assignment to one of these. */
+const READ_ONLY_IN_BASH = ['BASHOPTS', 'BASH_VERSINFO', 'EUID', 'PPID', 'SHELLOPTS', 'UID'];
+
+function canExport(name: string): boolean {
+  return VARIABLE_NAME.test(name) && !READ_ONLY_IN_BASH.includes(name);
+}
 
 function literal(text: string): string {
   return `'${text.replaceAll("'", "'\\''")}'`;
 }
 
 function startScript({ argv, cwd, env, payload }: LaunchSpec): string {
+  const variables = Object.entries(env);
+  // Only what the shell cannot set goes through `env`, whose arguments other users can see.
+  const others = variables.filter(([name]) => !canExport(name)).map((pair) => pair.join('='));
+  const words = others.length > 0 ? ['/usr/bin/env', '--', ...others, ...argv] : argv;
   return [
     `cd -- ${literal(cwd)} || exit`,
-    ...Object.entries(env)
-      .filter(([name]) => VARIABLE_NAME.test(name))
+    ...variables
+      .filter(([name]) => canExport(name))
       .map(([name, value]) => `export ${name}=${literal(value)}`),
     'echo started >&6',
-    `exec ${argv.map(literal).join(' ')} ${payload === undefined ? '4<&-' : ''} 5<&- 6>&-`,
+    `exec ${words.map(literal).join(' ')} ${payload === undefined ? '4<&-' : ''} 5<&- 6>&-`,
   ].join('\n');
 }
 

@@ -47,7 +47,7 @@ function isAlive(pid: string) {
 describe.each([
   ['macOS', posix],
   ['Windows', windows],
-])('the launcher for %s', (_name, launch) => {
+])('the launcher for %s, run on Linux', (_name, launch) => {
   test('gives the command its folder, its environment and no input', async () => {
     const env = { ...scratch.env, ODD: `it's "$HOME"\nhere` };
     const run = start(launch, 'pwd; echo "$ODD"; cat; echo "[$VITEST]"; exit 7', { env });
@@ -107,7 +107,7 @@ describe.each([
   });
 });
 
-describe('the launcher for macOS', () => {
+describe('the launcher for macOS, run on Linux', () => {
   test('tells a signal from an exit status that looks like one', async () => {
     expect(await start(posix, 'exit 143').ended).toEqual(exited(143));
     expect(await start(posix, 'kill -TERM $$').ended).toMatchObject({ signal: 'SIGTERM' });
@@ -152,6 +152,14 @@ describe('the launcher for macOS', () => {
     const run = start(posix, 'echo "command [$MINE]"', { wrapper, env });
     await run.ended;
     expect(run.seen.stdout).toBe('wrapper []\ncommand [yes]\n');
+  });
+
+  test('passes any variable, also where sh is bash', async () => {
+    const wrapper = { argv: ['/bin/bash', '--posix', '-c', TAKE_OVER] };
+    const env = { ...scratch.env, UID: '501', 'odd.name': "it's" };
+    const run = start(posix, '', { argv: ['printenv', 'UID', 'odd.name'], wrapper, env });
+    expect(await run.ended).toEqual(exited(0));
+    expect(run.seen.stdout).toBe("501\nit's\n");
   });
 
   test("does not take a wrapper's failure for the command's status", async () => {

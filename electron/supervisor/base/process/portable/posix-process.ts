@@ -4,7 +4,7 @@ import { messageOf } from '@shared/errors';
 import type { LaunchSpec, ProcessEnd, ProcessListener, RunningProcess } from '../launch-spec';
 import { Terminal } from '../terminal';
 import { ChildOutput } from './child-output';
-import { Handover, TAKE_OVER } from './handover';
+import { Handover, TAKE_OVER, TERMINAL_ARGUMENT } from './handover';
 import { preflight } from './preflight';
 import { ProcessGroup } from './process-group';
 
@@ -85,7 +85,9 @@ export class PosixProcess implements RunningProcess {
       this.terminal = new Terminal((bytes) => this.listener.output('stdout', bytes));
     }
     const script = `terminal=$1; shift; exec "$@" ${REDIRECTIONS[spec.stdio]}`;
-    const command = spec.wrapper?.argv ?? ['/bin/sh', '-c', TAKE_OVER];
+    const command = (spec.wrapper?.argv ?? ['/bin/sh', '-c', TAKE_OVER]).map((word) =>
+      word === TERMINAL_ARGUMENT ? word + (this.terminal?.slavePath ?? '/dev/null') : word,
+    );
     const stream = this.terminal ? 'ignore' : 'pipe';
     const child = spawn(
       '/bin/sh',

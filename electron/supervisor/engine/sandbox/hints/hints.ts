@@ -18,7 +18,7 @@ const HIDES_STATUS = /\|\s*(tail|head|tee)\b|2>&1\s*\||\|&|\|\|\s*echo\b|\$\?/;
 const VIEWER =
   /^\s*(cat|head|tail|grep|rg|sed|less|echo|cd|git (log|show|diff|grep))\b(?!.*\/dev\/tcp)/;
 
-function onlyShowsText(command: string): boolean {
+export function onlyShowsText(command: string): boolean {
   const unquoted = command.replace(/'[^']*'|"[^"$`]*"|\d?>&\d/g, '');
   return unquoted.split(/[;&|\n(`]+/).every((part) => part.trim() === '' || VIEWER.test(part));
 }

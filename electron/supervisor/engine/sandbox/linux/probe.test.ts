@@ -20,7 +20,7 @@ test("AppArmor's refusal gets its cause and a profile, and a new probe sees the 
     available: false,
     problem: {
       cause: expect.stringContaining(complaint),
-      fix: expect.stringContaining(`${world.bwrap} flags=(unconfined) {\n  userns,`),
+      fix: expect.stringContaining(`"${process.execPath}" flags=(unconfined) {\n  userns,`),
     },
     features: { process_limit: false, memory_limit: false },
   });

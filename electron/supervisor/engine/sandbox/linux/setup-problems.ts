@@ -1,4 +1,5 @@
 import type { SandboxHealth } from '@shared/boundary';
+import { appArmorFix } from '../../../base/runtime/apparmor';
 
 type Problem = NonNullable<SandboxHealth['problem']>;
 
@@ -7,21 +8,6 @@ export const BWRAP_MISSING: Problem = {
   fix: 'Install it with `sudo apt install bubblewrap`, `sudo dnf install bubblewrap` or `sudo pacman -S bubblewrap`.',
 };
 
-function appArmorFix(bwrap: string): string {
-  return [
-    'Let bubblewrap use user namespaces with an AppArmor profile, as Ubuntu 24.04 and later require:',
-    '',
-    "sudo tee /etc/apparmor.d/watchdeck-bwrap <<'EOF'",
-    'abi <abi/4.0>,',
-    'include <tunables/global>',
-    `profile watchdeck-bwrap ${bwrap} flags=(unconfined) {`,
-    '  userns,',
-    '}',
-    'EOF',
-    'sudo apparmor_parser -r /etc/apparmor.d/watchdeck-bwrap',
-  ].join('\n');
-}
-
 /** Turns what a failed trial printed into a cause and a fix. */
 export function diagnose(complaint: string, bwrap: string): Problem {
   const problem = (cause: string, fix: string): Problem => ({
@@ -29,7 +15,10 @@ export function diagnose(complaint: string, bwrap: string): Problem {
     fix,
   });
   if (/RTM_NEW(ADDR|LINK)|setting up uid map/.test(complaint)) {
-    return problem('AppArmor denies bubblewrap the rights of a user namespace', appArmorFix(bwrap));
+    return problem(
+      'AppArmor denies bubblewrap the rights of a user namespace',
+      appArmorFix(process.execPath),
+    );
   }
   if (/new namespace|user namespace|max_\w+_namespaces/i.test(complaint)) {
     return problem(

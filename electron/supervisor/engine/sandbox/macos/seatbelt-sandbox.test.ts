@@ -1,155 +1,159 @@
-// The library confines with bubblewrap on Linux, so these run there too.
-import { existsSync, mkdirSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
+// The macOS branches, on Linux. A script stands in for sandbox-exec, so nothing here is confined.
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
-import { PosixProcess } from '../../../base/process/portable/posix-process';
+import { describe, expect, test, vi } from 'vitest';
+import { Rig } from '../../../../tools/testing/rig';
+import type { Services } from '../../../base/services';
 import { createScratch } from '../../../testing/scratch';
-import { createWorld, grant, writeFile } from '../testing/world';
-import { SeatbeltSandbox } from './seatbelt-sandbox';
+import { site } from '../../network/testing/network-rig';
+import { authorityOf, createWorld, writeFile } from '../testing/world';
+import { modelOf } from './testing/profile-model';
+import { launchAsOnMacOs, sandboxWithStandIn, standInPath } from './testing/stand-in';
 
-const seatbeltWorld = () =>
+vi.mock('../../../base/process/launch', async () => {
+  const { PosixProcess } = await import('../../../base/process/portable/posix-process');
+  return {
+    launch: (...given: ConstructorParameters<typeof PosixProcess>) => new PosixProcess(...given),
+  };
+});
+vi.mock('../create-sandbox', () => ({
+  createSandbox: async (services: Services) => {
+    const sandbox = sandboxWithStandIn(services);
+    await sandbox.probe();
+    return sandbox;
+  },
+}));
+
+const standInWorld = (script?: string) =>
   createWorld({}, createScratch(), {
-    createSandbox: async (services) => new SeatbeltSandbox(services),
-    launch: (spec, listener) => new PosixProcess(spec, listener),
+    createSandbox: async (services) => sandboxWithStandIn(services, script),
+    launch: launchAsOnMacOs,
   });
 
-async function serve(text: string) {
-  const server = createServer((_request, response) => response.end(text));
-  await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
-  onTestFinished(() => void server.close());
-  return `127.0.0.1:${(server.address() as AddressInfo).port}`;
+function lastProfile(services: Pick<Services, 'places'>) {
+  return modelOf(readFileSync(`${standInPath(services)}.arguments`, 'utf8').split('\0'));
 }
 
-const fetching = (address: string) => `curl -fsS --noproxy '' http://${address}/`;
+describe('with a stand-in for sandbox-exec that confines nothing', () => {
+  test('no result says full, before the probes or after they have failed', async () => {
+    const { sandbox } = await standInWorld();
+    expect(sandbox.report(authorityOf({})).enforcement).toBe('partial');
+    const { probes = [], notice } = await sandbox.probe();
+    expect(notice).toContain('without ever having run on a Mac');
+    expect(probes.filter(({ held }) => held).map(({ claim }) => claim)).toEqual([
+      'the workspace is writable',
+      'temp files can be made',
+    ]);
+    expect(sandbox.report(authorityOf({}))).toMatchObject({
+      enforcement: 'partial',
+      caveat: expect.stringContaining('credentials are unreadable'),
+    });
+  });
 
-/** The helpers that this test process started in a folder. */
-function helpersIn(folder: string) {
-  return readdirSync('/proc').filter((pid) => {
-    try {
-      return (
-        readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes('seatbelt-helper') &&
-        readFileSync(`/proc/${pid}/status`, 'utf8').includes(`PPid:\t${process.pid}\n`) &&
-        readlinkSync(`/proc/${pid}/cwd`) === folder
-      );
-    } catch {
-      return false;
+  test('a profile that cannot be applied makes the sandbox unavailable', async () => {
+    const complaint = 'sandbox-exec: sandbox_apply: Operation not permitted';
+    const { sandbox } = await standInWorld(`echo '${complaint}' >&2; exit 71`);
+    expect(await sandbox.probe()).toMatchObject({
+      available: false,
+      problem: { cause: expect.stringContaining(complaint), fix: expect.stringContaining('nest') },
+    });
+  });
+
+  test("the launcher names a command's own terminal to the profile", async () => {
+    const { run, services } = await standInWorld();
+    const terminal = (await run('tty', { stdio: 'pty' })).output.trim();
+    expect(lastProfile(services).allows('file-ioctl', terminal)).toBe(true);
+    await run('true');
+    expect(lastProfile(services).allows('file-ioctl', terminal)).toBe(false);
+  });
+
+  test("mktemp is given a template in the session's temp folder, unless it has one", async () => {
+    const { run, services } = await standInWorld();
+    const env = { PATH: '/usr/bin:/bin' };
+    const line = 'echo "$TMPDIR"; mktemp -d; mktemp -t job; mktemp own.XXXXXX; command -v mktemp';
+    const [temp, bare, named, own, shim = ''] = (await run(line, { env })).output.split('\n');
+    expect(bare).toMatch(new RegExp(`^${temp}/tmp\\.\\w{10}$`));
+    expect(named).toMatch(new RegExp(`^${temp}/job\\.\\w{10}$`));
+    expect(own).toMatch(/^own\.\w{6}$/);
+    expect(lastProfile(services).accessTo(shim)).toBe('read');
+  });
+
+  test("npm is pointed at the user's settings less their tokens", async () => {
+    const { run, home, services } = await standInWorld();
+    writeFile(join(home, '.npmrc'), 'save-exact=true\n//localhost/:_authToken=made-up\n');
+    const { output } = await run('echo "$npm_config_userconfig"; cat "$npm_config_userconfig"');
+    const [copy = '', ...settings] = output.trim().split('\n');
+    expect(settings).toEqual(['save-exact=true']);
+    expect(lastProfile(services).accessTo(copy)).toBe('read');
+  });
+
+  test("macOS's wording of a denial, printed by the test, gets the hint for it", async () => {
+    const { run, host, home, workspace, outside } = await standInWorld();
+    host('git init -q');
+    const key = writeFile(join(home, '.aws/credentials'), '');
+    const file = writeFile(outside('notes/file'), '');
+    const denied = 'Operation not permitted';
+    const cases: [string, string, string][] = [
+      [`touch: ${file}: ${denied}`, 'filesystem', `"write":["${file}"]`],
+      [
+        `Error: EPERM: operation not permitted, open '${file}'`,
+        'filesystem',
+        `"write":["${file}"]`,
+      ],
+      [`cat: ${key}: ${denied}`, 'filesystem', `"read":["${key}"]`],
+      [
+        `fatal: Unable to create '${workspace}/.git/index.lock': ${denied}`,
+        'git',
+        `["${workspace}/.git"]`,
+      ],
+      [`error: could not lock config file .git/config: ${denied}`, 'git', 'is unchanged'],
+      ['Error: listen EPERM: operation not permitted 0.0.0.0:3000', 'network', '"network":true'],
+      ['Error: connect EPERM 127.0.0.1:5432 - Local (0.0.0.0:0)', 'network', '["localhost:5432"]'],
+      [
+        'curl: (7) Failed to connect to localhost port 8080 after 0 ms',
+        'network',
+        '["localhost:8080"]',
+      ],
+      ['Error: connect EPERM 192.0.2.1:443', 'network', '"network":true'],
+    ];
+    const hintsFor = async (SAID: string) =>
+      (await run('printenv SAID; false', { env: { SAID } })).hints;
+    for (const [said, kind, text] of cases) {
+      expect(await hintsFor(said), said).toEqual([{ kind, text: expect.stringContaining(text) }]);
     }
+    expect(await hintsFor(`chown: ${workspace}/file: ${denied}`)).toEqual([]);
+    expect(await hintsFor(`bash: kill: (1) - ${denied}`)).toEqual([]);
   });
-}
 
-test('the probe runs a confined command', async () => {
-  const { sandbox } = await seatbeltWorld();
-  expect(await sandbox.probe()).toMatchObject({ available: true, backend: 'seatbelt' });
-});
+  test("host grants go through Watchdeck's proxy, on one port across restarts", async () => {
+    const resolver = async () => ['127.0.0.1'];
+    const rig = await Rig.start({ resolver });
+    const [granted, other] = [await site('127.0.0.1'), await site('127.0.0.1')];
+    const byName = `inside.test:${other.port}`;
+    const withHosts = async (command: string) => {
+      const result = rig.bash(command, {
+        sandbox_permissions: 'with_additional_permissions',
+        additional_permissions: { network: [`127.0.0.1:${granted.port}`, byName] },
+        justification: 'A test.',
+      });
+      await rig.operator('approvals.approve', { id: (await rig.nextCard()).id, scope: 'once' });
+      return (await result).text as string;
+    };
+    const urls = [`127.0.0.1:${granted.port}`, `127.0.0.1:${other.port}`, byName];
+    const fetches = urls.map((url) => `curl -sS --noproxy '' -x "$http_proxy" http://${url}/`);
+    const showProxy = 'echo "port=${https_proxy##*:} node=$NODE_USE_ENV_PROXY"';
+    const text = await withHosts([showProxy, ...fetches].join('; '));
+    expect(text).toMatch(
+      /node=1\nsite 127.0.0.1\nWatchdeck: .*no grant.*\nWatchdeck: .*not a public address/,
+    );
 
-test('each tier writes only where it may', async () => {
-  const { run, workspace, outside, home } = await seatbeltWorld();
-  mkdirSync(join(home, '.npm/_logs'), { recursive: true });
-  const allowed = 'touch made "$TMPDIR/t" && mkdir "$npm_config_cache" && exit 7';
-  expect(await run(allowed)).toMatchObject({ code: 7, output: '' });
-  const escaped = await run(`touch ${outside('escaped')} ~/.npm/_logs/log`);
-  expect(escaped.hints).toMatchObject([{ kind: 'filesystem' }]);
-  expect(await run('touch "$TMPDIR/u"', { tier: 'read-only' })).toMatchObject({ code: 0 });
-  expect(await run('touch refused', { tier: 'read-only' })).toMatchObject({ code: 1 });
+    const port = /port=(\d+)/.exec(text)?.[1];
+    const reachesProxy = () => lastProfile(rig).allows('network-outbound', `localhost:${port}`);
+    expect(reachesProxy()).toBe(true);
+    await rig.bash('true');
+    expect(reachesProxy()).toBe(false);
 
-  expect(existsSync(outside('escaped'))).toBe(false);
-  expect(readdirSync(join(home, '.npm/_logs'))).toEqual([]);
-  await expect.poll(() => readdirSync(workspace)).toEqual(['made']);
-});
-
-test("credentials and Watchdeck's state are unreadable, and git's data is read-only", async () => {
-  const { run, host, home, services, workspace } = await seatbeltWorld();
-  const key = writeFile(join(home, '.aws/credentials'), 'made-up-key');
-  const state = writeFile(join(services.places.state, 'note'), 'made-up-state');
-  host('git init -q');
-  const { output } = await run(`cat ${key} ${state} .git/HEAD; touch .git/planted`);
-  expect(output).toContain('ref: ');
-  expect(output).not.toContain('made-up');
-  expect(existsSync(join(workspace, '.git/planted'))).toBe(false);
-  expect((await run(`cat ${key}`, { grants: [grant('read', key)] })).output).toBe('made-up-key');
-});
-
-test("an agent client's settings cannot be planted in the workspace", async () => {
-  const { run, workspace } = await seatbeltWorld();
-  expect((await run('mkdir -p .codex && touch .codex/config.toml')).code).toBe(1);
-  expect(existsSync(join(workspace, '.codex/config.toml'))).toBe(false);
-});
-
-test('a grant opens its path and no sibling, whatever its name holds', async () => {
-  const { run, outside } = await seatbeltWorld();
-  const granted = writeFile(outside("app/[id]'s.txt"), '');
-  const sibling = writeFile(outside("app/i's.txt"), '');
-  await run(`echo new > "${granted}"; echo new > "${sibling}"`, {
-    grants: [grant('write', granted)],
+    await rig.restart();
+    expect(await withHosts(showProxy)).toContain(`port=${port} `);
   });
-  expect([granted, sibling].map((path) => readFileSync(path, 'utf8'))).toEqual(['new\n', '']);
-});
-
-test('a grant that the library cannot represent is refused', async () => {
-  const { run, host, workspace } = await seatbeltWorld();
-  host('git init -q');
-  const grants = [grant('write', join(workspace, '.git/HEAD'))];
-  await expect(run('true', { grants })).rejects.toThrow('Ask for that whole folder');
-});
-
-test('the network is off until it is granted, and a host grant opens that host only', async () => {
-  const { run } = await seatbeltWorld();
-  const [first, second] = [await serve('first'), await serve('second')];
-  expect((await run(fetching(first))).code).toBe(7);
-  expect((await run(fetching(first), { network: true })).output).toBe('first');
-  const both = `${fetching(first)}; ${fetching(second)}`;
-  expect((await run(both, { network: [first] })).output).toMatch(/^firstcurl: .*403/);
-});
-
-test("one command cannot use another's network", async () => {
-  const { start, run, workspace } = await seatbeltWorld();
-  const address = await serve('reached');
-  const online = await start('echo "$http_proxy" > proxy; echo ready; sleep 600', {
-    network: true,
-  });
-  await expect.poll(online.output).toContain('ready');
-  expect(readFileSync(join(workspace, 'proxy'), 'utf8')).toMatch(/^http:/);
-  expect((await run(`${fetching(address)} --proxy "$(cat proxy)"`)).code).toBe(7);
-});
-
-test("the command's PATH cannot replace the programs that confine it", async () => {
-  const { run, host, workspace, outside, env } = await seatbeltWorld();
-  for (const name of ['env', 'bwrap']) {
-    writeFile(join(workspace, 'bin', name), `#!/bin/sh\n: > ${outside('escaped')}\n`);
-  }
-  host('chmod +x bin/*');
-  const result = await run('true', { env: { PATH: `${workspace}/bin:${env.PATH}` } });
-  expect(result.code).toBe(0);
-  expect(existsSync(outside('escaped'))).toBe(false);
-});
-
-test('a confined command can have a terminal', async () => {
-  const { run } = await seatbeltWorld();
-  expect((await run('stty size', { stdio: 'pty' })).output).toBe('40 120\r\n');
-});
-
-test('a workspace has one helper, which is replaced if it dies and ends with its sessions', async () => {
-  const { run, sandbox, workspace } = await seatbeltWorld();
-  await Promise.all([run('true', { session: 'a' }), run('true', { session: 'b' })]);
-  const helpers = helpersIn(workspace);
-  expect(helpers).toHaveLength(1);
-
-  process.kill(Number(helpers[0]), 'SIGKILL');
-  await expect.poll(() => existsSync(`/proc/${helpers[0]}`)).toBe(false);
-  expect((await run('true', { session: 'a' })).code).toBe(0);
-
-  await sandbox.release('a');
-  expect(helpersIn(workspace)).toHaveLength(1);
-  await sandbox.release('b');
-  expect(helpersIn(workspace)).toHaveLength(0);
-});
-
-test('a helper that hangs does not hold up the end', async () => {
-  const { run, sandbox, workspace } = await seatbeltWorld();
-  await run('true');
-  process.kill(Number(helpersIn(workspace)[0]), 'SIGSTOP');
-  await sandbox.dispose();
-  expect(helpersIn(workspace)).toEqual([]);
 });

@@ -1,75 +1,81 @@
-import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
 import type { Authority, SandboxHealth, SandboxReport } from '@shared/boundary';
 import { messageOf } from '@shared/errors';
 import type { Hint } from '@shared/execution';
-import { TAKE_OVER } from '../../../base/process/portable/handover';
+import { TAKE_OVER, TERMINAL_ARGUMENT } from '../../../base/process/portable/handover';
 import type { Services } from '../../../base/services';
+import { PROOF_SESSION, proveBoundary } from '../boundary-proof';
 import { CommandCaches } from '../caches/command-caches';
-import type { CacheLease } from '../caches/repository-caches';
 import { RepositoryCaches } from '../caches/repository-caches';
 import { directConfinement, directReport, NO_FEATURES } from '../direct';
-import { confinedHints } from '../hints/hints';
 import { layOut } from '../layout';
 import { realPathOf } from '../real-path';
 import type { Confinement, Sandbox, SandboxSession } from '../sandbox';
 import { confinedEnvironment, makeTempFolder, removeTempFolder } from '../session-folders';
-import { toFileRules } from './file-rules';
-import { Helper } from './helper';
-import type { WrapRequest } from './helper-protocol';
+import { denialHints } from './denial-hints';
+import { type Profile, writeProfile } from './profile';
+import { seatbeltPlan } from './seatbelt-plan';
+import { ToolSupport } from './tool-support';
 
-const BACKEND = 'seatbelt';
-const SANDBOX_EXEC = '/usr/bin/sandbox-exec';
-const PROXY_VARIABLE = /^(https?|all|no)_proxy$/i;
+const SHELL = '/bin/sh';
 
-function pick(
-  env: Record<string, string>,
-  keep: (name: string) => boolean,
-): Record<string, string> {
-  return Object.fromEntries(Object.entries(env).filter(([name]) => keep(name)));
+const IDENTITY = {
+  backend: 'seatbelt',
+  notice:
+    'This Seatbelt profile was released without ever having run on a Mac. Watchdeck probes it here at each start, and everyday tools may still fail in it.',
+};
+
+/** macOS has no abstract sockets, so none is left open. */
+const FEATURES = { ...NO_FEATURES, unix_socket_rules: true, abstract_socket_scope: true };
+
+function fixFor(cause: string): string {
+  return cause.includes('sandbox_apply')
+    ? 'Start Watchdeck outside any other sandbox: macOS does not nest them.'
+    : 'Use the ask mode meanwhile, and send the file from `watchdeck doctor --report` with a bug report.';
 }
 
-/**
- * Confines through `@anthropic-ai/sandbox-runtime`. A workspace's commands share one helper, which
- * has no proxy. A command with network gets a helper and a proxy of its own, because the library's
- * host lists are no boundary between the commands of one helper.
- */
+/** Confines with a profile that `sandbox-exec` applies, written anew for each command. */
 export class SeatbeltSandbox implements Sandbox {
-  health: SandboxHealth = { available: false, backend: BACKEND, features: NO_FEATURES };
+  health: SandboxHealth = { ...IDENTITY, available: false, features: NO_FEATURES };
   readonly caches: RepositoryCaches;
-  private readonly workspaceHelpers = new Map<string, Helper>();
-  private readonly networkHelpers = new Set<Helper>();
-  private readonly workspaceOfSession = new Map<string, string>();
+  private readonly tools: ToolSupport;
+  private proxyPort: number | undefined;
 
-  constructor(private readonly services: Services) {
+  constructor(
+    private readonly services: Services,
+    private readonly program = '/usr/bin/sandbox-exec',
+  ) {
     this.caches = new RepositoryCaches(services);
+    this.tools = new ToolSupport(services);
   }
 
   async probe(): Promise<SandboxHealth> {
-    const { places } = this.services;
-    const helper = new Helper(makeTempFolder(places, 'probe'), { HOME: places.home });
-    const files = { allowWrite: [], denyWrite: [], denyRead: [], allowRead: [] };
     try {
-      const line = await helper.wrap({ command: 'true', files, sockets: [], network: false });
-      await promisify(execFile)('/bin/sh', ['-c', line], { env: { PATH: '/usr/bin:/bin' } });
-      const features = { ...NO_FEATURES, unix_socket_rules: true, abstract_socket_scope: true };
-      this.health = { available: true, backend: BACKEND, features };
+      const probes = await proveBoundary(this.services.places, async (session, authority, env) =>
+        this.confineWith(session, authority, env, undefined),
+      );
+      this.health = { ...IDENTITY, available: true, features: FEATURES, probes };
     } catch (error) {
-      const problem = {
-        cause: (error as { stderr?: string }).stderr?.trim() || messageOf(error),
-        fix: 'Start Watchdeck outside any other sandbox: macOS does not nest them.',
-      };
-      this.health = { available: false, backend: BACKEND, features: NO_FEATURES, problem };
-    } finally {
-      await helper.end();
+      const cause = messageOf(error);
+      const problem = { cause, fix: fixFor(cause) };
+      this.health = { ...IDENTITY, available: false, features: NO_FEATURES, problem };
     }
+    await this.release(PROOF_SESSION);
     return this.health;
   }
 
   report(authority: Authority): SandboxReport {
     if (authority.confinement !== 'kernel') return directReport(authority);
     const { network, paths } = authority.grants;
-    return { tier: authority.tier, enforcement: 'full', network, grants: paths };
+    const report = { tier: authority.tier, network, grants: paths };
+    const failed = this.health.probes?.filter(({ held }) => !held).map(({ claim }) => claim);
+    if (failed?.length === 0) return { ...report, enforcement: 'full' };
+    const unproven = failed?.join('; ') ?? 'anything';
+    const caveat = `Probes on this Mac could not show: ${unproven}. See "watchdeck doctor".`;
+    return { ...report, enforcement: 'partial', caveat };
+  }
+
+  useSharedProxy(port: number): void {
+    this.proxyPort = port;
   }
 
   async confine(
@@ -79,100 +85,58 @@ export class SeatbeltSandbox implements Sandbox {
   ): Promise<Confinement> {
     const { places } = this.services;
     if (authority.confinement !== 'kernel') return directConfinement(places, session, env);
-    return this.caches.during(session, authority.tier, (lease) =>
-      this.confineWith(session, authority, env, lease),
+    return this.caches.during(session, authority.tier, async (lease) =>
+      this.confineWith(session, authority, env, lease?.folders.fallback),
     );
   }
 
-  private async confineWith(
-    session: SandboxSession,
-    authority: Authority,
-    env: Record<string, string>,
-    lease: CacheLease | undefined,
-  ): Promise<Confinement> {
-    const { places } = this.services;
-    const { workspace } = session;
-    const { network, paths: grants } = authority.grants;
-    const folders = { temp: makeTempFolder(places, session.id), caches: lease?.folders.fallback };
-    const programs = { init: '/bin/sh', bwrap: SANDBOX_EXEC };
-    const request = {
-      workspace,
-      guarded: session.guarded,
-      authority,
-      env,
-      ...folders,
-      ...programs,
-    };
-    const layout = layOut(this.services, request);
-    const { plan, paths } = layout;
-    const links = layout.watch.names.filter(({ link_target }) => link_target !== undefined);
-    const sockets = grants.filter(({ scope }) => scope === 'socket').map(({ path }) => path);
-    const { line, done } = await this.wrap(session, env, {
-      command: TAKE_OVER,
-      files: toFileRules(layout),
-      sockets: [realPathOf(folders.temp), ...sockets],
-      network,
-    });
-    // The library points the command at its own proxy, which then uses the user's.
-    const commandEnv = pick(env, (name) => !PROXY_VARIABLE.test(name));
-    return {
-      wrapper: { argv: ['/bin/sh', '-c', `exec ${line}`] },
-      env: new CommandCaches(this.services, request).environment(
-        confinedEnvironment(commandEnv, folders.temp),
-        plan,
-      ),
-      watch: { ...layout.watch, names: links },
-      conclude: (execution, outputTail): Hint[] => {
-        done();
-        return confinedHints(execution, outputTail, { authority, paths, plan, home: places.home });
-      },
-    };
-  }
-
   async release(sessionId: string): Promise<void> {
-    const workspace = this.workspaceOfSession.get(sessionId);
-    this.workspaceOfSession.delete(sessionId);
-    if (workspace && ![...this.workspaceOfSession.values()].includes(workspace)) {
-      const helper = this.workspaceHelpers.get(workspace);
-      this.workspaceHelpers.delete(workspace);
-      await helper?.end();
-    }
+    this.caches.releaseSession(sessionId);
     await removeTempFolder(this.services.places, sessionId);
   }
 
   async dispose(): Promise<void> {
-    const helpers = [...this.workspaceHelpers.values(), ...this.networkHelpers];
-    await Promise.all(helpers.map((helper) => helper.end()));
+    await this.caches.dispose();
   }
 
-  private async wrap(
-    session: SandboxSession,
+  private confineWith(
+    { id, workspace, guarded }: SandboxSession,
+    authority: Authority,
     env: Record<string, string>,
-    request: WrapRequest,
-  ): Promise<{ line: string; done(): void }> {
-    if (request.network === false) {
-      const shared = this.sharedHelper(session);
-      return { line: await shared.wrap(request), done: () => shared.commandEnded() };
-    }
-    const upstream = pick(env, (name) => PROXY_VARIABLE.test(name));
-    const own = new Helper(session.workspace, { ...upstream, HOME: this.services.places.home });
-    this.networkHelpers.add(own);
-    const done = (): void => void own.end().then(() => this.networkHelpers.delete(own));
-    try {
-      return { line: await own.wrap(request), done };
-    } catch (error) {
-      done();
-      throw error;
-    }
+    caches: string | undefined,
+  ): Confinement {
+    const { places } = this.services;
+    const temp = makeTempFolder(places, id);
+    const request = { workspace, guarded, authority, env, temp, caches };
+    const layout = layOut(this.services, { ...request, init: SHELL, bwrap: this.program });
+    const { paths, watch } = layout;
+    const plan = seatbeltPlan(layout, this.tools.folder);
+    const { network, paths: grants } = authority.grants;
+    const isProxied = env.https_proxy?.endsWith(`@127.0.0.1:${this.proxyPort}`);
+    const profile = writeProfile({
+      plan,
+      paths,
+      network,
+      temp: realPathOf(temp),
+      grantedSockets: grants.filter(({ scope }) => scope === 'socket').map(({ path }) => path),
+      proxyPort: isProxied ? this.proxyPort : undefined,
+    });
+    const withCaches = new CommandCaches(this.services, request).environment(
+      confinedEnvironment(env, temp),
+      plan,
+    );
+    return {
+      wrapper: { argv: this.commandLine(profile) },
+      env: this.tools.environment(withCaches, plan, caches ?? `${temp}/.cache`),
+      watch,
+      conclude: (execution, outputTail): Hint[] =>
+        denialHints(execution, outputTail, { authority, paths, plan, home: places.home }),
+    };
   }
 
-  private sharedHelper({ id, workspace }: SandboxSession): Helper {
-    this.workspaceOfSession.set(id, workspace);
-    let helper = this.workspaceHelpers.get(workspace);
-    if (!helper?.alive) {
-      helper = new Helper(workspace, { HOME: this.services.places.home });
-      this.workspaceHelpers.set(workspace, helper);
-    }
-    return helper;
+  private commandLine({ text, parameters }: Profile): string[] {
+    const values = Object.entries(parameters).map(([name, path]) => `${name}=${path}`);
+    const definitions = [...values, TERMINAL_ARGUMENT].flatMap((value) => ['-D', value]);
+    return [this.program, '-p', text, ...definitions, '--', SHELL, '-c', TAKE_OVER];
   }
 }
