@@ -60,3 +60,14 @@ test('an undo that a kill cuts short is completed at the next start', async () =
   await waitFor(async () => (await deck.history(agent.session.id))[0].undos);
   expect(readTree(workspace)).toEqual(before);
 });
+
+test("a file with the name of Electron's archives is recorded and restored as a file", async () => {
+  const deck = await start();
+  const agent = await SocketAgent.start(deck, 'shop');
+  await agent.bash('echo first > app.asar');
+  const { execution_id: id, changes } = await agent.bash('echo second > app.asar');
+  expect(changes).toEqual({ created: 0, changed: 1, deleted: 0 });
+  const { fingerprint } = await deck.call('changes.plan_undo', { id });
+  await deck.call('changes.undo', { id, fingerprint });
+  expect((await agent.bash('cat app.asar')).output).toBe('first\n');
+});

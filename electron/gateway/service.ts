@@ -1,4 +1,5 @@
 import { type OperatorLink, operatorApi } from '@shared/api/operator-api';
+import { treatArchivesAsFiles } from '../supervisor/base/runtime/archives';
 import { productVersion } from '../supervisor/base/runtime/installation';
 import { log } from '../supervisor/base/runtime/log';
 import { OperatorFace } from '../supervisor/faces/operator-face';
@@ -28,6 +29,7 @@ export interface Service {
 /** Rejects with the code `already_running` where another process owns the state folder. */
 export async function startService(options: ServiceOptions): Promise<Service> {
   const { places, hasWindow } = options;
+  treatArchivesAsFiles();
   await callRunningSupervisor(places);
   const supervisor = await Supervisor.start(options);
   const { bus, alerts } = supervisor.services;

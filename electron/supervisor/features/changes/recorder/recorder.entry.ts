@@ -1,9 +1,11 @@
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { messageOf, WatchdeckError } from '@shared/errors';
 import { isDamagedStore } from '../../../base/history/checkpoints/checkpoint-database';
+import { treatArchivesAsFiles } from '../../../base/runtime/archives';
 import type { RecorderData, Reply, Request } from './messages';
 import { Recorder } from './recorder';
 
+treatArchivesAsFiles();
 const port = parentPort as MessagePort;
 const send = (reply: Reply): void => port.postMessage(reply);
 let recorder: Recorder | undefined;
