@@ -1,5 +1,4 @@
 import type { ChildProcess } from 'node:child_process';
-import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
@@ -9,13 +8,12 @@ import { POLL_RETENTION_MS } from '@shared/limits';
 import type { Session } from '@shared/session';
 import { expect, onTestFinished, test } from 'vitest';
 import { faultsOf } from '../../electron/supervisor/base/history/testing/inspection';
-import { isAlive } from '../testing/deck';
+import { KILLS_PER_PHASE, seeded, survivors, until } from '../testing/kill-moments';
 import { ShiftedDeck } from '../testing/shifted-deck';
 import { SocketAgent } from '../testing/socket-agent';
 
-const KILLS = process.env.WATCHDECK_FULL === '1' ? 200 : 8;
-const SEED = process.env.WATCHDECK_SEED ?? '1';
 const PHASES = ['spawn', 'output', 'settling', 'compression'] as const;
+const KILLS = KILLS_PER_PHASE * PHASES.length;
 type Phase = (typeof PHASES)[number];
 /** How long after each phase is seen to begin the kill may come. */
 const SPREAD_MS = { spawn: 25, output: 40, settling: 8, compression: 80 };
@@ -30,16 +28,6 @@ const SCRIPTS = {
   endless: { body: `setsid sleep 600 & seq ${LINES}; sleep 600`, bytes: NUMBERS.length, code: 0 },
 };
 type Script = keyof typeof SCRIPTS;
-
-function seeded(...key: unknown[]): number {
-  return (
-    createHash('sha256')
-      .update([SEED, ...key].join())
-      .digest()
-      .readUInt32BE() /
-    2 ** 32
-  );
-}
 
 class Trial {
   readonly deck = new ShiftedDeck();
@@ -67,21 +55,6 @@ class Trial {
     const known = this.told.get(execution_id);
     const most = Math.max(output_bytes, known?.output_bytes ?? 0);
     this.told.set(execution_id, { ending: known?.ending ?? ending, output_bytes: most });
-  }
-
-  /** Every process that this world's supervisor began, by its scratch folder. */
-  survivors(): string[] {
-    const { root } = this.deck.scratch;
-    return readdirSync('/proc').filter((pid) => {
-      try {
-        const traces = ['cmdline', 'environ'].map((file) => readFileSync(`/proc/${pid}/${file}`));
-        return (
-          /^\d+$/.test(pid) && isAlive(Number(pid)) && traces.some((trace) => trace.includes(root))
-        );
-      } catch {
-        return false;
-      }
-    });
   }
 
   spoolFiles(): string[] {
@@ -151,11 +124,6 @@ class Trial {
   }
 }
 
-/** Looks each millisecond, as some phases last only a few. */
-async function until(isMet: () => boolean): Promise<void> {
-  while (!isMet()) await sleep(1);
-}
-
 /** Sets work going, and resolves once the phase has begun. */
 async function reach(phase: Phase, trial: Trial, agent: SocketAgent): Promise<void> {
   const { id, workspace } = agent.session;
@@ -210,7 +178,7 @@ test(
       await Promise.all([once(trial.supervisor, 'close'), ...trial.calls.splice(0)]);
 
       const moment = `kill ${round}, during ${phase}`;
-      await expect.poll(() => trial.survivors(), { message: moment }).toEqual([]);
+      await expect.poll(() => survivors(deck), { message: moment }).toEqual([]);
       expect(faultsOf(deck.places.state), moment).toEqual([]);
       if (trial.spoolFiles().some((name) => name.endsWith('.part')))
         trial.count('compression cut short');
