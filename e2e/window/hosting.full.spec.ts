@@ -46,7 +46,7 @@ test('Claude Code and Codex work side by side, each in its own worktree', async 
       await app.page.getByRole('button', { name: 'New agent' }).first().click();
       const dialog = app.page.getByRole('dialog');
       await dialog.getByLabel('Repository').fill(app.workspace);
-      await dialog.getByLabel('Client', { exact: true }).selectOption({ label: agent.title });
+      await dialog.getByRole('combobox', { name: 'Client' }).selectOption({ label: agent.title });
       await dialog.getByLabel('Prompt').fill(`Write as ${agent.title}`);
       await dialog.getByLabel('Branch', { exact: true }).fill(agent.branch);
       await screenshot(app.page, 'new-agent');
