@@ -39,6 +39,14 @@ test('Claude Code and Codex work side by side, each in its own worktree', async 
       .getByRole('button', { name });
   const open = (prompt: string) =>
     app.page.getByRole('navigation', { name: 'Sessions' }).getByText(prompt).click();
+  async function allowUntilNext(model) {
+    await expect(async () => {
+      const [asked] = await app.call('inbox.list', {});
+      if (asked) await app.cli(['approve', asked.id]);
+      expect(model.waiting, JSON.stringify(asked)).toHaveLength(1);
+    }).toPass(PATIENCE);
+    return model.next();
+  }
 
   await test.step('each is started from the window', async () => {
     await app.resize(1440, 900);
@@ -62,14 +70,9 @@ test('Claude Code and Codex work side by side, each in its own worktree', async 
     for (const agent of agents) {
       const { client, model, folder } = agent;
       agent.turn.answer(OWN_TOOLS[client.command].create(join(folder, client.command), 'mine'));
-      await expect(async () => {
-        const asked = (await app.call('inbox.list', {})).find(({ kind }) => kind === 'permission');
-        if (asked) await app.cli(['approve', asked.id]);
-        expect(model.waiting).toHaveLength(1);
-      }).toPass(PATIENCE);
       const command = `git add -A && git commit -m 'By ${client.command}'`;
-      (await model.next()).answer({ tool: client.toolName('Bash'), input: { command } });
-      agent.turn = await model.next();
+      (await allowUntilNext(model)).answer({ tool: client.toolName('Bash'), input: { command } });
+      agent.turn = await allowUntilNext(model);
       expect(agent.turn.news).toContain('1 file changed');
     }
     for (const { client, folder, branch } of agents) {
