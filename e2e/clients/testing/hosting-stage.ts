@@ -7,6 +7,9 @@ import { ModelServer } from './model-server';
 import { type RealClient, writeUserFiles } from './real-clients';
 import { Stage } from './stage';
 
+/** The stage's user is root, and a confined root cannot nest the sandbox that Codex edits in. */
+const AS_ORDINARY_USER = ['unshare', '--map-user=1000', '--map-group=1000'];
+
 /** A supervisor that can start real clients: it runs where their scripted models are, with no network. */
 export async function serveHosting(deck: Deck, [first, ...others]: RealClient[], context) {
   const stage = await Stage.start(first, context, deck);
@@ -17,7 +20,7 @@ export async function serveHosting(deck: Deck, [first, ...others]: RealClient[],
     writeUserFiles(client, deck.scratch);
     stage.model.others.push(new ModelServer(client.dialect));
   }
-  void stage.run([...WATCHDECK, 'serve']);
+  void stage.run([...AS_ORDINARY_USER, ...WATCHDECK, 'serve']);
   await waitFor(() => stage.shown().includes('ready'));
   const screenOf = async (session_id: string) =>
     Buffer.from((await deck.call('agents.read', { session_id })).base64, 'base64').toString();
