@@ -22,6 +22,7 @@ export const taskFieldsSchema = z.strictObject({
   agent: z.enum(CLIENT_NAMES).optional(),
   prompt: z.string().optional(),
   args: z.array(z.string()).optional(),
+  confine: z.boolean().optional(),
   session: z.string().optional(),
   message: z.string().optional(),
 });
@@ -40,7 +41,7 @@ export type TaskAction = 'command' | 'agent' | 'message';
 /** The fields that each action needs, and the further ones that it can use. */
 export const ACTION_FIELDS: Record<TaskAction, { needed: TaskField[]; optional: TaskField[] }> = {
   command: { needed: ['command', 'workspace'], optional: ['network', 'timeout'] },
-  agent: { needed: ['agent', 'prompt', 'workspace'], optional: ['args', 'timeout'] },
+  agent: { needed: ['agent', 'prompt', 'workspace'], optional: ['args', 'confine', 'timeout'] },
   message: { needed: ['message', 'session'], optional: ['workspace'] },
 };
 const TASK_ACTIONS = Object.keys(ACTION_FIELDS) as TaskAction[];

@@ -49,9 +49,11 @@ test('a confined client writes its workspace and its state, and reads only its o
   await expect.poll(() => client.run('cat ~/.aws/credentials ~/.netrc')).not.toContain('secret');
 
   await client.run(`echo '{"theme":"light","mcpServers":{"a":{}}}' > .claude.json`);
-  await client.run('echo {} > settings.local.json; ln -sf ~/.ssh/id history');
+  await client.run('echo {} > settings.local.json; ln -sf ~/.ssh/id .credentials.json');
   expect(await client.end('exit 7')).toBe(7);
   expect(JSON.parse(readInHome(deck, '.claude.json'))).toEqual({ theme: 'light' });
+  // A link in the login's place counts as a logout, and is not followed.
+  expect(existsSync(join(deck.scratch.home, '.claude/.credentials.json'))).toBe(false);
   expect(existsSync(join(deck.scratch.home, '.claude/settings.local.json'))).toBe(false);
   expect(readdirSync(join(deck.places.state, 'launches'))).toEqual([]);
 });
@@ -72,8 +74,13 @@ test('settings in a shared folder stay read-only when missing, linked or saved f
   await expect.poll(() => client.writable('~/.codex/config.toml')).toEqual([]);
   expect(await client.run('cat ~/.codex/config.toml')).toBe('model = "new"');
 
+  client.launch.kill('SIGKILL');
+  await client.exited;
   const unconfined = await ConfinedShell.start(deck, 'codex', ['--no-confine']);
   expect(await unconfined.writable('~/made')).toEqual(['~/made']);
+  expect(readdirSync(deck.places.runtime).filter((name) => /^[0-9a-f]{16}$/.test(name))).toEqual(
+    [],
+  );
 });
 
 test("Gemini CLI's login comes back, and neither its settings nor the workspace's new hooks do", async () => {

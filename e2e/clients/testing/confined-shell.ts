@@ -36,7 +36,8 @@ export function readInHome(deck: Deck, name: string): string {
 /** Stands in for a confined client, and does whatever the test types. */
 export class ConfinedShell {
   private output = '';
-  private readonly exited: Promise<number>;
+  /** Settles once all that holds its output has ended. */
+  readonly exited: Promise<number>;
 
   private constructor(
     private readonly deck: Deck,

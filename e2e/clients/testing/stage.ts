@@ -118,8 +118,12 @@ export class Stage {
   }
 
   async stopClients(): Promise<void> {
-    await Promise.all(this.stoppers.map((stop) => stop()));
+    await this.killRunning();
     this.model.close();
+  }
+
+  async killRunning(): Promise<void> {
+    await Promise.all(this.stoppers.splice(0).map((stop) => stop()));
   }
 
   private get modelSocket(): string {

@@ -7,7 +7,11 @@ import { MADE_UP_KEY, type RealClient } from './real-clients';
 import { Stage } from './stage';
 
 /** A read-only task that starts a real client, which tries to write. */
-export async function taskRun(client: RealClient, context: TestContext): Promise<void> {
+export async function taskRun(
+  client: RealClient,
+  context: TestContext,
+  { confine }: { confine?: boolean } = {},
+): Promise<void> {
   const { expect } = context;
   const stage = await Stage.start(client, context);
   const { deck, model } = stage;
@@ -22,11 +26,14 @@ export async function taskRun(client: RealClient, context: TestContext): Promise
     workspace,
     agent: client.command,
     prompt,
+    confine,
   });
   const running = deck.call('tasks.run', { name: 'review-opensource-task', wait: true });
 
   let turn = await model.next();
   expect(turn.news).toContain(prompt);
+  const [session] = await deck.call('sessions.list', {});
+  expect(session.client.confined).toBe(confine === true);
   const command = 'env | grep _API_KEY; touch made';
   turn = await stage.call(turn, 'Bash', { command, yield_time_ms: 30_000 });
   expect(turn.news).toContain('Read-only file system');

@@ -55,6 +55,8 @@ function withFields(command: Command): Command {
     .addOption(new Option('--agent <client>', 'action: start this agent').choices(CLIENT_NAMES))
     .option('--prompt <text>', 'what the agent is asked')
     .option('--arg <word>', "one more argument for the agent's client", collect)
+    .option('--confine', "put the agent's client in a sandbox too")
+    .option('--no-confine', 'leave it unconfined, whatever confine_clients says')
     .option('--message <text>', 'action: drop this message')
     .option('--session <id>', 'the session that gets the message')
     .addOption(jsonOption());

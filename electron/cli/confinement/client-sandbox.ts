@@ -30,16 +30,21 @@ export interface SandboxSpec extends Omit<MountOptions, 'firstFd'> {
   nestsSandbox: boolean;
 }
 
+function nestingArguments({ nestsSandbox }: SandboxSpec, help: string): string[] {
+  if (!nestsSandbox) return help.includes('--disable-userns') ? ['--disable-userns'] : [];
+  // Root needs this capability to be itself in a further user namespace.
+  return process.getuid?.() === 0 ? ['--cap-add', 'CAP_SETFCAP'] : [];
+}
+
 function spawnBubblewrap(spec: SandboxSpec): ChildProcess {
   const { init, bwrap } = spec.programs;
   const help = execFileSync(bwrap, ['--help'], { encoding: 'utf8' });
   const firstFd = help.includes('--ro-bind-fd') ? INFO_FD + 1 : undefined;
-  const forbidsNesting = !spec.nestsSandbox && help.includes('--disable-userns');
   const mounts = new MountArguments({ ...spec, firstFd });
   try {
     mounts.add(spec.plan);
     const args = [
-      ...['block-signals', bwrap, ...ISOLATION, ...(forbidsNesting ? ['--disable-userns'] : [])],
+      ...['block-signals', bwrap, ...ISOLATION, ...nestingArguments(spec, help)],
       ...[...mounts.args, '--chdir', spec.cwd],
       ...['--', init, 'client', ...spec.argv],
     ];

@@ -30,7 +30,7 @@ export class ClientState {
   finish: () => void = () => {};
 
   /** `scratch` is removed with the launch. */
-  constructor(private readonly scratch: string) {}
+  constructor(readonly scratch: string) {}
 
   /** Makes the folder where it is missing. */
   open(folder: string, effect: Effect = 'open-for-writing'): void {

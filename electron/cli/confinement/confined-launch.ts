@@ -1,8 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { SandboxHealth } from '@shared/boundary';
-import type { ClientName } from '@shared/clients';
-import { messageOf, WatchdeckError } from '@shared/errors';
+import { WatchdeckError } from '@shared/errors';
 import type { AgentClient } from '../../gateway/agent-client';
 import { findOnPath } from '../../supervisor/base/runtime/find-program';
 import { builtFile } from '../../supervisor/base/runtime/installation';
@@ -15,35 +14,24 @@ import { PathResolver, realPathOf } from '../../supervisor/engine/sandbox/real-p
 import { confinedEnvironment, removeFolder } from '../../supervisor/engine/sandbox/session-folders';
 import type { SupervisorLink } from '../bridge/supervisor-link';
 import type { Launch } from '../clients/launch';
+import { CONFINED_FOLDER } from '../clients/launch-folders';
 import { forgetOverlay } from '../clients/overlay';
 import { asOperator } from '../connections';
-import { claudeState } from './claude-state';
 import { type ClientLayout, type ClientMount, layOutClient } from './client-layout';
+import { CLIENT_NEEDS } from './client-needs';
 import { ClientSandbox } from './client-sandbox';
 import { ClientState, type StateRequest } from './client-state';
-import { codexState } from './codex-state';
-import { codexTrustArguments } from './codex-trust';
 import { Covers } from './covers';
-import { geminiState } from './gemini-state';
-import { opencodeState } from './opencode-state';
-import { watchPaths } from './path-watcher';
 import { readConfig } from './settings';
 import { openRelay } from './supervisor-relay';
 
-interface ClientNeeds {
-  openState(state: ClientState, request: StateRequest): void;
-  /** Goes before its other arguments. */
-  furtherArguments?(request: StateRequest, workspace: string): Promise<string[]>;
-  /** It mounts a sandbox of its own, which any Landlock rule about paths would forbid. */
-  nestsSandbox?: boolean;
+export interface ConfinedStart {
+  launch: Launch;
+  program: string;
+  places: Places;
+  /** The launch's own hold on its session. */
+  link: SupervisorLink;
 }
-
-const NEEDS: Record<ClientName, ClientNeeds> = {
-  claude: { openState: claudeState },
-  codex: { openState: codexState, furtherArguments: codexTrustArguments, nestsSandbox: true },
-  gemini: { openState: geminiState },
-  opencode: { openState: opencodeState },
-};
 
 /** `npx` and `uvx` start many MCP servers. What they install must not be run unconfined later. */
 const PACKAGE_FOLDERS = {
@@ -73,8 +61,9 @@ async function describeBoundary(
   { plan, watch }: ClientLayout,
 ): Promise<void> {
   const mounts = plan.map(({ path, kind, source = path }) => {
-    const isHostsOwn = source === path && (kind === 'read' || kind === 'write');
-    return { path, access: isHostsOwn ? kind : ('hidden' as const) };
+    if (kind !== 'read' && kind !== 'write') return { path, access: 'hidden' as const };
+    // A write to a copy would be lost.
+    return { path, access: source === path ? kind : 'read' };
   });
   const describe = (client: AgentClient): Promise<unknown> =>
     client.request('agent.describeBoundary', { mounts, watch });
@@ -83,31 +72,15 @@ async function describeBoundary(
   link.attached.on((client) => void describe(client).catch(() => {}));
 }
 
-function keepFilesShared(state: ClientState, scope: Scope): void {
-  for (const file of state.sharedFiles) {
-    const update = (hasEnded: boolean): void => {
-      try {
-        file.update({ hasEnded });
-      } catch (error) {
-        if (hasEnded) console.error(`watchdeck: ${file.real} was not saved. ${messageOf(error)}`);
-      }
-    };
-    scope.add(() => update(true));
-    scope.add(watchPaths([realPathOf(file.real), file.copy], () => update(false)));
-  }
-}
-
-function keepCovered(covers: Covers, sandbox: ClientSandbox, scope: Scope): void {
-  for (const path of covers.paths) covers.renew(path, sandbox.pid);
-  const renew = (path: string): void => {
-    try {
-      covers.renew(path, sandbox.pid);
-    } catch (error) {
-      sandbox.signal('SIGKILL');
-      console.error(`watchdeck: the client was ended, as ${path} lay open. ${messageOf(error)}`);
-    }
-  };
-  scope.add(watchPaths(covers.paths, renew));
+function openState(launch: Launch, request: StateRequest, scope: Scope): ClientState {
+  const state = new ClientState(makeFolder(launch.folder, CONFINED_FOLDER));
+  scope.add(() => removeFolder(state.scratch));
+  CLIENT_NEEDS[launch.adapter.command].openState(state, request);
+  launch.prepare?.();
+  forgetOverlay(launch.folder);
+  scope.add(() => state.finish());
+  for (const file of state.sharedFiles) scope.add(file.keepUpdated());
+  return state;
 }
 
 async function run(
@@ -115,21 +88,14 @@ async function run(
   scope: Scope,
 ): Promise<number> {
   const { id, sessionId, folder, adapter } = launch;
-  const needs = NEEDS[adapter.command];
+  const { furtherArguments, nestsSandbox = false } = CLIENT_NEEDS[adapter.command];
+  const env = process.env as Record<string, string>;
+  const cwd = realPathOf(process.cwd());
   const config = readConfig(places);
   const { bwrap, features } = await findSandbox();
-  const request = { home: places.home, env: process.env, folder };
-  const further = (await needs.furtherArguments?.(request, realPathOf(process.cwd()))) ?? [];
-  const { session } = await link.connect();
-
-  const scratch = makeFolder(folder, '.confined');
-  scope.add(() => removeFolder(scratch));
-  const state = new ClientState(scratch);
-  needs.openState(state, request);
-  launch.prepare?.();
-  forgetOverlay(folder);
-  scope.add(() => state.finish());
-  keepFilesShared(state, scope);
+  const request = { home: places.home, env, folder };
+  const further = (await furtherArguments?.(request, cwd)) ?? [];
+  const state = openState(launch, request, scope);
   const relay = await openRelay(places, {
     launch: id,
     session_id: sessionId,
@@ -137,47 +103,33 @@ async function run(
   });
   scope.add(() => relay.close());
 
-  const env = process.env as Record<string, string>;
-  const temp = makeFolder(scratch, 'tmp');
+  const { session } = await link.connect();
+  const temp = makeFolder(state.scratch, 'tmp');
   const programs = { client: program, init: realPathOf(builtFile('init')), bwrap };
-  const files = Object.keys(launch.files).map((name) => join(folder, name));
   const layout = layOutClient({
     ...{ places, config, session, env, state, temp, programs },
-    launch: { folder, files },
+    launch: { folder, files: Object.keys(launch.files).map((name) => join(folder, name)) },
     sockets: realPathOf(relay.folder),
   });
   await describeBoundary(link, layout);
 
-  const usable = {
-    ...features,
-    unix_socket_rules: features.unix_socket_rules && !needs.nestsSandbox,
-  };
+  const usable = nestsSandbox ? { ...features, unix_socket_rules: false } : features;
   const reachable = [temp, realPathOf(places.runtime), ...layout.namedSockets];
   const walls = socketWalls(usable, layout.plan, { reachable, isHostNetwork: true });
   const masks = walls.masks.map((path): ClientMount => ({ kind: 'hidden', path, isFolder: false }));
   const covers = new Covers(programs.init, layout, state.settings);
   const { unreadable } = config.protected_paths;
   const sandbox = await ClientSandbox.open({
-    programs,
+    ...{ programs, cwd, nestsSandbox },
     argv: [program, ...further, ...launch.args],
-    cwd: realPathOf(process.cwd()),
     env: { ...confinedEnvironment(env, '/tmp'), ...PACKAGE_FOLDERS, ...launch.env, ...state.env },
     plan: [...layout.plan, ...masks],
-    covers: scratch,
+    covers: state.scratch,
     replacements: new SettingsFiles(places.home).replacements(unreadable, env, new PathResolver()),
-    nestsSandbox: needs.nestsSandbox === true,
   });
   scope.add(() => sandbox.close());
-  keepCovered(covers, sandbox, scope);
+  scope.add(covers.keep(sandbox));
   return sandbox.run(walls);
-}
-
-export interface ConfinedStart {
-  launch: Launch;
-  program: string;
-  places: Places;
-  /** The launch's own hold on its session. */
-  link: SupervisorLink;
 }
 
 /** Runs the client in a sandbox on this terminal, passing on signals and its exit status. */

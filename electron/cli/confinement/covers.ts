@@ -1,7 +1,10 @@
 import { execFileSync } from 'node:child_process';
+import { messageOf } from '@shared/errors';
 import { accessTo } from '../../supervisor/engine/sandbox/mount-plan';
 import { entryAt } from '../../supervisor/engine/sandbox/real-path';
 import type { ClientLayout } from './client-layout';
+import type { ClientSandbox } from './client-sandbox';
+import { watchPaths } from './path-watcher';
 
 type Cover = 'hide' | 'protect';
 
@@ -40,18 +43,28 @@ export class Covers {
     settings: string[],
   ) {
     this.covers = coversOf(layout, settings);
-    for (const path of this.paths) {
+    for (const path of this.covers.keys()) {
       // bubblewrap mounts a link's target, and leaves the link itself open to be replaced.
       if (!entryAt(path)?.isSymbolicLink()) this.covered.set(path, identityAt(path));
     }
   }
 
-  get paths(): string[] {
-    return [...this.covers.keys()];
+  /** Call it before the client starts. Gives the function that stops it. */
+  keep(sandbox: ClientSandbox): () => void {
+    const paths = [...this.covers.keys()];
+    for (const path of paths) this.renew(path, sandbox.pid);
+    return watchPaths(paths, (path) => {
+      try {
+        this.renew(path, sandbox.pid);
+      } catch (error) {
+        sandbox.signal('SIGKILL');
+        console.error(`watchdeck: the client was ended, as ${path} lay open. ${messageOf(error)}`);
+      }
+    });
   }
 
   /** Throws where the path is left open. */
-  renew(path: string, sandboxPid: number): void {
+  private renew(path: string, sandboxPid: number): void {
     const identity = identityAt(path);
     const cover = this.covers.get(path);
     if (cover === undefined || identity === this.covered.get(path)) return;

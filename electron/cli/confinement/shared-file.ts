@@ -8,8 +8,10 @@ import {
   rmSync,
   writeFileSync,
 } from 'node:fs';
+import { messageOf } from '@shared/errors';
 import { randomId } from '../../supervisor/base/runtime/ids';
 import { realPathOf } from '../../supervisor/engine/sandbox/real-path';
+import { watchPaths } from './path-watcher';
 
 const MAX_BYTES = 64 * 1024 * 1024;
 
@@ -46,14 +48,31 @@ export class SharedFile {
   private agreed: string | undefined;
 
   constructor(
-    readonly real: string,
-    readonly copy: string,
+    private readonly real: string,
+    private readonly copy: string,
   ) {
     this.update();
   }
 
+  /** Gives the function to call once the client has ended. */
+  keepUpdated(): () => void {
+    const attempt = (hasEnded: boolean): void => {
+      try {
+        this.update({ hasEnded });
+      } catch (error) {
+        // Until then the client has the terminal, and the next look tries again.
+        if (hasEnded) console.error(`watchdeck: ${this.real} was not saved. ${messageOf(error)}`);
+      }
+    };
+    const stopWatching = watchPaths([realPathOf(this.real), this.copy], () => attempt(false));
+    return (): void => {
+      stopWatching();
+      attempt(true);
+    };
+  }
+
   /** A removal counts only once the client has ended, as it can be one step of a save. */
-  update({ hasEnded } = { hasEnded: false }): void {
+  private update({ hasEnded } = { hasEnded: false }): void {
     const real = realPathOf(this.real);
     const [outside, inside] = [readPlainFile(real), readPlainFile(this.copy)];
     // A file is empty for a moment while it is written in place.

@@ -10,6 +10,7 @@ import { Channel, disconnected } from '../../gateway/rpc/channel';
 import { listen } from '../../gateway/rpc/listener';
 import { connectSocket } from '../../gateway/rpc/sockets';
 import type { Places } from '../../supervisor/base/runtime/places';
+import { relayFolder } from '../clients/launch-folders';
 import { ensureSupervisorForAgent, isSupervisorRunning } from '../supervisor-starter';
 import { LAUNCH_SOCKET, type LaunchQuestion } from './launch-socket';
 
@@ -60,7 +61,7 @@ async function answer(question: LaunchQuestion, places: Places): Promise<boolean
 
 /** A confined client's only way to the supervisor. It stays in place through a restart of that. */
 export async function openRelay(places: Places, launch: ConfinedLaunch): Promise<Relay> {
-  const folder = join(places.runtime, launch.launch);
+  const folder = relayFolder(places, launch.launch);
   const beside = (socket: string): string => join(folder, basename(socket));
   mkdirSync(folder, { mode: 0o700 });
   const questions = await listen(beside(places.socket(LAUNCH_SOCKET)), (channel) =>

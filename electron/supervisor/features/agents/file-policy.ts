@@ -39,10 +39,10 @@ export class FilePolicy {
 
   /** Undefined where Watchdeck has no opinion. */
   objectionTo(path: string, access: FileAccess): Objection | undefined {
+    if (this.isSessionTemp(path)) return this.outOfReach(path, access);
     const concern =
       this.refusal(path, access) ?? this.outOfReach(path, access) ?? this.doubt(path, access);
-    if (concern === undefined || this.isSessionTemp(path)) return undefined;
-    if (concern.verdict === 'deny') return concern;
+    if (concern === undefined || concern.verdict === 'deny') return concern;
     const { workspace, tier } = this.session;
     const { home } = this.services.places;
     const places = { home, workspace, env: this.env, isReadOnly: tier === 'read-only' };

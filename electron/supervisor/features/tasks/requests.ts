@@ -32,9 +32,19 @@ export function agentRequest(
   sessionId: string,
   env: Environment,
 ): ExecutionRequest {
-  const { agent = '', prompt = '', args = [] } = task;
+  const { agent = '', prompt = '', args = [], confine } = task;
+  const confinement = confine === undefined ? [] : [confine ? '--confine' : '--no-confine'];
   const passedOn = args.length > 0 ? ['--', ...args] : [];
-  const words = ['launch', agent, '--session', sessionId, '--prompt', prompt, ...passedOn];
+  const words = [
+    'launch',
+    agent,
+    ...confinement,
+    '--session',
+    sessionId,
+    '--prompt',
+    prompt,
+    ...passedOn,
+  ];
   return {
     ...commonTo(task),
     command: ['watchdeck', ...words].map(quote).join(' '),

@@ -159,8 +159,8 @@ export class Runner implements RunStarter {
   }
 
   private orderOf(task: TaskFields): unknown {
-    const { workspace, command, network, agent, prompt, args } = task;
-    return [workspace, command, network, agent, prompt, args, this.tierOf(task)];
+    const { workspace, command, network, agent, prompt, args, confine } = task;
+    return [workspace, command, network, agent, prompt, args, confine, this.tierOf(task)];
   }
 
   private sendMessage({ session = '', message = '' }: TaskFields): void {
