@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { onHost } from '../../electron/supervisor/features/git-gate/testing/twins';
+import { waitFor } from '../../electron/supervisor/testing/wait-for';
 import { Deck } from '../testing/deck';
 
 test("killing the supervisor amid writes leaves git's configuration whole", {
@@ -22,4 +23,19 @@ test("killing the supervisor amid writes leaves git's configuration whole", {
     /^Kept\n(0{19999}1|short)\n$/,
   );
   await expect.poll(() => host('ls .git')).not.toContain('config.lock');
+});
+
+test("a change to git's settings is in the inbox, and not among the approvals", async () => {
+  const deck = await Deck.start();
+  onTestFinished(() => deck.dispose());
+  await onHost(deck.scratch, 'git init -q');
+  const result = (await deck.agent()).bash('git config core.pager ./show');
+  await deck.call('approvals.approve', { id: (await deck.nextCard()).id, scope: 'once' });
+  const { id } = await waitFor(async () => (await deck.call('inbox.list', {}))[0]);
+  expect(await deck.json('approvals')).toEqual([]);
+  const { stdout } = await deck.cli(['inbox']);
+  expect(stdout).toMatch(/pager = \.\/show.*The command stays confined/s);
+  expect(stdout).not.toContain('NO SANDBOX');
+  await deck.cli(['approve', id]);
+  expect(await result).toMatchObject({ exit_code: 0 });
 });

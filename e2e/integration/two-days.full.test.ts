@@ -1,10 +1,12 @@
 import { mkdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import type { Card } from '@shared/approval';
+import { isCard } from '@shared/inbox';
 import { expect, onTestFinished, test } from 'vitest';
 import { condaTool, npmTool } from '../../build/testing/tools';
 import { startNpmRegistry } from '../../electron/supervisor/engine/network/testing/npm-registry';
 import { onHost, serveGit } from '../../electron/supervisor/features/git-gate/testing/twins';
+import { createScratch } from '../../electron/supervisor/testing/scratch';
 import { type Agent, asking } from '../testing/agent';
 import { Deck } from '../testing/deck';
 
@@ -29,6 +31,15 @@ const setUp = (forge: string, registry: string, husky: string) => `
   cd ../api; git init -q; echo '${PRE_COMMIT}' >.pre-commit-config.yaml
   printf '.venv\\n__pycache__\\n' >.gitignore; git add .; git commit -qm start`;
 
+/** What both projects and the remote hold, less the ids of commits and the servers' addresses. */
+const STATE = `for project in ../work ../api ../shop.git; do
+    git -C $project config --local --list | grep -v url=
+    git -C $project for-each-ref --format='%(refname) %(subject)'
+    git -C $project worktree list | wc -l
+  done
+  git status --porcelain --branch; git -C ../api status --porcelain --branch
+  git ls-files --recurse-submodules; git -C ../api ls-files; ls node_modules .husky/_ ../api/.git/hooks`;
+
 test('two days with pnpm, husky, pre-commit and remotes take five cards, then none', {
   timeout: 480_000,
 }, async () => {
@@ -39,14 +50,20 @@ test('two days with pnpm, husky, pre-commit and remotes take five cards, then no
   deck.env.PATH = [pnpm.bin, await condaTool('pre-commit', '4.7.0'), deck.env.PATH].join(delimiter);
   const registry = await startNpmRegistry(scratch.root);
   const apiFolder = join(scratch.root, 'api');
-  mkdirSync(apiFolder);
-  await onHost(scratch, `echo 'export PATH=${deck.env.PATH}' >~/.profile`);
-  await onHost(scratch, setUp(await serveGit(scratch), registry.url, husky.folder));
+  const control = createScratch();
+  onTestFinished(control.remove);
+  control.env.PATH = deck.env.PATH;
+  for (const user of [scratch, control]) {
+    mkdirSync(join(user.root, 'api'));
+    await onHost(user, `echo 'export PATH=${deck.env.PATH}' >~/.profile`);
+    await onHost(user, setUp(await serveGit(user), registry.url, husky.folder));
+  }
   await deck.serve();
 
   async function day(name: string): Promise<Card[]> {
     const cards: Card[] = [];
     const succeeds = async (agent: Agent, command: string, input = {}): Promise<string> => {
+      await onHost(control, agent === api ? `cd ../api; ${command}` : command);
       const call = agent.bash(command, input).then((first) => agent.pollUntil(first));
       const pause = () => new Promise<undefined>((resolve) => setTimeout(resolve, 50, undefined));
       for (;;) {
@@ -59,7 +76,7 @@ test('two days with pnpm, husky, pre-commit and remotes take five cards, then no
           expect(result.output, command).not.toMatch(/error|read-only/i);
           return result.output;
         }
-        for (const card of await deck.call('approvals.list', {})) {
+        for (const card of (await deck.call('inbox.list', {})).filter(isCard)) {
           cards.push(card);
           await deck.call('approvals.approve', {
             id: card.id,
@@ -86,6 +103,7 @@ test('two days with pnpm, husky, pre-commit and remotes take five cards, then no
 
     const python = `python3 -m venv --without-pip .venv && pre-commit install && echo 'print(42)' >${name}.py && .venv/bin/python ${name}.py && git add -A && git commit -m ${name}`;
     expect(await succeeds(api, python)).toMatch(/compiles\.+Passed/);
+    expect(await onHost(scratch, STATE)).toBe(await onHost(control, STATE));
     await Promise.all([web.close(), api.close()]);
     return cards;
   }

@@ -15,6 +15,7 @@ test('a card shows the key that would run a program, and the whole line that a g
   await expect(stage.cards).toContainText('the whole line may write the git data');
   await stage.button('Allow once').click();
   await expect(stage.cards).toContainText('fsmonitor = ./watch');
+  await expect(stage.cards).toContainText('The command stays confined');
   await screenshot(stage.page, 'git-change');
   expect(git('config', '--list')).not.toContain('fsmonitor');
   await stage.button('Allow once').click();

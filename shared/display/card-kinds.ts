@@ -47,6 +47,13 @@ export function dangerOf(card: Card): string | undefined {
   return isCommandCard(card) && card.destroys_work ? 'Destroys uncommitted work' : undefined;
 }
 
+/** What an approval opens, where `confined` and the grants alone would mislead. */
+export function effectOf(card: Card): string | undefined {
+  return card.kind === 'git_change'
+    ? 'only the change shown. The command stays confined, but what the change names can later run as you'
+    : undefined;
+}
+
 /** There is no default, so the compiler refuses a kind of card that has no description. */
 export function describeCard(card: Card): CardDescription {
   switch (card.kind) {

@@ -6,7 +6,7 @@ import {
   isCommandCard,
 } from '@shared/approval';
 import type { PathGrant } from '@shared/boundary';
-import { dangerOf, describeCard } from '@shared/display/card-kinds';
+import { dangerOf, describeCard, effectOf } from '@shared/display/card-kinds';
 import { warningsOf } from '@shared/display/card-warnings';
 import { secretFacts } from '@shared/display/secret-facts';
 import { WatchdeckError } from '@shared/errors';
@@ -25,6 +25,8 @@ const SCOPE_WORDS: Record<PathGrant['scope'], string> = {
 export function printCard(card: Card): string {
   const { question, subject } = describeCard(card);
   const { network, paths } = card.grants;
+  const effect = effectOf(card);
+  const boundary = card.confined ? 'otherwise confined' : 'NO SANDBOX';
   const facts: (readonly [string, string | undefined | false])[] = [
     ['Asks', question],
     ['Danger', dangerOf(card)],
@@ -40,7 +42,7 @@ export function printCard(card: Card): string {
       ({ access, path, scope }) =>
         [access === 'read' ? 'Read' : 'Write', `${path} (${SCOPE_WORDS[scope]})`] as const,
     ),
-    ['Boundary', isCommandCard(card) && (card.confined ? 'otherwise confined' : 'NO SANDBOX')],
+    effect ? ['Allows', effect] : ['Boundary', isCommandCard(card) && boundary],
     ...warningsOf(card).map((warning) => ['Warning', warning] as const),
     ['Remember', card.remember?.patterns.join('; ') ?? 'never: this call only'],
     ['', card.remember?.summary],

@@ -18,8 +18,10 @@ export class InboxOperations {
     return [...cards, ...items.list()].sort((one, other) => one.created_at - other.created_at);
   }
 
+  /** A card about git's settings or hooks is left out: a script that knows no diff would allow it unseen. */
   commandCards(): CommandCard[] {
-    return this.approvals.inbox.list().filter(isCommandCard);
+    const cards = this.approvals.inbox.list().filter(isCommandCard);
+    return cards.filter(({ kind }) => kind !== 'git_change');
   }
 
   async approve(approval: Approval): Promise<void> {

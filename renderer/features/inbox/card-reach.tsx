@@ -1,5 +1,6 @@
 import { type Card, isCommandCard } from '@shared/approval';
 import type { PathGrant } from '@shared/boundary';
+import { effectOf } from '@shared/display/card-kinds';
 import { formatClock } from '@shared/display/quantities';
 import { secretFacts } from '@shared/display/secret-facts';
 import { ChevronDown } from 'lucide-react';
@@ -26,6 +27,7 @@ export function CardReach(props: CardReachProps): ReactElement {
   const { host, card, trees, onChooseTrees, children } = props;
   const { network, paths } = card.grants;
   const opensSomething = network !== false || paths.length > 0 || card.grants.secrets !== undefined;
+  const effect = effectOf(card);
 
   function chooseTree(path: string, tree: string): void {
     const { [path]: _replaced, ...others } = trees;
@@ -75,8 +77,8 @@ export function CardReach(props: CardReachProps): ReactElement {
           <Fact name={opensSomething ? 'Otherwise' : 'Sandbox'}>stays confined</Fact>
         )
       ) : (
-        <Fact name="Opens">
-          <strong className="toned">all that you can reach</strong>
+        <Fact name={effect ? 'Allows' : 'Opens'}>
+          <strong className="toned">{effect ?? 'all that you can reach'}</strong>
         </Fact>
       )}
       {card.expires_at !== undefined && (
