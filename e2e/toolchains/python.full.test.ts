@@ -22,7 +22,11 @@ url = "${both.registry.site.url}/simple/"
 END
     poetry install; ls ~/.cache/pypoetry/virtualenvs/app-*`);
   both.registry.site.close();
-  await both.expectAlike("poetry run python -c 'import dep; dep.main()'", 'hello from dep\n');
+  const command = "poetry run python -c 'import dep; dep.main()'";
+  await both.expectAlike(command, 'hello from dep\n');
+  expect(await both.rig.call('Inspect', { command, yield_time_ms: 30_000 })).toMatchObject({
+    output: 'hello from dep\n',
+  });
 });
 
 test('pre-commit runs the hooks that the user fetched', SLOW, async () => {
@@ -62,4 +66,19 @@ test('pip installs with the request that its failure names', SLOW, async () => {
   const install = `env/bin/pip install --retries 1 --disable-pip-version-check -i ${both.registry.site.url}/simple dep`;
   const { request } = await both.inside(install);
   await both.expectAlike(`${quietly(install)} && env/bin/dep`, 'hello from dep\n', request);
+});
+
+test("pip keeps the user's index, and a hint names the file with its login", SLOW, async () => {
+  const both = await compare();
+  both.registry.addWheel('dep');
+  both.registry.login = 'me:made-up';
+  await both.prepare(`/usr/bin/python3 -m venv env; mkdir -p ~/.config/pip
+    printf '[global]\\nindex-url = http://me:made-up@${both.registry.site.host}/simple\\n' >~/.config/pip/pip.conf`);
+  const install = 'env/bin/pip install --disable-pip-version-check dep';
+  const { output, request } = await both.inside(install, both.registryGrant);
+  expect(output).toContain(`${both.registry.site.url}/simple`);
+  const file = `${both.rig.scratch.home}/.config/pip/pip.conf`;
+  expect(request, output).toEqual({ file_system: { read: [file] } });
+  const grants = { ...both.registryGrant, ...request };
+  await both.expectAlike(`${quietly(install)} && env/bin/dep`, 'hello from dep\n', grants);
 });

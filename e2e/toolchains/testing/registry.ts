@@ -37,6 +37,9 @@ function goSum(files: Files, prefix = ''): string {
 
 /** One server on loopback that is an npm registry, a Python index and a Go proxy. */
 export class Registry {
+  /** Once set, every request needs this `user:password`. */
+  login: string | undefined;
+
   private constructor(
     readonly site: Site,
     private readonly pages: Map<string, { type: string; body: string | Buffer }>,
@@ -45,6 +48,10 @@ export class Registry {
   static async start(): Promise<Registry> {
     const pages: Registry['pages'] = new Map();
     const site = await startSite('127.0.0.2', (request, response) => {
+      const { login } = registry;
+      if (login && request.headers.authorization !== `Basic ${btoa(login)}`) {
+        return void response.writeHead(401).end();
+      }
       const page = pages.get(decodeURIComponent(request.url));
       if (!page) return void response.writeHead(404).end();
       const length = Buffer.byteLength(page.body);
@@ -52,7 +59,8 @@ export class Registry {
         .writeHead(200, { 'content-type': page.type, 'content-length': length })
         .end(page.body);
     });
-    return new Registry(site, pages);
+    const registry: Registry = new Registry(site, pages);
+    return registry;
   }
 
   addNpmPackage(

@@ -2,6 +2,25 @@ import { CLIENTS, type ClientFacts } from '@shared/clients';
 
 const clients: ClientFacts[] = Object.values(CLIENTS);
 
+/**
+ * Settings that only sometimes hold a token. macOS cannot show a file less its secrets, and hiding
+ * these would send their tools to the default registry, so there they stay readable.
+ */
+const SETTINGS_WITH_TOKENS = [
+  '.bundle/config',
+  '.bunfig.toml',
+  '.cargo/config',
+  '.cargo/config.toml',
+  '.condarc',
+  '.config/.bunfig.toml',
+  '.config/go/env',
+  '.config/pip/pip.conf',
+  '.config/pnpm/rc',
+  '.config/uv/uv.toml',
+  '.pip/pip.conf',
+  '.yarnrc',
+];
+
 /** Credential stores, under the home folder. */
 export const CREDENTIAL_STORES = [
   // Keys and passwords
@@ -91,6 +110,7 @@ export const CREDENTIAL_STORES = [
   '.config/hub',
   '.config/pypoetry/auth.toml',
   '.config/glab-cli',
+  ...(process.platform === 'darwin' ? [] : SETTINGS_WITH_TOKENS),
   // Agent clients
   ...clients.flatMap((client) => client.credentialStores),
   '.config/github-copilot',

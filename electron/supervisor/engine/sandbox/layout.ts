@@ -38,7 +38,7 @@ export interface LayoutRequest {
   env: Record<string, string>;
   guarded?: GuardedPaths;
   temp: string;
-  /** Absent in the read-only tier. */
+  /** The repository's own caches. Absent in a rehearsal. */
   caches: string | undefined;
   /** Real folders of PATH, to keep in sight. */
   programFolders?: string[];
@@ -135,6 +135,8 @@ export function layOut(sources: ProtectionSources, request: LayoutRequest): Layo
     (name) => !resolver.resolve(name).links.some((link) => isWithin(link.path, workspace)),
   );
 
+  const cachesEffect =
+    request.authority.tier === 'read-only' ? 'open-for-reading' : 'open-for-writing';
   const plan = planMounts({
     temp: realPath(request.temp),
     links: SYSTEM_LINKS.flatMap((name) => resolver.resolve(name).links.slice(0, 1)),
@@ -153,7 +155,8 @@ export function layOut(sources: ProtectionSources, request: LayoutRequest): Layo
       ...(request.further ?? []).flatMap(({ effect, path }) => rules(effect, [path])),
       ...rules('make-read-only', named.neverWritable),
       ...rules('hide', named.sealed),
-      ...rules('open-for-writing', [request.temp, ...(request.caches ? [request.caches] : [])]),
+      ...rules('open-for-writing', [request.temp]),
+      ...rules(cachesEffect, request.caches ? [request.caches] : []),
     ],
   });
   const watch = planWatch({ named, configured, workspace, grants }, plan, resolver);

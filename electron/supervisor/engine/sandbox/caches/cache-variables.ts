@@ -10,6 +10,8 @@ export interface Fallback {
   root: string;
   /** Whether the command can write this folder at its usual path. */
   isWritable(folder: string): boolean;
+  /** A filled folder that serves the command better than an empty one, though it is read-only. */
+  readOnlyFolderOf(location: CacheLocation): string | undefined;
 }
 
 /** The folder that a tool has to write first. */
@@ -29,7 +31,8 @@ export function cacheVariables(locations: CacheLocations, fallback: Fallback): V
   for (const location of locations.all()) {
     if (location.chosenBy || fallback.isWritable(mainFolderOf(location))) continue;
     const { variable, prefix = '', name } = location.cache;
-    variables[variable] = `${prefix}${fallback.root}/${name}`;
+    const folder = fallback.readOnlyFolderOf(location) ?? `${fallback.root}/${name}`;
+    variables[variable] = prefix + folder;
     Object.assign(variables, keepInstalls(location));
   }
   // Playwright installs whole browsers in the host's cache, and would not find them in the new one.

@@ -20,6 +20,8 @@ export interface KnownCache {
   setting?: LocationSetting;
   /** What comes before the path in the variable's value. */
   prefix?: string;
+  /** It holds what was installed, which the tool can use without writing there. */
+  worksReadOnly?: boolean;
   /** The variable that keeps installed programs in a part of `folder` when the rest moves. */
   installs?: { variable: string; part: string };
 }
@@ -52,6 +54,7 @@ export const CARGO: KnownCache = {
   folder: '~/.cargo',
   variable: 'CARGO_HOME',
   name: 'cargo',
+  worksReadOnly: true,
   installs: { variable: 'CARGO_INSTALL_ROOT', part: '' },
 };
 
@@ -84,7 +87,12 @@ export const KNOWN_CACHES: KnownCache[] = [
     name: 'bun',
     setting: setting('dir', 'bunfig.toml', '~/.bunfig.toml'),
   },
-  { folder: '$CACHE/node/corepack', variable: 'COREPACK_HOME', name: 'xdg/node/corepack' },
+  {
+    folder: '$CACHE/node/corepack',
+    variable: 'COREPACK_HOME',
+    name: 'xdg/node/corepack',
+    worksReadOnly: true,
+  },
   { folder: '$CACHE/deno', variable: 'DENO_DIR', name: 'xdg/deno' },
   // Python
   {
@@ -100,14 +108,25 @@ export const KNOWN_CACHES: KnownCache[] = [
     setting: setting('cache-dir', 'uv.toml', '$CONFIG/uv/uv.toml'),
   },
   { folder: '$DATA/uv/tools', variable: 'UV_TOOL_DIR', name: 'uv-tools' },
-  { folder: '$DATA/uv/python', variable: 'UV_PYTHON_INSTALL_DIR', name: 'uv-python' },
+  {
+    folder: '$DATA/uv/python',
+    variable: 'UV_PYTHON_INSTALL_DIR',
+    name: 'uv-python',
+    worksReadOnly: true,
+  },
   {
     folder: '$CACHE/pypoetry',
     variable: 'POETRY_CACHE_DIR',
     name: 'xdg/pypoetry',
+    worksReadOnly: true,
     setting: setting('cache-dir', 'poetry.toml', '$CONFIG/pypoetry/config.toml'),
   },
-  { folder: '$CACHE/pre-commit', variable: 'PRE_COMMIT_HOME', name: 'xdg/pre-commit' },
+  {
+    folder: '$CACHE/pre-commit',
+    variable: 'PRE_COMMIT_HOME',
+    name: 'xdg/pre-commit',
+    worksReadOnly: true,
+  },
   { folder: '$DATA/virtualenv', variable: 'VIRTUALENV_OVERRIDE_APP_DATA', name: 'virtualenv' },
   // Go
   {
@@ -128,6 +147,7 @@ export const KNOWN_CACHES: KnownCache[] = [
     folder: '$GOPATH/pkg/mod',
     variable: 'GOMODCACHE',
     name: 'go-mod',
+    worksReadOnly: true,
     setting: setting('GOMODCACHE', '$CONFIG/go/env'),
   },
   // Others

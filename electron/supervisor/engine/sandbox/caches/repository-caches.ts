@@ -1,4 +1,3 @@
-import type { Tier } from '@shared/boundary';
 import { messageOf } from '@shared/errors';
 import type { CacheViews } from '../../../base/process/launch-spec';
 import type { Timer } from '../../../base/runtime/clock';
@@ -31,13 +30,11 @@ export class RepositoryCaches {
 
   constructor(private readonly services: Pick<Services, 'places' | 'clock' | 'alerts'>) {}
 
-  /** Keeps the caches in use until the confinement concludes. The read-only tier has none. */
+  /** Keeps the caches in use until the confinement concludes. */
   async during(
     session: SandboxSession,
-    tier: Tier,
-    confine: (lease: CacheLease | undefined) => Promise<Confinement>,
+    confine: (lease: CacheLease) => Promise<Confinement>,
   ): Promise<Confinement> {
-    if (tier === 'read-only') return confine(undefined);
     const lease = this.lease(session);
     try {
       const confinement = await confine(lease);

@@ -1,128 +1,66 @@
 import { join } from 'node:path';
-import {
-  DOMParser,
-  type Element,
-  type Node,
-  onErrorStopParsing,
-  XMLSerializer,
-} from '@xmldom/xmldom';
-import { parse, stringify } from 'yaml';
 import { expandHome } from '../../../base/config/fields';
+import { MOVABLE_FOLDERS } from '../built-in-protections';
 import type { PathResolver } from '../real-path';
+import {
+  bundlerSettings,
+  gradleSettings,
+  lineSettings,
+  mavenSettings,
+  npmSettings,
+  tomlSettings,
+  yamlSettings,
+} from './settings-filters';
 import { readSmallFile } from './small-files';
 
-const SECRET_NAME =
-  /auth(?!or)|authoriz|token|secret|pass(?!ive)|pwd|credential|key$|key[._-]|^otp$|username|pat$/i;
-
-/** The form that gives a registry's token, as in `//host/:_authToken`. */
-const NPM_SCOPED_NAME = /^\/\//;
-
-/** Gradle's properties have any names, so only the tools' own are known to hold no secret. */
-const GRADLE_OWN_NAME = /^(org\.gradle|android|kotlin|kapt|ksp|systemProp)\./;
-const PLAIN_VALUE = /^(true|false|https?:\/\/\S+)$/;
-
-const EMPTY_MAVEN_SETTINGS = '<settings/>\n';
-
-/** A value can hold a secret of its own: in an address, or as an option for another program. */
-function cleanValue(value: string): string {
-  return value
-    .replace(/(\w:\/\/)[^/\s]*@/g, '$1')
-    .replace(/([?&]|-D|--)([\w.-]+)=[^&\s"']*/g, (whole, _lead, name: string) =>
-      SECRET_NAME.test(name) ? '' : whole,
-    );
+interface KnownFile {
+  /** Under the home folder. Each is also a credential store, or nothing would replace it. */
+  names: string[];
+  /** Matches the programs that read it. Absent where they can use its logins without reading them. */
+  readers?: RegExp;
+  filter(text: string): string;
 }
 
-/** Keeps only `name=value` lines. Comments go too, as old tokens are often left in them. */
-function filterLines(
-  text: string,
-  line: RegExp,
-  keep: (name: string, value: string) => boolean,
-): string {
-  return text
-    .split(/\r?\n/)
-    .flatMap((whole) => {
-      const [, name, value = ''] = line.exec(whole.trim()) ?? [];
-      if (name === undefined || SECRET_NAME.test(name) || !keep(name, value)) return [];
-      return `${name}=${cleanValue(value)}\n`;
-    })
-    .join('');
-}
+/** Files that hold both settings and tokens. */
+export const SETTINGS_FILES: KnownFile[] = [
+  { names: ['.npmrc'], filter: npmSettings },
+  { names: ['.config/pnpm/rc'], readers: /\bpnp[mx]\b/, filter: npmSettings },
+  { names: ['.yarnrc.yml'], readers: /\byarn\b/, filter: yamlSettings },
+  { names: ['.yarnrc'], readers: /\byarn\b/, filter: lineSettings },
+  { names: ['.bunfig.toml', '.config/.bunfig.toml'], readers: /\bbunx?\b/, filter: tomlSettings },
+  {
+    names: ['.config/pip/pip.conf', '.pip/pip.conf'],
+    readers: /\bpip[3x]?\b/,
+    filter: lineSettings,
+  },
+  { names: ['.config/uv/uv.toml'], readers: /\buvx?\b/, filter: tomlSettings },
+  { names: ['.condarc'], readers: /\b(conda|(micro)?mamba)\b/, filter: yamlSettings },
+  { names: ['.config/go/env'], readers: /\bgo\b/, filter: lineSettings },
+  { names: ['.cargo/config.toml', '.cargo/config'], readers: /\bcargo\b/, filter: tomlSettings },
+  { names: ['.bundle/config'], readers: /\bbundler?\b/, filter: bundlerSettings },
+  { names: ['.gradle/gradle.properties'], readers: /\bgradlew?\b/, filter: gradleSettings },
+  { names: ['.m2/settings.xml'], readers: /\bmvnw?\b/, filter: mavenSettings },
+];
 
-export function npmSettings(text: string): string {
-  // A scope may have any name, such as @auth0, and its line holds only an address.
-  const scopes = text.match(/^[ \t]*@[\w.-]+:registry[ \t]*=[^;#\r\n]*/gm) ?? [];
-  const others = filterLines(
-    text,
-    /^([^\s;#=@]+)\s*=\s*("[^"]*"|[^;#]*)/,
-    (name) => !NPM_SCOPED_NAME.test(name),
-  );
-  return others + scopes.map((line) => `${cleanValue(line.trim())}\n`).join('');
-}
+/** A login in an address, or a token or password with a name, outside a comment line. */
+const LOGIN = /^(?![ \t]*[#;]).*(:\/\/[^/\s]+@|token|password|_auth|AuthIdent)/im;
 
-export function gradleSettings(text: string): string {
-  return filterLines(
-    text.replace(/\\\r?\n\s*/g, ''),
-    /^([^\s#!=:]+)\s*[=:\s]\s*(.*)$/,
-    (name, value) => GRADLE_OWN_NAME.test(name) || PLAIN_VALUE.test(value),
-  );
+/** The usual place of a file, and the one that a variable has moved it to. */
+function placesOf(name: string, home: string, env: Record<string, string>): string[] {
+  const moved = Object.entries(MOVABLE_FOLDERS).flatMap(([variable, usual]) => {
+    const folder = env[variable];
+    return folder && name.startsWith(`${usual}/`) ? join(folder, name.slice(usual.length)) : [];
+  });
+  return [join(home, name), ...moved];
 }
-
-function withoutSecrets(value: unknown): unknown {
-  if (typeof value === 'string') return cleanValue(value);
-  if (Array.isArray(value)) return value.map(withoutSecrets);
-  if (value === null || typeof value !== 'object') return value;
-  // The name of a mapping is a scope or a registry, and only a plain value can be a secret.
-  const kept = Object.entries(value).filter(
-    ([name, inner]) => typeof inner === 'object' || !SECRET_NAME.test(name),
-  );
-  return Object.fromEntries(kept.map(([name, inner]) => [cleanValue(name), withoutSecrets(inner)]));
-}
-
-export function yarnSettings(text: string): string {
-  try {
-    return stringify(withoutSecrets(parse(text, { logLevel: 'error' }) ?? {}));
-  } catch {
-    return '';
-  }
-}
-
-function pruneXml(parent: Node): void {
-  for (const node of [...parent.childNodes]) {
-    if (node.nodeType === node.ELEMENT_NODE) {
-      const { tagName } = node as Element;
-      if (tagName === 'servers' || SECRET_NAME.test(tagName)) parent.removeChild(node);
-      else pruneXml(node);
-    } else if (node.nodeType === node.COMMENT_NODE) {
-      parent.removeChild(node);
-    } else {
-      node.textContent = cleanValue(node.textContent ?? '');
-    }
-  }
-}
-
-export function mavenSettings(text: string): string {
-  try {
-    const parser = new DOMParser({ onError: onErrorStopParsing });
-    const root = parser.parseFromString(text.trimStart(), 'text/xml').documentElement;
-    if (root === null) return EMPTY_MAVEN_SETTINGS;
-    pruneXml(root);
-    return `${new XMLSerializer().serializeToString(root)}\n`;
-  } catch {
-    return EMPTY_MAVEN_SETTINGS;
-  }
-}
-
-/** Files under the home folder that hold both settings and tokens. */
-const FILTERS: Record<string, (text: string) => string> = {
-  '.npmrc': npmSettings,
-  '.yarnrc.yml': yarnSettings,
-  '.gradle/gradle.properties': gradleSettings,
-  '.m2/settings.xml': mavenSettings,
-};
 
 /** Gives settings files less their secrets. It parses one again only when its text has changed. */
 export class SettingsFiles {
-  private readonly last = new Map<string, { original: string; filtered: string }>();
+  /** By real path. */
+  private readonly last = new Map<
+    string,
+    { original: string; filtered: string; file: KnownFile }
+  >();
 
   constructor(private readonly home: string) {}
 
@@ -135,23 +73,30 @@ export class SettingsFiles {
     const { home } = this;
     const listed = unreadable.map((name) => expandHome(name, home));
     const texts = new Map<string, string>();
-    const files = Object.entries(FILTERS).map(
-      ([name, filter]) => [join(home, name), filter] as const,
-    );
-    if (env.GRADLE_USER_HOME)
-      files.push([join(env.GRADLE_USER_HOME, 'gradle.properties'), gradleSettings]);
-    for (const [name, filter] of files) {
-      const { path, kind } = resolver.resolve(name);
-      if (kind !== 'file') continue;
-      const isListed = listed.includes(path) || listed.includes(name);
-      const original = isListed ? '' : (readSmallFile(path) ?? '');
-      let known = this.last.get(name);
-      if (known?.original !== original) {
-        known = { original, filtered: filter(original.replaceAll('\0', '')) };
-        this.last.set(name, known);
+    for (const file of SETTINGS_FILES) {
+      for (const name of file.names.flatMap((usual) => placesOf(usual, home, env))) {
+        const { path, kind } = resolver.resolve(name);
+        if (kind !== 'file') {
+          this.last.delete(path);
+          continue;
+        }
+        const isListed = listed.includes(path) || listed.includes(name);
+        const original = isListed ? '' : (readSmallFile(path) ?? '');
+        let known = this.last.get(path);
+        if (known?.original !== original) {
+          known = { original, filtered: file.filter(original.replaceAll('\0', '')), file };
+          this.last.set(path, known);
+        }
+        texts.set(path, known.filtered);
       }
-      texts.set(path, known.filtered);
     }
     return texts;
+  }
+
+  /** The real paths of the files that hold a login, and that a program of this command reads. */
+  withLoginsFor(command: string): string[] {
+    return [...this.last]
+      .filter(([, { original, file }]) => file.readers?.test(command) && LOGIN.test(original))
+      .map(([path]) => path);
   }
 }

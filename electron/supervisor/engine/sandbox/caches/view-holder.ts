@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Writable } from 'node:stream';
 import { z } from 'zod';
 import { fieldsFrame, INIT_FD, viewsHolderFields } from '../../../base/process/init-protocol';
@@ -20,6 +20,11 @@ const recordSchema = z.object({
   /** The identity that each folder had when its overlay was mounted. */
   mounted: z.record(z.string(), z.string()),
 });
+
+/** The folder with all that commands have written to the view which is mounted at `source`. */
+export function changesFolderOf(source: string): string {
+  return join(dirname(source), 'upper');
+}
 
 async function mountOverlay(
   holder: LoopbackAddress,

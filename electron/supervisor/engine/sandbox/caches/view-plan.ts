@@ -63,10 +63,11 @@ export function foldersToView(request: ViewRequest): string[] {
 export function planViews(
   request: ViewRequest,
   views: string[],
+  kind: 'read' | 'write',
 ): { plan: Mount[]; keptReal: string[] } {
   const { plan } = request.layout;
   const isInView = (path: string): boolean => views.some((view) => isWithin(path, view));
-  const opened = plan.filter(({ kind }) => kind === 'read' || kind === 'write');
+  const opened = plan.filter((mount) => mount.kind === 'read' || mount.kind === 'write');
   const keptReal = outermost(
     [...opened.map(({ path }) => path), ...unchangeablePaths(request)].filter(
       (path) => isInView(path) && entryAt(path) !== undefined,
@@ -77,9 +78,9 @@ export function planViews(
     .map(
       (path): Mount => ({ kind: 'read', path, isFolder: entryAt(path)?.isDirectory() === true }),
     );
-  const writable = views.map((path): Mount => ({ kind: 'write', path, isFolder: true }));
+  const viewMounts = views.map((path): Mount => ({ kind, path, isFolder: true }));
   const ordered = [...plan];
-  for (const mount of [...writable, ...readOnly]) {
+  for (const mount of [...viewMounts, ...readOnly]) {
     const firstInside = ordered.findIndex(
       ({ path }) => path !== mount.path && isWithin(path, mount.path),
     );

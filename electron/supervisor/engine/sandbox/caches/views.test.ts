@@ -6,6 +6,7 @@ import { createSandbox } from '../create-sandbox';
 import { authorityOf, createWorld, grant, writeFile } from '../testing/world';
 import { CacheCleaner } from './cache-cleaner';
 import { digestOf } from './cache-folders';
+import { SETTINGS_FILES } from './settings-files';
 
 async function worldWithCache(config = {}, scratch = createScratch()) {
   const world = await createWorld(config, scratch);
@@ -33,6 +34,19 @@ describe("a repository's view of a cache", () => {
     expect(await world.output(read, other)).toBe('host\n');
     expect(world.host(read)).toBe('host\n');
   });
+
+  test.each([true, false])(
+    'serves the read-only tier, which cannot change it (overlays: %s)',
+    async (overlays) => {
+      const world = await worldWithCache({ caches: { overlays } });
+      const store = 'store=${POETRY_CACHE_DIR:-~/.cache/pypoetry}; mkdir -p $store; cd $store';
+      const look = `${store}; ls; touch more 2>/dev/null || echo refused; mkdir -p $GOCACHE`;
+      expect(await world.output(`${store}; test -w . && ls`, { tier: 'read-only' })).toBe('');
+      await world.run(`${store}; touch installed`);
+      expect(await world.output(look, { tier: 'read-only' })).toBe('installed\nrefused\n');
+      expect(await world.output(`${store}; ls`)).toBe('installed\n');
+    },
+  );
 
   test('shows what the host adds, replaces or makes anew', async () => {
     const world = await worldWithCache();
@@ -172,6 +186,24 @@ test('a settings file reaches a command without its secrets, through a link too'
   );
   world.services.config.current.protected_paths.unreadable.push('~/.npmrc');
   expect(await world.output('cat ~/.npmrc')).toBe('');
+});
+
+test('no known settings file shows its login, in its usual place or a moved one', async () => {
+  const world = await worldWithCache();
+  const address = 'https://me:made-up@own.test/';
+  const textOf = (name: string): string => {
+    if (name.endsWith('.xml')) return `<settings><url>${address}</url></settings>`;
+    if (/toml$|^\.cargo/.test(name)) return `url = "${address}"`;
+    return /yml$|conda|bundle/.test(name) ? `url: ${address}` : `url=${address}`;
+  };
+  const names = SETTINGS_FILES.flatMap((file) => file.names);
+  for (const name of names) writeFile(join(world.home, name), textOf(name));
+  writeFile(join(world.home, 'moved/config.toml'), textOf('config.toml'));
+  const output = await world.output(`cd; cat ${names.join(' ')} moved/config.toml`, {
+    env: { CARGO_HOME: join(world.home, 'moved') },
+  });
+  expect(output).not.toContain('made-up');
+  expect(output.match(/https:\/\/own\.test/g)).toHaveLength(names.length + 1);
 });
 
 test("a clean-up frees idle, orphaned and older caches, and never the user's own", async () => {

@@ -8,6 +8,8 @@ export interface Boundary {
   paths: ProtectedPaths;
   home: string;
   plan: Mount[];
+  /** The settings files of the command's programs that hold a login. */
+  loginFiles?: string[];
 }
 
 export interface Failure extends Boundary {

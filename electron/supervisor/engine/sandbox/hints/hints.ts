@@ -9,7 +9,7 @@ import { gitConfigHint } from './git-hints';
 import { pathsIn } from './named-paths';
 import { networkHint, PROXY_HINT_KINDS } from './network-hints';
 import { sshOwnershipHint } from './ssh-hint';
-import { chromiumHint } from './tool-hints';
+import { chromiumHint, loginHint } from './tool-hints';
 
 /** The line shows a command's errors, but its status is that of `tail`, `echo` or the like. */
 const HIDES_STATUS = /\|\s*(tail|head|tee)\b|2>&1\s*\||\|&|\|\|\s*echo\b|\$\?/;
@@ -44,6 +44,7 @@ export function confinedHints(execution: Execution, output: string, boundary: Bo
     isExplained || onlyShowsText(execution.command) ? undefined : networkHint(failure),
     gitConfig ?? writeHint(failure),
     readHint(failure),
+    loginHint(failure),
   ];
   return hints.filter((hint) => hint !== undefined);
 }

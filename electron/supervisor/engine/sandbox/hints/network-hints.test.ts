@@ -3,7 +3,8 @@ import { authorityOf } from '../testing/world';
 import type { Failure } from './failure';
 import { networkHint } from './network-hints';
 
-// These are given as text, because no test may look a name up.
+// Both lists were written from memory of each tool's wording, and none was captured from a run,
+// as no test may look a name up. `linux/hints.test.ts` and `e2e/toolchains` run real tools.
 const FAILED_LOOKUPS = [
   'curl: (6) Could not resolve host: example.test',
   "fatal: unable to access 'https://example.test/a.git/': Could not resolve host: example.test",

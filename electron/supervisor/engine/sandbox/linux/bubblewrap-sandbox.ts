@@ -80,7 +80,7 @@ export class BubblewrapSandbox implements Sandbox {
     if (authority.confinement !== 'kernel') return directConfinement(places, session, env);
 
     const loopback = await this.loopbackOf(session.id);
-    return this.caches.during(session, authority.tier, (lease) =>
+    return this.caches.during(session, (lease) =>
       this.confineWith(session, { authority, env }, loopback, lease),
     );
   }
@@ -89,11 +89,11 @@ export class BubblewrapSandbox implements Sandbox {
     session: SandboxSession,
     { authority, env }: Pick<LayoutRequest, 'authority' | 'env'>,
     loopback: LoopbackAddress,
-    lease: CacheLease | undefined,
+    lease: CacheLease,
   ): Promise<Confinement> {
     const { places } = this.services;
     const { workspace, guarded } = session;
-    const folders = { temp: makeTempFolder(places, session.id), caches: lease?.folders.fallback };
+    const folders = { temp: makeTempFolder(places, session.id), caches: lease.folders.fallback };
     const request = { workspace, guarded, authority, env, ...folders };
     const boundary = await this.boundaryOf(request, loopback, lease);
     const { wrapper, plan, paths, watch } = boundary;
@@ -104,7 +104,9 @@ export class BubblewrapSandbox implements Sandbox {
       watch,
       conclude: (execution, outputTail): Hint[] => {
         releaseMountPoints();
-        return confinedHints(execution, outputTail, { authority, paths, plan, home: places.home });
+        const loginFiles = this.settingsFiles.withLoginsFor(execution.command);
+        const limits = { authority, paths, plan, loginFiles, home: places.home };
+        return confinedHints(execution, outputTail, limits);
       },
     };
   }

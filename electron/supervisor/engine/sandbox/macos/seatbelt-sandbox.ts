@@ -85,8 +85,8 @@ export class SeatbeltSandbox implements Sandbox {
   ): Promise<Confinement> {
     const { places } = this.services;
     if (authority.confinement !== 'kernel') return directConfinement(places, session, env);
-    return this.caches.during(session, authority.tier, async (lease) =>
-      this.confineWith(session, authority, env, lease?.folders.fallback),
+    return this.caches.during(session, async (lease) =>
+      this.confineWith(session, authority, env, lease.folders.fallback),
     );
   }
 

@@ -1,6 +1,15 @@
+import { parse as parseToml } from 'smol-toml';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { gradleSettings, mavenSettings, npmSettings, yarnSettings } from './settings-files';
+import {
+  bundlerSettings,
+  gradleSettings,
+  lineSettings,
+  mavenSettings,
+  npmSettings,
+  tomlSettings,
+  yamlSettings,
+} from './settings-filters';
 
 test("npm's settings keep registries and options, and lose every form of secret", () => {
   const text = `registry=https://me:made-up@registry.test/
@@ -28,11 +37,11 @@ test("Yarn's settings lose tokens at any depth", () => {
 npmAuthToken: made-up
 npmScopes:
   auth0: { npmRegistryServer: "https://me:made-up@scope.test", npmAuthIdent: "me:made-up" }`;
-  expect(parse(yarnSettings(text))).toEqual({
+  expect(parse(yamlSettings(text))).toEqual({
     enableScripts: false,
     npmScopes: { auth0: { npmRegistryServer: 'https://scope.test' } },
   });
-  expect(yarnSettings('npmAuthToken: [made-up')).toBe('');
+  expect(yamlSettings('npmAuthToken: [made-up')).toBe('');
 });
 
 test("Gradle's properties keep the tools' own, switches and addresses", () => {
@@ -58,4 +67,52 @@ test("Maven's settings stay XML, whatever they held", () => {
   for (const broken of ['', 'made-up', '<settings><password>made-up</settings>']) {
     expect(mavenSettings(broken)).toBe('<settings/>\n');
   }
+});
+
+test("pip's, Go's and Yarn 1's settings keep their lines, less logins and comments", () => {
+  const text = `[global]
+# index-url = https://made-up@old.test
+extra-index-url =
+    https://me:made-up@one.test/simple
+keyring-provider = import
+GOPROXY=https://made-up@two.test,direct
+"//three.test/:_authToken" "made-up"
+_auth made-up
+"@auth0:registry" "https://three.test"`;
+  expect(lineSettings(text).split('\n')).toEqual([
+    '[global]',
+    'extra-index-url =',
+    '    https://one.test/simple',
+    'keyring-provider = import',
+    'GOPROXY=https://two.test,direct',
+    '"@auth0:registry" "https://three.test"',
+  ]);
+});
+
+test("Cargo's, Bun's and uv's settings stay TOML, and broken ones stay broken", () => {
+  const text = `registries.own = { index = "sparse+https://me:made-up@own.test/", token = "made-up" }
+env = { API_KEY = { value = "made-up", force = true }, MODE = "fast" } # made-up
+alias.pass = "test"
+[install.scopes]
+"@auth0" = "https://scope.test"
+team = { url = "https://team.test", username = "me", password = "made-up" }`;
+  expect(parseToml(tomlSettings(text))).toEqual({
+    registries: { own: { index: 'sparse+https://own.test/' } },
+    env: { MODE: 'fast' },
+    alias: { pass: 'test' },
+    install: { scopes: { '@auth0': 'https://scope.test', team: { url: 'https://team.test' } } },
+  });
+  const broken = tomlSettings('token = made-up');
+  expect(broken).not.toContain('made-up');
+  expect(() => parseToml(broken)).toThrow();
+});
+
+test("Bundler's and conda's settings lose the logins that no name gives away", () => {
+  const bundler = 'BUNDLE_GEMS__TEST: "me:made-up"\nBUNDLE_BUILD__PG: "--fast"\nBUNDLE_JOBS: "2"';
+  expect(parse(bundlerSettings(bundler))).toEqual({ BUNDLE_BUILD__PG: '--fast', BUNDLE_JOBS: '2' });
+  expect(
+    parse(yamlSettings('channels: [https://own.test/t/made-up-made-up-made-up/team]')),
+  ).toEqual({
+    channels: ['https://own.test/team'],
+  });
 });
