@@ -67,6 +67,8 @@ export async function recordNativeUi(electron: ElectronApplication) {
       recorder.evaluate((state, given) => void Object.assign(state, given), answers),
     clickNotification: (index: number) =>
       recorder.evaluate((state, at) => void state.shown[at]!.emit('click'), index),
+    failNotification: (index: number) =>
+      recorder.evaluate((state, at) => void state.shown[at]!.emit('failed'), index),
     /** The tray's menu is seen only once it has been rebuilt, which pausing does. */
     trayItems: () =>
       recorder.evaluate((state) =>
