@@ -49,7 +49,12 @@ export const inboxItemSchema = z.discriminatedUnion('kind', [
     /** The client whose settings it is among, and the folder that those are for. */
     settings_of: z.object({ client: z.string(), folder: z.string() }).optional(),
   }),
-  itemBaseSchema.extend({ kind: z.literal('alert'), alert_id: z.string().optional() }),
+  itemBaseSchema.extend({
+    kind: z.literal('alert'),
+    alert_id: z.string().optional(),
+    /** The turn that failed or was lost. The session's next prompt clears such an alert. */
+    turn_id: z.string().optional(),
+  }),
 ]);
 export type InboxItem = z.infer<typeof inboxItemSchema>;
 

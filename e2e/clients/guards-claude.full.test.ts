@@ -1,7 +1,8 @@
-import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { type TestContext, test } from 'vitest';
 import { Conversation, put } from './testing/guarded-stage';
+import { killBridge } from './testing/kill-bridge';
 import { claude } from './testing/real-clients';
 import { CLIENT_TEST_TIMEOUT_MS } from './testing/round-trip';
 import { Stage } from './testing/stage';
@@ -135,20 +136,6 @@ test('with hooks off its shell is off, and its rules still hold', options, async
   }
 });
 
-/** The bridges of this test's own launch, whose id is in their arguments. */
-function bridgesOf(launchId: string): number[] {
-  return readdirSync('/proc')
-    .filter((name) => /^\d+$/.test(name))
-    .flatMap((pid) => {
-      try {
-        const argv = readFileSync(`/proc/${pid}/cmdline`, 'utf8');
-        return argv.includes(`\0mcp\0--launch\0${launchId}\0`) ? Number(pid) : [];
-      } catch {
-        return [];
-      }
-    });
-}
-
 test.for(['the wrapper', 'the mod', 'the bridge', 'the hooks'])(
   'nothing runs unconfined after the loss of %s',
   options,
@@ -163,11 +150,7 @@ test.for(['the wrapper', 'the mod', 'the bridge', 'the hooks'])(
     if (lost === 'the hooks') {
       put(join(stage.deck.scratch.home, '.claude/settings.json'), { disableAllHooks: true });
     }
-    if (lost === 'the bridge') {
-      const bridges = bridgesOf(name.split('-')[1]);
-      expect(bridges).toHaveLength(1);
-      process.kill(bridges[0], 'SIGKILL');
-    }
+    if (lost === 'the bridge') killBridge(stage);
     const confinedOrRefused = /Read-only file system|Watchdeck/;
     expect(await talk.call('Bash', { command: `touch ${outside}` })).toMatch(confinedOrRefused);
     expect(await talk.call('Skill', { skill: 'mark' })).toMatch(confinedOrRefused);

@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'vitest';
+import { confirm } from './testing/keyboard';
 import { claude } from './testing/real-clients';
 import { CLIENT_TEST_TIMEOUT_MS } from './testing/round-trip';
-import { approveInInbox, reply, wholeTurn } from './testing/whole-turn';
+import { Stage } from './testing/stage';
+import { approveInInbox, reply, WatchedTurn, wholeTurn } from './testing/whole-turn';
 
 test('Claude Code is followed through its turns', {
   timeout: CLIENT_TEST_TIMEOUT_MS,
@@ -53,4 +55,32 @@ test('Claude Code is followed through its turns', {
   expect(await watched.inbox()).toEqual([]);
   expect(existsSync(dropped)).toBe(false);
   expect((await watched.details()).at(-1)).toMatchObject({ ending: 'interrupted' });
+});
+
+test('a typed ! command runs confined, and the turn after it is followed', {
+  timeout: CLIENT_TEST_TIMEOUT_MS,
+}, async (context) => {
+  const { expect } = context;
+  const stage = await Stage.start(claude, context);
+  const watched = new WatchedTurn(stage);
+  (await stage.model.next()).answer({ say: 'Blue.' });
+  await watched.state('finished');
+  await watched.shows(/ for \d.* done /);
+
+  const outside = join(stage.deck.scratch.home, 'outside');
+  watched.press('!');
+  await watched.shows(/^!/m);
+  watched.press(`touch ${outside}`);
+  await watched.shows(/touch .*outside/);
+  await confirm(watched.press, () => stage.model.waiting.length > 0);
+  const turn = await stage.model.next();
+  expect(turn.news).toContain('Read-only file system');
+  expect(existsSync(outside)).toBe(false);
+
+  turn.answer({ tool: 'Bash', input: { command: 'true' } });
+  await stage.model.next();
+  await watched.state('working');
+  watched.press('\u001b');
+  await watched.state('idle');
+  expect(await watched.inbox()).toEqual([]);
 });

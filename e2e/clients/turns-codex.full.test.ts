@@ -1,12 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'vitest';
+import { submit } from './testing/keyboard';
 import { codex } from './testing/real-clients';
 import { CLIENT_TEST_TIMEOUT_MS } from './testing/round-trip';
 import { Stage } from './testing/stage';
 import { reply, WatchedTurn, wholeTurn } from './testing/whole-turn';
 
 const options = { timeout: CLIENT_TEST_TIMEOUT_MS };
+const SHIFT_TAB = '\u001b[Z';
 
 test('Codex is followed through its turns', options, async (context) => {
   const { expect } = context;
@@ -46,3 +48,41 @@ test("Codex's own prompt shows as a wait, until its terminal answers", options, 
   expect(await watched.inbox()).toEqual([]);
   await watched.state('working');
 });
+
+test(
+  "Codex's questions show as waits, and its plan as its last message",
+  options,
+  async (context) => {
+    const { expect } = context;
+    const stage = await Stage.start(codex, context);
+    const { model } = stage;
+    const watched = new WatchedTurn(stage);
+    const answerInTerminal = async (shown: RegExp) => {
+      await watched.state('asking');
+      await watched.shows(shown);
+      watched.press('\r');
+      const next = await model.next();
+      expect(await watched.inbox()).toEqual([]);
+      return next;
+    };
+    (await model.next()).answer({ tool: codex.toolName('greet', 'theirs'), input: {} });
+    let turn = await answerInTerminal(/enter to submit/);
+
+    const questions = [{ title: 'Matt or gloss?', options: ['Matt', 'Gloss'] }];
+    turn.answer({ tool: 'functions.request_user_input_async', input: { questions } });
+    turn = await model.next();
+    expect(await watched.inbox()).toMatchObject([{ kind: 'waiting', text: 'Matt or gloss?' }]);
+    turn.answer({ say: 'Matt, then.' });
+    await watched.state('finished');
+
+    await watched.shows(/Worked for/);
+    watched.press(SHIFT_TAB);
+    await watched.shows(/Plan mode/);
+    await submit(stage, watched.press, 'Plan it.');
+    (await model.next()).answer(watched.tools.question);
+    expect(await watched.entry('waiting')).toMatchObject({ text: 'Which colour?' });
+    turn = await answerInTerminal(/enter to submit answer/);
+    turn.answer({ say: '<proposed_plan>\nPaint it red.\n</proposed_plan>' });
+    expect(await watched.state('finished')).toMatchObject({ last_message: 'Paint it red.' });
+  },
+);

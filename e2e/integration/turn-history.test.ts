@@ -38,8 +38,15 @@ test('history, search, export and clean-up cover turns', async () => {
 
   const cleanup = { finished_before: Date.now() + 1 };
   expect(await deck.call('storage.cleanup', cleanup)).toMatchObject({ turn_rows: 3 });
+  const shown = async () => {
+    const [{ title, last_message }] = await deck.call('sessions.list', {});
+    const { items } = await deck.call('system.snapshot', {});
+    return [title, last_message, items[0].text];
+  };
+  expect(await shown()).toEqual([expect.stringMatching(/^Go/), 'Done.', 'Done.']);
   await deck.cli(['cleanup', '--older-than', '0', '--yes']);
   const { records } = await deck.call('history.turns', {});
   expect(records).toHaveLength(4);
   expect(JSON.stringify(records)).not.toMatch(/ghp_|Rounded|Done/);
+  expect(await shown()).toEqual([undefined, undefined, 'Its turn has ended.']);
 });

@@ -228,6 +228,7 @@ export class Supervisor {
     this.agents = scope.own(new Agents({ ...engine, boundaries: this.clientBoundaries }));
     this.sessionScope.add(this.agents, this.changes);
     this.agents.observe(this.changes.agentObserver);
+    this.retention.cleaner.removedTurnText.on((record) => this.agents.forgetWordsOf(record));
     this.status = scope.own(new StatusBoard(services, this.executions, sandbox, this.wakeUps));
     this.sessionScope.add(this.network, sandbox, permissions, this.evaluators, this.reminders);
 

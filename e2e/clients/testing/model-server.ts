@@ -11,6 +11,8 @@ export interface Turn extends Prompt {
   /** The whole request. */
   raw: string;
   answer(move: Move): void;
+  /** Refuses the request as invalid. */
+  fail(message: string): void;
 }
 
 /** A model whose every move the test makes. It listens on a Unix socket. */
@@ -57,9 +59,15 @@ export class ModelServer {
       }
       response.end();
     };
+    const fail = (message: string): void => {
+      response.writeHead(400, { 'content-type': 'application/json' });
+      response.end(
+        JSON.stringify({ error: { type: 'invalid_request_error', code: 400, message } }),
+      );
+    };
     const prompt = this.dialect.read(JSON.parse(raw));
     // Clients also ask for titles and summaries, and offer no tools then.
     if (prompt.tools.length === 0) answer({ say: 'A title' });
-    else this.waiting.push({ ...prompt, raw, answer });
+    else this.waiting.push({ ...prompt, raw, answer, fail });
   }
 }

@@ -95,6 +95,8 @@ export interface ClientAdapter<Name extends ClientName = ClientName> {
   createCallReader?(env: NodeJS.ProcessEnv): CallReader;
   /** Follows one conversation's turns, from the events of the client's hooks. */
   followTurns(link: TurnLink): TurnFollower;
+  /** Runs in a launch, and reports the ends of turns that fire no hook. Gives the way to stop. */
+  watchForEarlyEnds?(launchFolder: string, link: TurnLink): () => void;
   /** Hands an idle conversation a text as its user's prompt. */
   wake?(conversation: string, text: string): Promise<void>;
   /** Whether its hook may stay and wait for a wake-up. */

@@ -20,6 +20,7 @@ const hookInputSchema = z.object({
   tool_use_id: z.string().default(''),
   tool_name: z.string().default(''),
   uri: z.string().default(''),
+  transcript_path: z.string().default(''),
 });
 
 function placeholder(path: string): string {
@@ -35,6 +36,7 @@ export const HOOK_TOOL_INPUT: z.input<typeof hookInputSchema> = {
   tool_use_id: placeholder('tool_use_id'),
   tool_name: placeholder('tool_name'),
   uri: placeholder('tool_input.uri'),
+  transcript_path: placeholder('transcript_path'),
 };
 
 function readingKey(uri: string | undefined): string {
@@ -72,7 +74,7 @@ export class ClaudeCalls implements CallReader {
     if (this.announced.size > MAX_ANNOUNCED) {
       this.announced.delete(this.announced.keys().next().value);
     }
-    return {};
+    return { agent: identity };
   }
 
   private take(key: unknown): Identity {

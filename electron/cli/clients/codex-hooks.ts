@@ -36,12 +36,8 @@ const HOOKS: Hook[] = [
     matcher: CODEX_TOOL_MATCHER,
     isGate: true,
   },
-  {
-    event: 'PostToolUse',
-    label: 'post_tool_use',
-    fields: ['tool_use_id'],
-    matcher: CODEX_TOOL_MATCHER,
-  },
+  // For every tool, since only its end shows that a prompt about it was answered.
+  { event: 'PostToolUse', label: 'post_tool_use', fields: ['tool_name', 'tool_use_id'] },
   { event: 'PermissionRequest', label: 'permission_request', fields: ['tool_name', 'tool_input'] },
   { event: 'SubagentStart', label: 'subagent_start', fields: [] },
   { event: 'SubagentStop', label: 'subagent_stop', fields: [] },

@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { CLIENTS } from '@shared/clients';
 import { commandLine } from '../command-line';
+import { watchForEarlyEnds } from '../turns/gemini-record';
 import { GeminiTurns, geminiHooks } from '../turns/gemini-turns';
 import {
   CLIENT_TIMEOUT_MS,
@@ -92,5 +93,6 @@ export const gemini: ClientAdapter<'gemini'> = {
   neededOptions: ['--policy', '--extensions'],
   plan,
   followTurns: (link) => new GeminiTurns(link),
+  watchForEarlyEnds,
   headlessArgs: (prompt) => [`--prompt=${prompt}`],
 };

@@ -8,6 +8,7 @@ import { asOperator } from '../connections';
 import { handOver } from '../hand-over';
 import { printable } from '../report';
 import { ensureSupervisor } from '../supervisor-starter';
+import { TurnLink } from '../turns/turn-link';
 import {
   type Argv,
   type ClientAdapter,
@@ -156,7 +157,9 @@ async function holdSession(launch: Launch, places: Places): Promise<SessionHold>
     });
   }
   await link.connect();
+  const stopWatching = launch.adapter.watchForEarlyEnds?.(launch.folder, new TurnLink(link));
   const release = (): void => {
+    stopWatching?.();
     for (const held of [link, ...earlier.values()]) held.close();
   };
   return { link, release };

@@ -29,7 +29,7 @@ const readRecord: RecordReader = (line, tokens) => {
   if (line.type !== 'user' || line.isSidechain === true || !Array.isArray(content))
     return undefined;
   const isInterrupted = content.some((part) => textOf(asInput(part).text).startsWith(INTERRUPTION));
-  return isInterrupted ? 'interrupted' : undefined;
+  return isInterrupted ? { ending: 'interrupted' } : undefined;
 };
 
 /** A prompt's event has no id of its call, so it is known by what the call's other events repeat. */
@@ -55,10 +55,20 @@ export class ClaudeTurns implements TurnFollower {
     if (owner === ROOT_OWNER && ['default', 'acceptEdits'].includes(event.permission_mode)) {
       this.modeBeforePlan = event.permission_mode;
     }
+    if (owner === ROOT_OWNER) await this.joinTurn(event);
     if (event.hook_event_name === 'PreToolUse') return this.gate(owner, event, signal);
     if (event.hook_event_name === 'PermissionRequest') return this.ask(owner, event, signal);
     await this.report(owner, event);
     return undefined;
+  }
+
+  /** No hook announces the turn that follows a typed `!` command, so its first call begins it. */
+  private async joinTurn({ hook_event_name, transcript_path }: ClaudeEvent): Promise<void> {
+    const isStep = hook_event_name === 'PreToolUse' || hook_event_name === 'PermissionRequest';
+    // A permanent set-up names no record, and would not tell of the turn's end.
+    if (!isStep || this.turn.isOpen || transcript_path === '') return;
+    this.turn.begin(transcript_path);
+    await this.link.report(ROOT_OWNER, { kind: 'prompt' });
   }
 
   private async report(owner: string, event: ClaudeEvent): Promise<void> {

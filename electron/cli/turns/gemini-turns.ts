@@ -1,9 +1,7 @@
 import { hash } from 'node:crypto';
-import type { Tokens } from '@shared/session';
 import type { AgentReport, ToolUse } from '@shared/turn';
 import { z } from 'zod';
-import { JsonLines } from './json-lines';
-import { TokenCount } from './token-count';
+import { lastTurnIn, noteTurn } from './gemini-record';
 import {
   asInput,
   fetching,
@@ -22,6 +20,7 @@ import type { TurnLink } from './turn-link';
 const QUESTION_TOOL = 'ask_user';
 /** Gemini CLI lets a call through when its hook runs out of time. This is the most that a timer holds. */
 const GATE_TIMEOUT_MS = 2 ** 31 - 1;
+const NO_RESPONSE = '[no response text]';
 const GLOB_TAIL = /[^/]*[*?[{].*$/;
 
 /** Each pattern is judged by the folder in which it starts. */
@@ -90,19 +89,6 @@ function callIdOf({ tool_name, tool_input }: GeminiEvent): string {
   return hash('sha1', JSON.stringify([tool_name, tool_input.file_path ?? tool_input]));
 }
 
-/** Of the requests since the last prompt in Gemini CLI's own record. */
-function tokensOfLastTurn(recordPath: string): Tokens | undefined {
-  const count = new TokenCount();
-  for (const { id, type, content, tokens } of new JsonLines(recordPath, 'start').read()) {
-    const isToolResult =
-      Array.isArray(content) && content.some((part) => asInput(part).functionResponse);
-    if (type === 'user' && !isToolResult) count.take();
-    const used = asInput(tokens);
-    if (tokens) count.note(id, [used.input], [used.output, used.thoughts]);
-  }
-  return count.take();
-}
-
 function reportOf(event: GeminiEvent): AgentReport | undefined {
   const { details, tool_response } = event;
   switch (event.hook_event_name) {
@@ -121,10 +107,12 @@ function reportOf(event: GeminiEvent): AgentReport | undefined {
       const error = textOf(asInput(tool_response.error).message) || undefined;
       return { kind: 'tool_end', call_id: callIdOf(event), error };
     }
-    case 'AfterAgent': {
-      const tokens = tokensOfLastTurn(event.transcript_path);
-      return { kind: 'turn_end', message: event.prompt_response, tokens };
-    }
+    case 'AfterAgent':
+      return {
+        kind: 'turn_end',
+        message: event.prompt_response === NO_RESPONSE ? undefined : event.prompt_response,
+        ...lastTurnIn(event.transcript_path),
+      };
     case 'SessionEnd':
       return { kind: 'turn_end', ending: 'interrupted' };
     default:
@@ -143,6 +131,10 @@ export class GeminiTurns implements TurnFollower {
     if (use) {
       const answer = await this.link.gate(owner, { call_id: callIdOf(event), tool, use }, signal);
       return answer.verdict === 'deny' ? { decision: 'deny', reason: answer.reason } : undefined;
+    }
+    const launchFolder = process.env.GEMINI_CLI_HOME;
+    if (hook_event_name === 'BeforeAgent' && launchFolder) {
+      noteTurn(launchFolder, event.transcript_path);
     }
     const report = reportOf(event);
     if (report !== undefined) await this.link.report(owner, report);

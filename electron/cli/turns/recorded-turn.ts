@@ -5,10 +5,16 @@ import { TokenCount } from './token-count';
 import { type ToolInput, textOf } from './tool-input';
 import type { TurnLink } from './turn-link';
 
-const LOOK_MS = 500;
+export const LOOK_MS = 500;
+
+/** The end of a turn that did not finish. */
+export interface EarlyEnd {
+  ending: Extract<TurnEnding, 'interrupted' | 'failed'>;
+  message?: string;
+}
 
 /** Reads one line of a client's record: notes its tokens, and says if it ends the turn. */
-export type RecordReader = (line: ToolInput, tokens: TokenCount) => TurnEnding | undefined;
+export type RecordReader = (line: ToolInput, tokens: TokenCount) => EarlyEnd | undefined;
 
 /** A conversation's turn, followed in the client's own record for what no hook tells. */
 export class RecordedTurn {
@@ -30,8 +36,8 @@ export class RecordedTurn {
     if (this.lines?.path !== recordPath) this.lines = new JsonLines(recordPath, 'end');
     this.promptedAt = Date.now();
     this.looking ??= setInterval(() => {
-      const ending = this.catchUp();
-      if (ending !== undefined) void this.end(ending);
+      const end = this.catchUp();
+      if (end !== undefined) void this.end(end.ending, end.message);
     }, LOOK_MS).unref();
   }
 
@@ -43,13 +49,14 @@ export class RecordedTurn {
     return this.link.report(ROOT_OWNER, { kind: 'turn_end', ending, message, tokens });
   }
 
-  private catchUp(): TurnEnding | undefined {
-    let ending: TurnEnding | undefined;
+  /** Reads the lines that have come since the last look. */
+  catchUp(): EarlyEnd | undefined {
+    let end: EarlyEnd | undefined;
     for (const line of this.lines?.read() ?? []) {
       const found = this.readLine(line, this.tokens);
       // The record is written late, so an ending in it may be that of the turn before.
-      if (found && Date.parse(textOf(line.timestamp)) > this.promptedAt) ending = found;
+      if (found && Date.parse(textOf(line.timestamp)) > this.promptedAt) end = found;
     }
-    return ending;
+    return end;
   }
 }

@@ -130,6 +130,16 @@ describe('a turn', () => {
     expect(details().at(-1)).toMatchObject({ kind: 'turn_end', ending: 'lost' });
   });
 
+  it('raises an alert where it fails, until the next prompt', async () => {
+    const { report, items, state } = await start();
+    await report({ kind: 'prompt', text: 'Go' });
+    await report({ kind: 'turn_end', ending: 'failed', message: 'Out of credit' });
+    await state('idle');
+    expect(items()).toMatchObject([{ kind: 'alert', text: expect.stringContaining('of credit') }]);
+    await report({ kind: 'prompt', text: 'Again' });
+    expect(items()).toEqual([]);
+  });
+
   it('sends a reply as a prompt where the client takes one, and otherwise as mail', async () => {
     const { rig, report, client, items, nextItem } = await start();
     const reply = async (text: string) => {

@@ -1,4 +1,5 @@
 import type { OperatorEvent } from '@shared/api/events';
+import type { TurnRecord } from '@shared/audit/turn-records';
 import { ROOT_OWNER, type Session } from '@shared/session';
 import type {
   AgentReport,
@@ -15,6 +16,7 @@ import { FollowedAgent } from './followed-agent';
 import { type AgentObserver, Observers, type Turn } from './observers';
 import { OperatorMessages } from './operator-messages';
 import type { AgentParts } from './parts';
+import { forgetWordsOf } from './session-words';
 import { TurnItems } from './turn-items';
 
 /** Follows each agent through its turns, from what its client reports. */
@@ -107,6 +109,12 @@ export class Agents {
     this.withdrawNotices(agent, caller);
   }
 
+  /** A clean-up has removed this row's text, so its copies go too. */
+  forgetWordsOf(record: TurnRecord): void {
+    forgetWordsOf(this.parts, record);
+    if (record.detail.kind === 'turn_end') this.items.forgetWordsOf(record.detail.turn_id);
+  }
+
   forgetSession(id: string): void {
     this.items.clear(id);
     if (this.parts.sessions.isOpen(id)) this.agents.get(id)?.dispose();
@@ -183,7 +191,8 @@ export class Agents {
     } else {
       this.connected.delete(id);
       const name = session.client?.name ?? 'The agent';
-      if (agent.turn) this.items.alert(session, `${name} went away in the middle of a turn.`);
+      const text = `${name} went away in the middle of a turn.`;
+      if (agent.turn) this.items.alert(session, agent.turn.id, text);
       agent.leave();
     }
     this.refreshItems(id);

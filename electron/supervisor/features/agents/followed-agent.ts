@@ -1,17 +1,14 @@
-import { firstLine } from '@shared/display/first-line';
 import { type AgentState, ROOT_OWNER, type Session, type Tokens } from '@shared/session';
 import type { TurnDetail, TurnEnding } from '@shared/turn';
-import { clipText } from '../../base/output/text-boundaries';
 import { randomId } from '../../base/runtime/ids';
 import { ClientPrompts } from './client-prompts';
 import { ClientTools, EDIT_ID_LENGTH } from './client-tools';
 import type { Observers, Turn } from './observers';
 import { type AgentParts, keptText } from './parts';
+import { lastMessageFrom, titleFrom } from './session-words';
 import type { TurnItems } from './turn-items';
 
 const TURN_ID_LENGTH = EDIT_ID_LENGTH + 1;
-const MAX_TITLE_BYTES = 80;
-const MAX_LAST_MESSAGE_BYTES = 2000;
 
 export interface TurnEnd {
   ending: TurnEnding;
@@ -59,8 +56,7 @@ export class FollowedAgent {
     const by = given === undefined ? 'client' : 'operator';
     if (isNew || given !== undefined) this.record({ kind: 'prompt', turn_id: turn.id, by, text });
     this.items.clear(this.sessionId);
-    const title = this.session.title ?? (text && clipText(firstLine(text), MAX_TITLE_BYTES));
-    this.refresh({ title });
+    this.refresh({ title: this.session.title ?? titleFrom(text) });
     if (isNew) void this.observers.tell((observer) => observer.turnStarted?.(turn));
   }
 
@@ -79,9 +75,7 @@ export class FollowedAgent {
     const text = keptText(this.parts.services, message);
     this.record({ kind: 'turn_end', turn_id: turn.id, ending, text, tokens });
     this.refresh({
-      ...(ending === 'finished' && {
-        last_message: text && clipText(text, MAX_LAST_MESSAGE_BYTES),
-      }),
+      ...(ending === 'finished' && { last_message: lastMessageFrom(text) }),
       ...(tokens && { tokens: sum(session.tokens, tokens) }),
     });
     this.items.announce(session, { id: turn.id, ending, message });

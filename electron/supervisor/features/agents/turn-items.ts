@@ -3,6 +3,8 @@ import type { TurnEnding } from '@shared/turn';
 import type { OperatorMessages } from './operator-messages';
 import { type AgentParts, bounded } from './parts';
 
+const NO_WORDS = 'Its turn has ended.';
+
 export interface EndedTurn {
   id: string;
   ending: TurnEnding;
@@ -26,18 +28,18 @@ export class TurnItems {
     if (session.task !== undefined) return;
     const { approvals, services } = this.parts;
     const session_id = session.id;
-    if (ending === 'failed') this.alert(session, `The agent's turn failed. ${message ?? ''}`);
+    if (ending === 'failed') this.alert(session, id, `The agent's turn failed. ${message ?? ''}`);
     if (ending !== 'finished') return;
     this.clear(session_id);
     const isShown = services.config.current.keep_prompts && message?.trim();
-    const text = isShown ? bounded(isShown) : 'Its turn has ended.';
+    const text = isShown ? bounded(isShown) : NO_WORDS;
     const reply_note = this.messages.caveatFor(session);
     approvals.items.postLasting({ kind: 'finished', session_id, turn_id: id, text, reply_note });
   }
 
-  alert({ id, task }: Session, text: string): void {
+  alert({ id, task }: Session, turn_id: string, text: string): void {
     if (task !== undefined) return;
-    const draft = { kind: 'alert', session_id: id, text: bounded(text.trim()) } as const;
+    const draft = { kind: 'alert', session_id: id, turn_id, text: bounded(text.trim()) } as const;
     this.parts.approvals.items.postLasting(draft);
   }
 
@@ -51,10 +53,19 @@ export class TurnItems {
     }
   }
 
+  forgetWordsOf(turnId: string): void {
+    const { items } = this.parts.approvals;
+    for (const item of items.list()) {
+      if (item.kind === 'finished' && item.turn_id === turnId)
+        items.update({ ...item, text: NO_WORDS });
+    }
+  }
+
   clear(sessionId: string): void {
     const { items } = this.parts.approvals;
-    for (const { id, kind, session_id } of items.list()) {
-      if (kind === 'finished' && session_id === sessionId) items.close(id);
+    for (const item of items.list()) {
+      const isOfTurn = item.kind === 'finished' || (item.kind === 'alert' && item.turn_id);
+      if (isOfTurn && item.session_id === sessionId) items.close(item.id);
     }
   }
 }

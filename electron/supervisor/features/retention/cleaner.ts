@@ -2,6 +2,7 @@ import { readdir, rm, rmdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { CleanupReport, CleanupSelection } from '@shared/api/storage';
+import type { TurnRecord } from '@shared/audit/turn-records';
 import { DAY_MS, HOUR_MS } from '@shared/display/quantities';
 import { messageOf } from '@shared/errors';
 import type { Execution } from '@shared/execution';
@@ -10,6 +11,7 @@ import { type HistoryRow, scanHistory } from '../../base/history/execution-queri
 import { SessionStore } from '../../base/history/session-store';
 import type { OutputStore } from '../../base/output/output-store';
 import type { Timer } from '../../base/runtime/clock';
+import { Emitter } from '../../base/runtime/emitter';
 import type { Services } from '../../base/services';
 import type { Archivist } from './archivist';
 import { cleanTurnTexts } from './turn-texts';
@@ -36,6 +38,8 @@ async function listFiles(folder: string): Promise<Map<string, string[]>> {
 
 /** Removes the output of finished executions, on the operator's word. Their records stay. */
 export class Cleaner {
+  /** Gives a turn's row as it was, once its text has been removed. */
+  readonly removedTurnText = new Emitter<TurnRecord>();
   private readonly store: ArchiveStore;
   private readonly sessions: SessionStore;
   private readonly stopFollowingConfig: () => void;
@@ -72,7 +76,13 @@ export class Cleaner {
       signal.throwIfAborted();
     }
     if (!dryRun && shares.size > 0) this.services.database.emptyLog();
-    const turnRows = await cleanTurnTexts(this.services.database, selection, dryRun, signal);
+    const turnRows = await cleanTurnTexts(
+      this.services.database,
+      selection,
+      dryRun,
+      signal,
+      this.removedTurnText,
+    );
     const sessions = [...shares.values()].sort((a, b) => b.bytes - a.bytes);
     return {
       dry_run: dryRun,

@@ -1,8 +1,10 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { CleanupSelection } from '@shared/api/storage';
+import type { TurnRecord } from '@shared/audit/turn-records';
 import type { TurnDetail } from '@shared/turn';
 import type { Database } from '../../base/history/database';
 import { TurnStore } from '../../base/history/turn-store';
+import type { Emitter } from '../../base/runtime/emitter';
 
 const BATCH_SIZE = 200;
 
@@ -24,6 +26,7 @@ export async function cleanTurnTexts(
   { finished_before, ...scope }: CleanupSelection,
   dryRun: boolean,
   signal: AbortSignal,
+  removed: Emitter<TurnRecord>,
 ): Promise<number> {
   const store = new TurnStore(database);
   let count = 0;
@@ -31,11 +34,13 @@ export async function cleanTurnTexts(
   do {
     const page = store.page({ ...scope, until: finished_before }, { before, limit: BATCH_SIZE });
     database.transaction(() => {
-      for (const { id, detail } of page.records) {
-        const cleaned = withoutText(detail);
+      for (const record of page.records) {
+        const cleaned = withoutText(record.detail);
         if (cleaned === undefined) continue;
         count += 1;
-        if (!dryRun) store.replace(id, cleaned);
+        if (dryRun) continue;
+        store.replace(record.id, cleaned);
+        removed.emit(record);
       }
     });
     before = page.next;
