@@ -22,7 +22,9 @@ test.concurrent.for(CASES)(
     const converse = async (argv: string[], command: string): Promise<string> => {
       const status = stage.run(argv);
       const turn = await stage.call(await stage.model.next(), 'Bash', { command });
-      expect(turn.tools.filter((tool) => client.ownShell.test(tool))).toEqual([]);
+      expect(turn.tools.filter((tool) => client.ownShell.test(tool))).toEqual(
+        client.routedShell ?? [],
+      );
       turn.answer({ say: 'Done.' });
       expect(await status).toBe(0);
       return turn.news;

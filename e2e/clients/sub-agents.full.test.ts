@@ -50,7 +50,9 @@ test.concurrent.for(CASES)(
     parent.answer(spawn);
 
     let child = await model.next(isChild);
-    expect(child.tools.filter((tool) => client.ownShell.test(tool))).toEqual([]);
+    expect(child.tools.filter((tool) => client.ownShell.test(tool))).toEqual(
+      client.routedShell ?? [],
+    );
     child = await stage.call(child, 'StopExecution', { execution_id }, isChild);
     expect(child.news).toContain(`You have no execution ${execution_id}`);
     child = await stage.call(child, 'StopExecution', { execution_id, owner: '/root' }, isChild);

@@ -17,6 +17,8 @@ export interface RealClient {
   /** What the model calls a tool of an MCP server. */
   toolName(tool: string, server?: string): string;
   ownShell: RegExp;
+  /** Those of its own shell tools that a launch keeps, and runs through Watchdeck. */
+  routedShell?: string[];
   env: Record<string, string>;
   /** A user's own configuration, by path under HOME. It has an MCP server, `theirs`. */
   files(scratch: Scratch): Record<string, string>;
@@ -30,6 +32,7 @@ export const claude: RealClient = {
   dialect: anthropicMessages,
   toolName: (tool, server = 'watchdeck') => `mcp__${server}__${tool}`,
   ownShell: /^(Bash|PowerShell|Monitor)$/,
+  routedShell: ['Bash'],
   env: {
     ANTHROPIC_BASE_URL: MODEL_URL,
     ANTHROPIC_API_KEY: MADE_UP_KEY,

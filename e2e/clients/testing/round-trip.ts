@@ -25,8 +25,7 @@ export async function roundTrip(client: RealClient, context: TestContext): Promi
       client.toolName('greet', 'theirs'),
     ]),
   );
-  const routed = client.command === 'claude' ? ['Bash'] : [];
-  expect(turn.tools.filter((tool) => client.ownShell.test(tool))).toEqual(routed);
+  expect(turn.tools.filter((tool) => client.ownShell.test(tool))).toEqual(client.routedShell ?? []);
 
   const command = `echo "sum=$((40 + 2)) env=$VIRTUAL_ENV"; env | grep _API_KEY; touch inside ${outside}`;
   turn = await stage.call(turn, 'Bash', { command, yield_time_ms: 30_000 });
