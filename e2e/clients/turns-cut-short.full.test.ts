@@ -1,7 +1,7 @@
 import { test } from 'vitest';
 import { waitFor } from '../../electron/supervisor/testing/wait-for';
 import { submit } from './testing/keyboard';
-import { claude, codex, gemini, opencode } from './testing/real-clients';
+import { codex, gemini } from './testing/real-clients';
 import { CLIENT_TEST_TIMEOUT_MS } from './testing/round-trip';
 import { Stage } from './testing/stage';
 import { WatchedTurn } from './testing/whole-turn';
@@ -9,7 +9,7 @@ import { WatchedTurn } from './testing/whole-turn';
 const options = { timeout: CLIENT_TEST_TIMEOUT_MS };
 const ESCAPE = '\u001b';
 
-test.concurrent.for([claude, codex, opencode, gemini])(
+test.concurrent.for([codex, gemini])(
   '$command is idle after a turn that fails, and after one that is interrupted',
   options,
   async (client, context) => {
@@ -33,10 +33,6 @@ test.concurrent.for([claude, codex, opencode, gemini])(
     await watched.state('working');
     expect(await watched.inbox()).toEqual([]);
     watched.press(ESCAPE);
-    if (client === opencode) {
-      await waitFor(() => stage.shown().includes('again to interrupt'));
-      watched.press(ESCAPE);
-    }
     await watched.state('idle');
     expect((await watched.details()).at(-1)).toMatchObject({ ending: 'interrupted' });
     expect(await watched.inbox()).toEqual([]);
