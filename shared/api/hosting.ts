@@ -56,6 +56,8 @@ export const hostingApi = {
       mode: modeSchema.optional(),
       tier: tierSchema.optional(),
       confine: z.boolean().optional(),
+      /** The inbox's unanswered changes of the client's settings that it may start with. */
+      accepted_changes: z.array(id).optional(),
       /** For the client, in place of the login shell's. It is never stored. */
       environment: z.record(z.string(), z.string()).optional(),
     },

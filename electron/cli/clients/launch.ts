@@ -166,9 +166,17 @@ async function holdSession(launch: Launch, places: Places): Promise<SessionHold>
 }
 
 /** Opens the session, and holds it for as long as the client has the terminal. */
-export async function runLaunch(planned: Launch, program: string, places: Places): Promise<void> {
+export async function runLaunch(
+  planned: Launch,
+  program: string,
+  places: Places,
+  acceptedChanges?: string[],
+): Promise<void> {
   await ensureSupervisor(places);
-  await asOperator((link) => confirmChangedSettings(link, planned.adapter.command, process.cwd()));
+  const reader = { client: planned.adapter.command, workspace: process.cwd() };
+  await asOperator((link) =>
+    confirmChangedSettings(link, { ...reader, accepted: acceptedChanges }),
+  );
   sweepLaunchFolders(places);
   let hold: SessionHold | undefined;
   try {

@@ -4,6 +4,7 @@ import { modeSchema, tierSchema } from '@shared/boundary';
 import { CLIENT_NAMES } from '@shared/clients';
 import { type Command, Option } from 'commander';
 import { attachToAgent } from '../attach-to-agent';
+import { confirmChangedSettings } from '../clients/changed-settings';
 import { adapterNamed } from '../clients/registry';
 import { asOperator } from '../connections';
 import type { JsonOption } from '../report';
@@ -28,7 +29,10 @@ async function start(name: string, options: StartOptions): Promise<void> {
     workspace: resolve(options.workspace),
     environment: process.env as Record<string, string>,
   };
-  const started = await asOperator((link) => link.call('agents.start', request));
+  const started = await asOperator(async (link) => {
+    const accepted_changes = await confirmChangedSettings(link, request);
+    return link.call('agents.start', { ...request, accepted_changes });
+  });
   // Scripts read the session from this, with or without --json.
   console.log(JSON.stringify(started, undefined, 2));
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { CLIENT_NAMES } from '@shared/clients';
 import { WatchdeckError } from '@shared/errors';
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { resolvePlaces } from '../../supervisor/base/runtime/places';
 import { findClient, untestedWarning } from '../clients/installed-client';
 import { type Launch, planLaunch, runLaunch } from '../clients/launch';
@@ -15,6 +15,8 @@ interface LaunchOptions extends JsonOption {
   prompt?: string;
   print?: boolean;
   confine?: boolean;
+  /** Set by the supervisor, where `agent start` has asked about them already. */
+  acceptedChanges?: string;
 }
 
 interface Printed {
@@ -64,7 +66,7 @@ async function launch(name: string, given: string[], options: LaunchOptions): Pr
     );
   }
   if (options.print) report(options, toPrinted(planned, client.path), describe);
-  else await runLaunch(planned, client.path, places);
+  else await runLaunch(planned, client.path, places, options.acceptedChanges?.split(','));
 }
 
 export function registerLaunch(program: Command): void {
@@ -78,6 +80,7 @@ export function registerLaunch(program: Command): void {
     .option('--confine', 'put the client itself in a sandbox too (Linux)')
     .option('--no-confine', 'leave the client unconfined, whatever confine_clients says')
     .option('--print', 'show what would be run, and run nothing')
+    .addOption(new Option('--accepted-changes <ids>').hideHelp())
     .addOption(jsonOption())
     .showHelpAfterError(
       'Put the client\'s own options after "--": watchdeck launch claude -- --resume',

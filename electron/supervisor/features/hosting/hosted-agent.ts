@@ -58,6 +58,8 @@ export class HostedAgent {
     private readonly sessionId: string,
     private readonly parts: HostingParts,
     private readonly environment: Environment = parts.loginEnvironment,
+    /** The ids of the changed settings that the operator agreed to start the client with. */
+    readonly acceptedChanges: string[] = [],
   ) {
     this.removeRoute = parts.agents.messages.addRoute(sessionId, (text) => this.reply(text));
   }
@@ -134,6 +136,8 @@ export class HostedAgent {
     const { services, sessions } = this.parts;
     const { client, confined } = this.hosting;
     const options = ['--session', this.sessionId, confined ? '--confine' : '--no-confine'];
+    const accepted = this.acceptedChanges.join(',');
+    if (accepted !== '') options.push('--accepted-changes', accepted);
     const argv = [
       process.execPath,
       builtFile('cli.cjs'),

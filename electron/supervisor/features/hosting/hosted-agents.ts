@@ -16,6 +16,7 @@ import { findRepository } from '../../engine/sandbox/git-repository';
 import type { Environment } from '../../engine/sessions/environment';
 import { realWorkspace } from '../../engine/sessions/sessions';
 import type { Transcript } from '../../engine/sessions/transcript';
+import { refuseUnansweredChanges, type SettingsReader } from '../protected-changes/unanswered';
 import type { NewWorktree, Worktrees } from '../worktrees/worktrees';
 import type { ClientTerminal } from './client-terminal';
 import type { HostingParts } from './hosted-agent';
@@ -81,6 +82,9 @@ export class HostedAgents {
       throw new WatchdeckError('client_missing', message);
     }
     const folder = realWorkspace(expandHome(request.workspace, this.parts.services.places.home));
+    const accepted = request.accepted_changes;
+    // Also for a new worktree, which gets whatever was committed in this folder.
+    this.checkSettings({ client, workspace: folder, accepted });
     const worktree = await this.makeWorktree(folder, request);
     let sessionId: string | undefined;
     try {
@@ -92,7 +96,7 @@ export class HostedAgents {
       if (environment) sessions.setEnvironment(id, environment);
       sessions.update(id, { hosting: { client, confined: confine, state: 'setting_up' } });
       if (worktree) worktrees.keep(worktree, id);
-      const agent = this.adopt(id, environment);
+      const agent = this.adopt(id, environment, accepted);
       const args = prompt === undefined ? [] : TERMINAL_UIS[client].promptArgs(prompt);
       // A set-up can take minutes and raise cards, so nobody waits for it here.
       if (set_up === undefined) await agent.run(args);
@@ -111,7 +115,8 @@ export class HostedAgents {
     const { client, state } = agent.hosting;
     if (state !== 'stopped')
       throw new WatchdeckError('already_running', `The agent of session ${sessionId} is running.`);
-    realWorkspace(this.parts.sessions.get(sessionId).workspace);
+    const workspace = realWorkspace(this.parts.sessions.get(sessionId).workspace);
+    this.checkSettings({ client, workspace, accepted: agent.acceptedChanges });
     // A client saves no conversation before its first prompt.
     const conversation =
       this.parts.transcript.hasCalls(sessionId) &&
@@ -148,8 +153,12 @@ export class HostedAgents {
     await Promise.all([...this.agents.keys()].map((id) => this.forgetSession(id)));
   }
 
-  private adopt(sessionId: string, environment?: Environment): HostedAgent {
-    const agent = new HostedAgent(sessionId, this.parts, environment);
+  private checkSettings(reader: SettingsReader): void {
+    refuseUnansweredChanges(this.parts.approvals.items.list(), reader);
+  }
+
+  private adopt(sessionId: string, environment?: Environment, accepted?: string[]): HostedAgent {
+    const agent = new HostedAgent(sessionId, this.parts, environment, accepted);
     this.agents.set(sessionId, agent);
     return agent;
   }

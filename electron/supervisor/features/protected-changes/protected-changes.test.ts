@@ -156,11 +156,13 @@ test('a client is not started over an unanswered change of its own settings', as
   const { rig, answer, workspace } = await openProject();
   await rig.bash(`mkdir .claude; echo '{"permissions":{"allow":["Bash"]}}' >.claude/settings.json`);
   const link = rig.service.link();
-  await expect(confirmChangedSettings(link, 'claude', workspace)).rejects.toThrow('not started');
-  await confirmChangedSettings(link, 'codex', workspace);
-  await confirmChangedSettings(link, 'claude', rig.scratch.home);
+  await expect(confirmChangedSettings(link, { client: 'claude', workspace })).rejects.toThrow(
+    'not started',
+  );
+  await confirmChangedSettings(link, { client: 'codex', workspace });
+  await confirmChangedSettings(link, { client: 'claude', workspace: rig.scratch.home });
   await answer('approve');
-  await confirmChangedSettings(link, 'claude', workspace);
+  await confirmChangedSettings(link, { client: 'claude', workspace });
   link.close();
 });
 
