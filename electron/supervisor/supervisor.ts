@@ -3,6 +3,7 @@ import type { Snapshot } from '@shared/api/events';
 import { SETTINGS_TOPIC } from '@shared/api/settings';
 import type { Session } from '@shared/session';
 import { configPath } from './base/config/config-path';
+import { watchIneffectiveSettings } from './base/config/ineffective-settings';
 import { configSchema } from './base/config/schema';
 import { WatchedFile } from './base/config/watched-file';
 import { SessionKeyStore } from './base/history/session-key-store';
@@ -54,7 +55,7 @@ import { GitGate } from './features/git-gate/git-gate';
 import { lfsStep } from './features/git-gate/lfs-step';
 import { HostedAgents } from './features/hosting/hosted-agents';
 import { Keepers } from './features/jobs/keepers';
-import { type Machine, watchShellKind } from './features/jobs/shell-kinds';
+import type { Machine } from './features/jobs/shell-kinds';
 import { ProtectedChanges } from './features/protected-changes/protected-changes';
 import { Rehearsals } from './features/rehearsal/rehearsals';
 import { Reminders } from './features/reminders/reminders';
@@ -87,6 +88,7 @@ interface Foundation {
 function openServices({ places, clock = systemClock }: SupervisorOptions, scope: Scope): Services {
   const alerts = new Alerts();
   const config = scope.own(new WatchedFile(configPath(places), configSchema, alerts));
+  watchIneffectiveSettings(config, alerts);
   const database = openStateDatabase(places.state, alerts, clock);
   scope.add(() => database.close());
   return { places, clock, alerts, config, database, bus: new EventBus(), masker: new Masker() };
@@ -252,7 +254,6 @@ export class Supervisor {
     config.changed.on(rejudge);
     this.secrets.store.changed.on(rejudge);
     config.changed.on(() => services.bus.publish({ type: 'changed', topic: SETTINGS_TOPIC }));
-    watchShellKind(services);
     scope.add(() => this.endWork());
   }
 

@@ -8,6 +8,7 @@ import { builtFile } from '../../supervisor/base/runtime/installation';
 import type { Places } from '../../supervisor/base/runtime/places';
 import { Scope } from '../../supervisor/base/runtime/scope';
 import { SettingsFiles } from '../../supervisor/engine/sandbox/caches/settings-files';
+import { configuredPaths } from '../../supervisor/engine/sandbox/configured-paths';
 import { BWRAP_MISSING } from '../../supervisor/engine/sandbox/linux/setup-problems';
 import { socketWalls } from '../../supervisor/engine/sandbox/linux/socket-walls';
 import { PathResolver, realPathOf } from '../../supervisor/engine/sandbox/real-path';
@@ -118,7 +119,7 @@ async function run(
   const walls = socketWalls(usable, layout.plan, { reachable, isHostNetwork: true });
   const masks = walls.masks.map((path): ClientMount => ({ kind: 'hidden', path, isFolder: false }));
   const covers = new Covers(programs.init, layout, state.settings);
-  const { unreadable } = config.protected_paths;
+  const { unreadable } = configuredPaths(config, session.workspace, places.home);
   const sandbox = await ClientSandbox.open({
     ...{ programs, cwd, nestsSandbox },
     argv: [program, ...further, ...launch.args],

@@ -2,6 +2,7 @@ import type { SandboxHealth } from '@shared/boundary';
 import { messageOf } from '@shared/errors';
 import { GIB } from '@shared/limits';
 import { configPath, tasksPath } from '../../supervisor/base/config/config-path';
+import { ineffectiveSettings } from '../../supervisor/base/config/ineffective-settings';
 import { configSchema } from '../../supervisor/base/config/schema';
 import { parseYaml, readYamlText } from '../../supervisor/base/config/yaml-file';
 import { describeSetAside, setAsideFolders } from '../../supervisor/base/history/set-aside';
@@ -42,7 +43,10 @@ function storageCheck(places: Places): Check {
 
 function configurationCheck(places: Places): Check {
   const path = configPath(places);
-  parseYaml(path, readYamlText(path), configSchema);
+  const text = readYamlText(path);
+  const found = ineffectiveSettings({ path, text, current: parseYaml(path, text, configSchema) });
+  if (found.length > 0)
+    return { name: 'configuration', status: 'warning', detail: found.join(' ') };
   return { name: 'configuration', status: 'ok', detail: path };
 }
 

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { createScratch } from '../../testing/scratch';
 import { Alerts } from '../runtime/alerts';
+import { ineffectiveSettings, watchIneffectiveSettings } from './ineffective-settings';
 import { configSchema } from './schema';
 import { WatchedFile } from './watched-file';
 
@@ -83,10 +84,30 @@ test('a link whose target is moved away raises an alert, and its rules stay in f
   await expect.poll(() => alerts.list()).toEqual([]);
 });
 
-test.each(['$HOME/secrets', '~ann/secrets', '!a.pem', ' '])(
-  'the protected path %j would protect nothing, and is refused with its line',
+test.each(['$KEYS/secrets', '~ann/secrets', '!a.pem', ' '])(
+  'the protected path %j is reported with its line, and the rest of the file holds',
   (entry) => {
-    const { file } = open(`protected_paths:\n  unreadable:\n    - .env\n    - '${entry}'\n`);
-    expect(file.problem).toContain('line 4');
+    const text = `tier: read-only\nprotected_paths:\n  unreadable:\n    - .env\n    - '${entry}'\n`;
+    const { file, alerts, path } = open(text);
+    watchIneffectiveSettings(file, alerts);
+    expect(file).toMatchObject({ trusted: true, current: { tier: 'read-only' } });
+    expect(alerts.list()).toMatchObject([{ text: expect.stringContaining(`line 5: "${entry}"`) }]);
+    writeFileSync(path, 'tier: read-only\n');
+    file.reload();
+    expect(alerts.list()).toEqual([]);
   },
 );
+
+test('a protected path can start with the variable for the home folder', () => {
+  const { file } = open('protected_paths:\n  unreadable:\n    - $HOME/a\n    - $' + '{HOME}/b\n');
+  expect(file.current.protected_paths.unreadable).toEqual(['~/a', '~/b']);
+  expect(ineffectiveSettings(file)).toEqual([]);
+});
+
+test('settings that need Linux, or overlays, are reported where they have neither', () => {
+  const { file } = open('limits: {memory_mb: 64}\ncaches: {folders: [~/.opam]}\n');
+  expect(ineffectiveSettings(file, 'linux')).toEqual([]);
+  expect(ineffectiveSettings(file, 'darwin').join()).toMatch(/line 1: limits.*line 2: caches/);
+  const without = open('caches: {folders: [~/.opam], overlays: false}\n');
+  expect(ineffectiveSettings(without.file, 'linux')).toHaveLength(1);
+});

@@ -17,7 +17,8 @@ export class WatchedFile<Schema extends z.ZodType> {
   /** False until the file has been valid once. */
   trusted = false;
   problem: string | undefined;
-  private text: string | undefined;
+  /** That of the last good version. */
+  text: string | undefined;
   private readonly secondLook: NodeJS.Timeout;
 
   constructor(

@@ -62,7 +62,7 @@ export function configuredPaths(config: Config, workspace: string, home: string)
       .flatMap((entry) => {
         // A real name can look like a pattern, as `app/[id]` does.
         const literal = resolve(workspace, entry);
-        if (!picomatch.scan(entry).isGlob) return [literal];
+        if (entry.startsWith('!') || !picomatch.scan(entry).isGlob) return [literal];
         return [literal, ...matchesOf(entry, workspace, closesLocked)];
       });
   const { unreadable, read_only, except } = config.protected_paths;

@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import type { Authority, PathGrant } from '@shared/boundary';
 import { builtFile, installationRoot } from '../../base/runtime/installation';
-import { configuredPaths } from './configured-paths';
+import { type ConfiguredPaths, configuredPaths } from './configured-paths';
 import { findRepository, gitControlPaths, isLinkedWorktree } from './git-repository';
 import type { GuardedPaths } from './guarded-paths';
 import { type Effect, type Mount, planMounts, type Rule } from './mount-plan';
@@ -54,6 +54,7 @@ export interface Layout {
   plan: Mount[];
   watch: WatchPlan;
   paths: ProtectedPaths;
+  configured: ConfiguredPaths;
 }
 
 function checkGrant(grant: PathGrant, paths: ProtectedPaths, resolver: PathResolver): Rule {
@@ -160,5 +161,5 @@ export function layOut(sources: ProtectionSources, request: LayoutRequest): Layo
     ],
   });
   const watch = planWatch({ named, configured, workspace, grants }, plan, resolver);
-  return { plan, paths, watch };
+  return { plan, paths, watch, configured };
 }

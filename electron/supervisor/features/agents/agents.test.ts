@@ -173,7 +173,10 @@ describe('a turn', () => {
 
 describe("the gate on a client's file tools", () => {
   it('asks, refuses or keeps out of it, by where the path really leads', async () => {
-    const { rig, workspace, home, gate } = await start('protected_paths: { unreadable: [.env] }\n');
+    const { rig, workspace, home, gate } = await start(
+      'protected_paths: { unreadable: [.env, "*.pem"] }\n',
+    );
+    writeFileSync(join(workspace, 'a.pem'), '');
     mkdirSync(join(home, '.ssh'), { recursive: true });
     symlinkSync(join(home, '.ssh'), join(workspace, 'keys'));
     const outcome = async (kind: 'edit' | 'read' | 'search', path: string) => {
@@ -206,6 +209,7 @@ describe("the gate on a client's file tools", () => {
       ['read', 'keys/id_ed25519', 'file_read'],
       ['read', '~/.claude/skills/a/SKILL.md', 'pass'],
       ['read', '.env', 'deny'],
+      ['read', 'a.pem', 'deny'],
       ['read', rig.places.state, 'deny'],
       ['search', '.', 'pass'],
       ['search', home, 'file_read'],

@@ -1,7 +1,6 @@
-import { resolve } from 'node:path';
 import { runsDirect, type Session } from '@shared/session';
-import { expandHome } from '../../base/config/fields';
 import type { Services } from '../../base/services';
+import { configuredPaths } from '../../engine/sandbox/configured-paths';
 import type { Access } from '../../engine/sandbox/mount-plan';
 import {
   grantRefusal,
@@ -64,11 +63,11 @@ export class FilePolicy {
   private refusal(path: string, access: FileAccess): Objection | undefined {
     const sealed = grantRefusal(this.protection, path, access === 'edit' ? 'write' : 'read');
     if (sealed !== undefined) return { verdict: 'deny', reason: sealed };
+    if (!this.isCredential(path)) return undefined;
     const { config, places } = this.services;
-    const listed = config.current.protected_paths.unreadable.map((named) =>
-      realPathOf(resolve(this.session.workspace, expandHome(named, places.home))),
-    );
-    if (!isUnder(path, listed) || !this.isCredential(path)) return undefined;
+    const { unreadable } = configuredPaths(config.current, this.session.workspace, places.home);
+    const listed = unreadable.map((named) => realPathOf(named));
+    if (!isUnder(path, listed)) return undefined;
     return { verdict: 'deny', reason: `${path} is among the operator's unreadable paths.` };
   }
 

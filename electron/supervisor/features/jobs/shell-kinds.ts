@@ -2,7 +2,6 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { type ShellKind, shellKindSchema } from '@shared/tools/shell-tool';
 import { findOnPath } from '../../base/runtime/find-program';
-import type { Services } from '../../base/services';
 import { bashProgram } from '../../engine/executions/bash-program';
 import type { Program } from '../../engine/executions/request';
 
@@ -45,22 +44,6 @@ export function chooseShell(configured: string | undefined, machine: Machine): S
   const named = shellKindSchema.safeParse(machine.env[SHELL_VARIABLE]?.trim().toLowerCase());
   if (named.success) return { kind: named.data, source: SHELL_VARIABLE };
   return { kind: discover(machine), source: 'discovery' };
-}
-
-/** Tells the operator for as long as `config.yml` names a shell that is none. */
-export function watchShellKind({ config, alerts }: Pick<Services, 'config' | 'alerts'>): void {
-  const id = 'shell-kind';
-  const check = (): void => {
-    const value = config.current.shell_kind;
-    if (value === undefined || shellKindSchema.safeParse(value).success) {
-      alerts.clear(id);
-      return;
-    }
-    const text = `config.yml: shell_kind "${value}" is none of ${shellKindSchema.options.join(', ')}, so ${SHELL_VARIABLE} or the machine's own shell applies.`;
-    alerts.raise({ id, severity: 'warning', text });
-  };
-  config.changed.on(check);
-  check();
 }
 
 /** Only bash's text can be parsed. The rest is `opaque`, and judged as any unparsable command is. */

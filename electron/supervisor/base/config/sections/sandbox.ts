@@ -5,13 +5,11 @@ const homePathList = z
   .array(z.string().regex(/^(~\/|\/)./, 'must be an absolute path, or start with ~/'))
   .max(24)
   .default([]);
-/** Each refusal is for an entry that would be taken as a plain name, and so protect nothing. */
+/** People write `$HOME` for `~`. `ineffective-settings.ts` reports the forms that are not expanded. */
 const pathEntry = z
   .string()
-  .regex(/\S/, 'it is empty')
-  .regex(/^(?!\$\{?\w+\}?(\/|$))/, 'variables are not expanded here. Start from / or ~/')
-  .regex(/^(?!~\w+\/)/, 'only ~/ is expanded. Give the full path')
-  .regex(/^(?!!)/, 'an entry cannot be negated. List the path under except');
+  .min(1)
+  .overwrite((entry) => entry.replace(/^\$(HOME|\{HOME\})(?=\/|$)/, '~'));
 const pathList = z.array(pathEntry).default([]);
 
 /** The keys of `config.yml` that govern confinement. */

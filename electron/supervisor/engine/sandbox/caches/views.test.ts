@@ -186,6 +186,8 @@ test('a settings file reaches a command without its secrets, through a link too'
   );
   world.services.config.current.protected_paths.unreadable.push('~/.npmrc');
   expect(await world.output('cat ~/.npmrc')).toBe('');
+  world.services.config.current.protected_paths.unreadable.push('~/.gradle/*.properties');
+  expect(await world.output('cat ~/.gradle/gradle.properties')).toBe('');
 });
 
 test('no known settings file shows its login, in its usual place or a moved one', async () => {

@@ -154,7 +154,7 @@ export class BubblewrapSandbox implements Sandbox {
     const programs = { init, bwrap: bwrap.path, programFolders: caches.programsToShow };
     const layout = layOut(this.services, { ...request, ...programs });
     const { plan, views } = await caches.withViews(layout, lease, bwrap.path);
-    const { unreadable } = config.current.protected_paths;
+    const { unreadable } = layout.configured;
     const replacements = this.settingsFiles.replacements(unreadable, env, caches.resolver);
     const covers = this.coversFolder();
     const mounts = bwrapArguments({ bwrap, plan, init, covers, replacements });

@@ -43,6 +43,7 @@ test('removing a link does not uncover the secret behind it', async () => {
 test('database logins, histories and further tools are hidden like the other stores', async () => {
   const world = await createWorld();
   const names = ['.my.cnf', '.s3cfg', '.config/hub', '.cursor/mcp.json', '.bash_history'];
+  names.push('.duckdb_history', '.config/pgcli/history', '.config/nushell/history.txt');
   const files = [...names, '.zsh_history', '.psql_history', '.mysql_history', 'moved'].map((name) =>
     writeFile(join(world.home, name), 'secret'),
   );
