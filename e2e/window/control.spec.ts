@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { tasksPath } from '../../electron/supervisor/base/config/config-path';
 import { SocketAgent } from '../testing/socket-agent';
 import { expect, screenshot, test } from './testing/fixtures';
 import { BYPASS, shareStage } from './testing/stage';
@@ -159,13 +160,28 @@ test('a message reaches the agent, and shows in the transcript', async () => {
 
 test('an alert stays in the status zone until it is dismissed', async () => {
   const stage = shared();
-  const agent = await stage.watch('alert');
-  await agent.bash('mkdir .claude && echo {} > .claude/settings.json');
+  stage.configure('shell_kind: bogus');
   await stage.button(/^1 alert/).click();
-  await expect(stage.dialog).toContainText('.claude');
+  await expect(stage.dialog).toContainText('line 1: shell_kind');
   await screenshot(stage.page, 'alert');
   await stage.dialog.getByText('Dismiss').click();
   await expect(stage.statusZone).not.toContainText('alert');
+});
+
+test('an alert that needs a decision is in the inbox, and not in the status zone too', async () => {
+  const stage = shared();
+  const task = `{name: broken, workspace: ${stage.workspace}, every: 1s, command: exit 1}`;
+  writeFileSync(tasksPath(stage.places), `tasks: [${task}]`);
+  await expect(stage.inbox).toContainText('The last run of the task broken');
+  await screenshot(stage.page, 'alert-in-inbox');
+  await expect(stage.statusZone).not.toContainText('1 alert');
+  writeFileSync(tasksPath(stage.places), '');
+  await expect
+    .poll(async () => JSON.stringify(await stage.call('tasks.list', {})))
+    .not.toContain('broken');
+  await expect.poll(() => stage.call('executions.live', {})).toEqual([]);
+  for (const { id } of await stage.call('inbox.list', {}))
+    await stage.call('inbox.dismiss', { id });
 });
 
 test.describe('the terminal', () => {

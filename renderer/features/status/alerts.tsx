@@ -19,7 +19,10 @@ export function Alerts(): ReactElement | null {
       ({ states }) => new Map([...states].map(([host, { status }]) => [host, status.alerts])),
     ),
   );
-  const alerts = [...byHost].flatMap(([host, list]) => list.map((alert) => ({ host, ...alert })));
+  const alerts = [...byHost]
+    .flatMap(([host, list]) => list.map((alert) => ({ host, ...alert })))
+    // The inbox shows those that need a decision.
+    .filter(({ in_inbox }) => !in_inbox);
   const latest = alerts.at(-1);
   if (!latest) return null;
   const tone = alerts.some(({ severity }) => severity === 'error') ? 'danger' : 'warning';
