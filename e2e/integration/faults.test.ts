@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { tasksPath } from '../../electron/supervisor/base/config/config-path';
@@ -37,6 +37,19 @@ test('a command that ended in time is not timed out by a supervisor that was sto
   expect(await result).toMatchObject({ ending: 'exited', exit_code: 0 });
 });
 
+test('a huge input is refused without any work of the supervisor', async () => {
+  const deck = await start();
+  const agent = await deck.agent();
+  await agent.bash('true');
+  const { pid } = await deck.call('system.hello', {});
+  const keys = Object.fromEntries(Array.from({ length: 20_000 }, (_, key) => [`k${key}`, 1]));
+  process.kill(pid, 'SIGSTOP');
+  const result = await agent
+    .call('Bash', keys, AbortSignal.timeout(20_000))
+    .finally(() => process.kill(pid, 'SIGCONT'));
+  expect(result).toMatchObject({ isError: true, text: expect.stringContaining('10000 fields') });
+});
+
 test('a bridge names its deleted workspace, and goes on once that is back', async () => {
   const deck = await start();
   const [used, unused] = [await deck.agent(), await deck.agent()];
@@ -70,6 +83,7 @@ test('deleting the state folder leaves one supervisor, an alert, and a true reco
   expect((await deck.cli(['serve'])).stderr).toContain('already supervises');
   expect((await deck.call('system.hello', {})).pid).toBe(pid);
   expect(await alertsOf(deck)).toContain('state-deleted');
+  expect(readFileSync(join(deck.places.state, 'logs/serve.log'), 'utf8')).toContain('were deleted');
   go(deck);
   await waitFor(async () => (await deck.call('executions.live', {})).length === 0);
   await deck.stopSupervisor();

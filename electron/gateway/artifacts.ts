@@ -10,7 +10,10 @@ import type { ToolContext } from '../tools/tool';
 const LISTED_EVENTS = 200;
 
 /** The caller's latest executions that printed something, newest first. */
-export function listArtifacts(supervisor: Supervisor, caller: Caller): ArtifactEntry[] {
+export function listArtifacts(
+  supervisor: Pick<Supervisor, 'transcript' | 'executions'>,
+  caller: Caller,
+): ArtifactEntry[] {
   const page = { session_id: caller.sessionId, owner: caller.owner, limit: LISTED_EVENTS };
   const ids = supervisor.transcript
     .page(page)

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { connect, createServer, type Server } from 'node:net';
 import { dirname } from 'node:path';
 import { messageOf } from '@shared/errors';
+import { makeLogFolder } from '../supervisor/base/runtime/log';
 import type { Places } from '../supervisor/base/runtime/places';
 import { preparePlaces } from '../supervisor/base/runtime/private-folders';
 import type { Supervisor } from '../supervisor/supervisor';
@@ -70,6 +71,7 @@ export class StateRestorer {
       output.restoreDeleted();
       for (const listener of this.listeners) listener.reopenIfDeleted();
       if (!hadLostLock && !hadLostDatabase) return;
+      makeLogFolder(places);
       report(
         `Files in ${places.state} were deleted while Watchdeck ran. It has written its history again and goes on. To start afresh, quit Watchdeck before you delete the folder.`,
       );

@@ -18,7 +18,7 @@ export class StreamedRun {
 
   constructor(
     private readonly channel: Channel,
-    private readonly supervisor: Supervisor,
+    private readonly parts: Pick<Supervisor, 'sessions' | 'executions'>,
   ) {}
 
   async start(
@@ -27,7 +27,7 @@ export class StreamedRun {
     signal: AbortSignal,
     workdir?: string,
   ): Promise<Execution> {
-    const { sessions, executions } = this.supervisor;
+    const { sessions, executions } = this.parts;
     sessions.touch(caller);
     const id = executions.submit(caller, {
       kind: 'bash',
@@ -52,7 +52,7 @@ export class StreamedRun {
   interrupt(): null {
     const { live } = this;
     if (live?.controls === undefined) void live?.stop();
-    else interrupt(this.supervisor.executions, live.record);
+    else interrupt(this.parts.executions, live.record);
     return null;
   }
 

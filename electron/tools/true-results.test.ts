@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
 import { MAX_RESULT_BYTES } from '@shared/limits';
@@ -86,6 +86,16 @@ describe('a result', () => {
     expect((await shellRun(rig, `${redraws(5000)} >&2`)).stderr).toBe('step 5000');
     expect((await rig.bash(`echo first; ${redraws(90_000)}`)).output).toMatch(
       /^first\n\n\[… \d+ bytes omitted …\]\nstep 90000$/,
+    );
+  });
+
+  test('of shell names a workspace that was replaced by a link', async () => {
+    const rig = await Rig.start();
+    const { workspace, home } = rig.scratch;
+    renameSync(workspace, `${workspace}.old`);
+    symlinkSync(home, workspace);
+    expect((await shellRun(rig, 'true')).text).toContain(
+      `${workspace} has been replaced by a link`,
     );
   });
 

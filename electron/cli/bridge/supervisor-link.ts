@@ -5,6 +5,7 @@ import { AgentClient, type Attachment } from '../../gateway/agent-client';
 import { Emitter } from '../../supervisor/base/runtime/emitter';
 import type { Places } from '../../supervisor/base/runtime/places';
 import { formatOf } from '../../tools/formats';
+import { checkInputSize } from '../../tools/input-size';
 import { attachAgent } from '../agent-connection';
 
 const REATTACH_MS = 1000;
@@ -59,6 +60,8 @@ export class SupervisorLink {
     report?: ProgressListener,
   ): Promise<Answer> {
     try {
+      // Merely parsing a huge input would hold up the supervisor, and with it every session.
+      checkInputSize(call.tool, call.input);
       const client = this.client ?? (await this.connect());
       signal.throwIfAborted();
       const result = await client.call(call, signal, report);

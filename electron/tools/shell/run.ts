@@ -5,7 +5,7 @@ import { YIELD_MS } from '@shared/limits';
 import { permissionRequestOf } from '@shared/tools/permission-fields';
 import { SHELL_DEFAULTS, type ShellInput } from '@shared/tools/shell-tool';
 import type { ExecutionRequest } from '../../supervisor/engine/executions/request';
-import { isWithin } from '../../supervisor/engine/sandbox/real-path';
+import { checkUnmoved, isWithin } from '../../supervisor/engine/sandbox/real-path';
 import type { AgentFace } from '../../supervisor/faces/agent-face';
 import { runInForeground } from '../run-in-foreground';
 import type { ToolContext, ToolReply } from '../tool';
@@ -14,6 +14,7 @@ import { type JobFacts, jobReply } from './job-reply';
 type Lifetime = Pick<ExecutionRequest, 'durable' | 'timeoutMs' | 'isAnswered' | 'hooks'>;
 
 function workingFolder(workspace: string, requested: string | undefined): string {
+  checkUnmoved('The workspace', workspace);
   const path = resolve(workspace, requested ?? '.');
   if (!existsSync(path) || !statSync(path).isDirectory()) {
     throw new WatchdeckError(

@@ -50,10 +50,14 @@ export function logFolder(places: Places): string {
   return join(places.state, 'logs');
 }
 
+export function makeLogFolder(places: Places): void {
+  mkdirSync(logFolder(places), { recursive: true, mode: 0o700 });
+}
+
 /** The app and `serve` can run at once, so each rotates a file of its own. */
 export function openLog(places: Places, name: 'app' | 'serve'): void {
   try {
-    mkdirSync(logFolder(places), { recursive: true, mode: 0o700 });
+    makeLogFolder(places);
   } catch (error) {
     // On a full disk the supervisor must still start, because it is what frees space.
     log.error('No log is kept, as its folder could not be made.', error);
