@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { mkdirSync, realpathSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, realpathSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { dirname, join } from 'node:path';
 import { warningsOf } from '@shared/display/card-warnings';
@@ -172,6 +172,12 @@ describe('paths', () => {
       segments.map((parts) => [world.path('data'), ...parts].join('/')),
       { maxLength: 2 },
     );
+    // The kernel resolves the part that exists, and the rest is what a grant would make.
+    const leadsTo = (path: string) =>
+      path.split('/').reduce((folder, name) => {
+        const next = join(folder, name);
+        return existsSync(next) ? realpathSync.native(next) : next;
+      }, '/');
     let approved = 0;
     const property = fc.property(paths, paths, (read, write) => {
       const call = { request: { read, write, network: ['a.test'] } };
@@ -186,9 +192,11 @@ describe('paths', () => {
         authority: { grants: card.grants, bypass: false },
       });
       expect(card.grants.network).toEqual(['a.test']);
-      for (const { access, path } of card.grants.paths) {
+      for (const { access, path, create } of card.grants.paths) {
         const named = access === 'write' ? write : read;
-        expect(named.map((each) => realpathSync.native(each))).toContain(path);
+        expect(named.map(leadsTo)).toContain(path);
+        expect(create === true).toBe(access === 'write' && !existsSync(path));
+        expect(create === true || existsSync(path)).toBe(true);
         expect(join(path, '/').startsWith(world.services.places.state)).toBe(false);
         approved += 1;
       }
