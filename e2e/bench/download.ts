@@ -16,7 +16,7 @@ export const serveDownload: RequestListener = (_request, response) => {
 /** In MB/s, by curl's own clock, to a file. */
 export async function download(deck: Deck, agent: Agent, target: string, permissions: object) {
   const curl = `curl -fsS --cacert "\${SSL_CERT_FILE:-${ADDRESS}.pem}" -o download -w '%{speed_download}' ${target}`;
-  const call = agent.bash(`${curl} && rm download`, permissions);
+  const call = agent.bash(`${curl} && rm download`, { ...permissions, yield_time_ms: 30_000 });
   await deck.call('approvals.approve', { id: (await deck.nextCard()).id });
   const { exit_code, output, text } = await call;
   if (exit_code !== 0) throw new Error(text);

@@ -1,45 +1,15 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describeCard } from '@shared/display/card-kinds';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { SSH_ALIAS, startSshServer } from '../../../e2e/testing/ssh-server';
+import { asking } from '../../../e2e/testing/agent';
+import { SET_UP, startWithRemote } from './testing/git-remote';
 import { gitBackend } from './testing/git-server';
-import { type SecretRig, startSecretRig, VALUE } from './testing/secret-rig';
-
-const SET_UP = `git config --global user.name Me; git config --global user.email me@example.test
-  git init -qb main; git commit -q --allow-empty -m one; git commit -q --allow-empty -m two`;
-
-/** Each gives the URL under which the folder's repositories are served, and a part of the secret. */
-const TRANSPORTS = {
-  async https({ site, sh }: SecretRig, folder: string) {
-    const { url, host } = await site(gitBackend(folder, `me:${VALUE}`));
-    sh(
-      `git config --global credential.helper store; echo https://me:${VALUE}@${host} > ~/.git-credentials`,
-    );
-    return { base: url, secrets: [VALUE, btoa(`me:${VALUE}`)] };
-  },
-  async ssh({ scratch, setEnv }: SecretRig, folder: string) {
-    const server = await startSshServer(scratch);
-    onTestFinished(server.close);
-    setEnv({ PATH: `${server.clientBin}:${scratch.env.PATH}` });
-    const key = readFileSync(join(scratch.root, 'ssh', 'user_key'), 'utf8');
-    return { base: `${SSH_ALIAS}:${folder}`, secrets: [key.split('\n')[4]] };
-  },
-};
+import { startSecretRig, VALUE } from './testing/secret-rig';
 
 describe.for(['https', 'ssh'] as const)('over %s', (transport) => {
-  async function start() {
-    const world = await startSecretRig();
-    const folder = join(world.scratch.root, 'served');
-    const { base, secrets } = await TRANSPORTS[transport](world, folder);
-    world.sh(`${SET_UP}; git init -q --bare -b main ${folder}/one.git; git clone -q --bare . ${folder}/two.git
-      git remote add origin ${base}/one.git`);
-    const served = () => world.sh(`git -C ${folder}/one.git log --all --format=%s`);
-    return { ...world, base, secrets, served };
-  }
-
   test('a push takes one card, is remembered, and cannot rewrite or delete without another', async () => {
-    const { rig, sh, allowed, served, uses, secrets, expectNowhere } = await start();
+    const { rig, sh, allowed, served, uses, secrets, expectNowhere } =
+      await startWithRemote(transport);
     sh(
       'git config credential.helper "!touch $PWD/asked #"; git config core.sshCommand "touch $PWD/asked"',
     );
@@ -73,7 +43,7 @@ describe.for(['https', 'ssh'] as const)('over %s', (transport) => {
   });
 
   test('a grant to fetch cannot push, or reach a second repository', async () => {
-    const { sh, base, allowed, served } = await start();
+    const { sh, base, allowed, served } = await startWithRemote(transport);
     sh(
       `echo 'git push ${base}/two.git main:new; echo push $?; git clone ${base}/one.git b; echo second $?' > more.sh`,
     );
@@ -84,6 +54,30 @@ describe.for(['https', 'ssh'] as const)('over %s', (transport) => {
     expect(result.hints.map(({ kind }) => kind)).toContain('secret');
     expect(served()).toBe('');
   });
+});
+
+test("git hands the proxy's login to no credential helper", async () => {
+  const { scratch, site, sh, allowed } = await startSecretRig();
+  const folder = join(scratch.root, 'served');
+  const { url, host } = await site(gitBackend(folder, `me:${VALUE}`));
+  sh(`${SET_UP}; git clone -q --bare . ${folder}/one.git
+    cp $SSL_CERT_FILE server.pem
+    git config --global credential.helper '!grep ^host= >&2 #'
+    echo 'git -c http.extraHeader="Authorization: Basic ${btoa(`me:${VALUE}`)}" ls-remote -h ${url}/one.git' > list.sh`);
+  const { result } = await allowed(
+    'GIT_SSL_CAINFO=server.pem sh list.sh',
+    asking({ network: [host] }),
+  );
+  expect(result.output).toMatch(/^\w+\trefs\/heads\/main\n$/);
+});
+
+test('a remote with a stray percent sign gets its card', async () => {
+  const { rig } = await startSecretRig();
+  const call = rig.bash('git clone ssh://127.0.0.2/100%.git');
+  const { id, grants } = await rig.nextCard();
+  expect(grants.secrets).toMatchObject([{ kind: 'git', service: 'fetch' }]);
+  await rig.operator('approvals.deny', { id });
+  await call;
 });
 
 const KEYS = {

@@ -30,6 +30,12 @@ export function withoutProxies(env: Environment): Environment {
   return Object.fromEntries(Object.entries(env).filter(([name]) => !PROXY_VARIABLE.test(name)));
 }
 
+/** Git would hand the proxy's login to the user's credential helpers, for them to keep. */
+function withoutCredentialHelpers(given: string | undefined, { address, port }: Endpoint): string {
+  const setting = `'credential.http://${address}:${port}.helper='`;
+  return given ? `${given} ${setting}` : setting;
+}
+
 /** Points a command at the proxy, in place of the user's own. */
 export function proxiedEnvironment(
   env: Environment,
@@ -51,5 +57,6 @@ export function proxiedEnvironment(
     no_proxy: direct,
     NO_PROXY: direct,
     NODE_USE_ENV_PROXY: '1',
+    GIT_CONFIG_PARAMETERS: withoutCredentialHelpers(env.GIT_CONFIG_PARAMETERS, endpoint),
   };
 }

@@ -108,11 +108,7 @@ export class Secrets implements ExecutionStep {
       this.known.learnVariables(sessions.environment(id));
       this.known.learnFiles(workspace);
     }
-    try {
-      this.store.announceFileValues();
-    } catch (error) {
-      log.warn(messageOf(error));
-    }
+    this.store.announceValues().catch((error: unknown) => log.warn(messageOf(error)));
   }
 
   private impliedBy(facts: Case): SecretGrant[] {

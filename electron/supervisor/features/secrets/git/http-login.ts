@@ -78,7 +78,7 @@ export async function provideHttpLogin(
   const authorityFile = await userSetting('http.sslCAInfo', context.outside, remote.href);
   return {
     injections: [injection],
-    // The empty value turns other helpers off, which would store the placeholder and the proxy's login.
+    // The empty value turns other helpers off, which would store the placeholder.
     gitConfig: [
       ['credential.helper', ''],
       ['credential.helper', `!printf 'username=watchdeck\\npassword=${placeholder}\\n' #`],

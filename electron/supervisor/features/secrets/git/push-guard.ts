@@ -1,8 +1,8 @@
 import { Transform, type TransformCallback } from 'node:stream';
 import { MIB } from '@shared/limits';
-import { type Outside, runOutside } from '../outside-program';
+import type { Outside } from '../outside-program';
 import { Refusal } from '../use-log';
-import { repositoryQuery } from './repository-query';
+import { descendsFrom } from './ancestry';
 
 const LENGTH_DIGITS = 4;
 const MAX_LIST_BYTES = 4 * MIB;
@@ -66,10 +66,7 @@ export class PushGuard extends Transform {
 
   private async isAncestor(before: string, after: string): Promise<boolean> {
     for (const folder of this.folders) {
-      const question = ['merge-base', '--is-ancestor', before, after];
-      const { args, env } = repositoryQuery(folder, question, this.outside.env);
-      const { code } = await runOutside('git', ['git', ...args], { ...this.outside, env });
-      if (code === 0) return true;
+      if (await descendsFrom(after, before, folder, this.outside)) return true;
     }
     return false;
   }

@@ -1,3 +1,5 @@
+import { unescape as percentDecode } from 'node:querystring';
+
 /** Where the user's OpenSSH goes for one repository. */
 export interface SshRemote {
   /** `host` or `user@host`. */
@@ -20,7 +22,7 @@ export function sshRemoteOf(url: string): SshRemote | undefined {
   const full = SSH_URL.exec(url);
   const short = full ? undefined : SCP_LIKE.exec(url);
   const target = (full ?? short)?.[1]?.replace(/[[\]]/g, '') ?? '';
-  const path = (full ? decodeURI(full[3] ?? '') : (short?.[2] ?? '')).replace(/^\/~/, '~');
+  const path = (full ? percentDecode(full[3] ?? '') : (short?.[2] ?? '')).replace(/^\/~/, '~');
   if (!PLAIN_TARGET.test(target) || !PLAIN_PATH.test(path)) return undefined;
   return { target, port: full?.[2], path };
 }

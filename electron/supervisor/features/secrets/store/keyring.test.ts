@@ -49,8 +49,16 @@ test('a value goes into a real keyring, and a locked one is named', async () => 
   expect((await store.add(definition)).source).toBe('keyring');
   expect(await store.valueOf('KEY', signal)).toBe(VALUE);
   expect(readFileSync(secretsPath(places.state), 'utf8')).not.toContain(VALUE);
+  const announcedAtStart = async () => {
+    const values: string[] = [];
+    const services = { places, clock, bus: new EventBus() };
+    await new SecretStore(services, { env, clock }, (value) => values.push(value)).announceValues();
+    return values;
+  };
+  expect(await announcedAtStart()).toEqual([VALUE]);
 
   execFileSync('dbus-send', LOCK.split(' '), { env });
+  expect(await announcedAtStart()).toEqual([]);
   await expect(store.valueOf('KEY', signal)).rejects.toThrow('locked');
   await expect(store.add({ ...definition, name: 'OTHER' })).rejects.toThrow('locked');
 });

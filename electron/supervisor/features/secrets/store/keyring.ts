@@ -17,6 +17,8 @@ interface KeyringProgram {
   probe: Call;
   store(account: string, value: string): Call;
   read(account: string): Call;
+  /** Prints the value without asking to unlock anything, where the program can do that. */
+  peek?(account: string): Call;
   remove(account: string): Call;
 }
 
@@ -28,6 +30,7 @@ const SECRET_TOOL: KeyringProgram = {
     input,
   }),
   read: (account) => ({ argv: ['secret-tool', 'lookup', ...attributes(account)] }),
+  peek: (account) => ({ argv: ['secret-tool', 'search', ...attributes(account)] }),
   remove: (account) => ({ argv: ['secret-tool', 'clear', ...attributes(account)] }),
 };
 
@@ -83,6 +86,12 @@ export class Keyring {
     throw new Error(
       `${LABEL} did not give ${name} (${causeOf(result)}). It is locked, or the entry is gone: the operator can unlock it, or add the secret again.`,
     );
+  }
+
+  /** The value, where it can be had with no prompt. */
+  async peek(name: string): Promise<string | undefined> {
+    const call = this.program.peek?.(this.accountOf(name));
+    return call && /^secret = (.+)$/m.exec((await this.run(call)).stdout)?.[1];
   }
 
   /** An entry that is gone already is no failure. */

@@ -62,9 +62,13 @@ export class SecretStore {
     return checked;
   }
 
-  /** Tells `onValue` of those that can be read with no prompt and no program. */
-  announceFileValues(): void {
+  /** Tells `onValue` of those that can be read with no prompt: the file's at once, then the keyring's. */
+  async announceValues(): Promise<void> {
     for (const { value } of this.stored) if (value !== undefined) this.onValue(value);
+    for (const { name } of this.stored.filter(({ source }) => source === 'keyring')) {
+      const value = await this.keyring.peek(name);
+      if (value !== undefined) this.onValue(value);
+    }
   }
 
   private get stored(): StoredSecret[] {
