@@ -41,6 +41,10 @@ export const changeReportSchema = z.object({
   limits: z.array(z.string()),
   /** The dependency and build folders, in which changes are not looked for. */
   left_out: z.array(z.string()),
+  /** Folders that came or went with several files, the outermost only. Each path ends in a slash. */
+  folders: z.array(z.object({ path: z.string(), files: z.number() })).optional(),
+  /** Whether every path is still as it was left. Absent unless it was asked for. */
+  is_untouched: z.boolean().optional(),
 });
 export type ChangeReport = z.infer<typeof changeReportSchema>;
 

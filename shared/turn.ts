@@ -113,6 +113,14 @@ export const turnDetailSchemas = [
     text: z.string().optional(),
     answer: z.string().optional(),
   }),
+  /** The operator took back changes of the action, turn or session with the id `undone`. */
+  z.object({
+    kind: z.literal('undo'),
+    undo_id: z.string(),
+    undone: z.string(),
+    /** The files that it wrote. */
+    target: z.string(),
+  }),
 ] as const;
 export type TurnDetail = z.infer<(typeof turnDetailSchemas)[number]>;
 export type TurnDetailOf<Kind extends TurnDetail['kind']> = Extract<TurnDetail, { kind: Kind }>;

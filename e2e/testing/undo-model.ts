@@ -68,11 +68,30 @@ function reversed(now?: Node, before?: Node, after?: Node): Node | undefined {
   return [after.content, now.content].includes(before.content) ? { ...now, mode } : now;
 }
 
-/** The model: the tree that undoing an action must leave. */
-function afterUndo(now: Tree, action: Action): Tree {
+function contentOf(node: Node | undefined) {
+  return node?.type === 'file' ? node.content : undefined;
+}
+
+/** The model: the tree that undoing an action must leave. A content that cannot go back is spared. */
+function afterUndo(now: Tree, action: Action, spared: string[] = []): Tree {
+  const tree = afterReversal(now, action, spared);
+  const paths = changedPaths(action);
+  const lost = paths.flatMap((each) => {
+    const content = contentOf(action.before[each]);
+    const isInPlace = [action.after[each], tree[each]].some((node) => contentOf(node) === content);
+    return !content || isInPlace ? [] : [content];
+  });
+  const copies = paths.filter(
+    (each) => lost.includes(contentOf(now[each])) && contentOf(tree[each]) !== contentOf(now[each]),
+  );
+  return copies.length > 0 ? afterUndo(now, action, [...spared, ...copies]) : tree;
+}
+
+function afterReversal(now: Tree, action: Action, spared: string[]): Tree {
   const tree = { ...now };
   const paths = changedPaths(action);
   for (const each of paths.toReversed()) {
+    if (spared.includes(each)) continue;
     const node = reversed(now[each], action.before[each], action.after[each]);
     const holdsFiles = Object.keys(tree).some((other) => other.startsWith(`${each}/`));
     if (now[each]?.type === 'folder' && node?.type !== 'folder' && holdsFiles) continue;

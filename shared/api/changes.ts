@@ -12,7 +12,16 @@ const undoRequest = { id, paths, include_doubtful: z.boolean().default(false) };
 
 /** An `id` is that of an execution, an edit, an undo, a turn or a session. */
 export const changesApi = {
-  'changes.get': method({ id, paths, diffs: z.boolean().default(true) }, changeReportSchema),
+  'changes.get': method(
+    {
+      id,
+      paths,
+      diffs: z.boolean().default(true),
+      /** Also looks at the workspace, to say whether anything has touched the paths since. */
+      compare: z.boolean().optional(),
+    },
+    changeReportSchema,
+  ),
   /** The session's turns that changed something, newest first. */
   'changes.turns': method(
     { session_id: id },

@@ -3,7 +3,7 @@ import { modeSchema, tierSchema } from '../boundary';
 import { executionSchema } from '../execution';
 import { ownerSchema, sessionSchema } from '../session';
 import { transcriptEventSchema } from '../transcript-event';
-import { id, method } from './method';
+import { id, method, nothing } from './method';
 
 export const MAX_MESSAGE_CHARS = 8000;
 const name = z.string().trim().min(1, 'a name needs more than spaces').max(200);
@@ -40,6 +40,8 @@ export const sessionsApi = {
   /** For each session that ran anything lately, its last periods, oldest first. */
   'sessions.activity': method({}, z.record(z.string(), z.array(activityBarSchema))),
   'sessions.close': method({ session_id: id }, sessionSchema),
+  /** The operator's own words: a prompt where the client can be given one, and otherwise mail. */
+  'sessions.reply': method({ session_id: id, text: z.string() }, nothing),
   /** Drops a message in an agent's mailbox. A repeated `key` drops nothing. */
   'sessions.send': method(
     {

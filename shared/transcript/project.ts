@@ -91,6 +91,7 @@ function rowOf(
     case 'edit':
     case 'lookup':
     case 'asked':
+    case 'undo':
       return { ...base, kind: 'turn', detail };
     case 'notice': {
       const { notice } = detail;

@@ -54,6 +54,8 @@ export function describeTurnEvent(detail: TurnDetail): { label: string; text: st
       return { label: 'Said', text: describeTurnEnding(detail) };
     case 'asked':
       return { label: detail.about === 'plan' ? 'Planned' : 'Asked', text: detail.text ?? '' };
+    case 'undo':
+      return { label: `Undid ${detail.undone}`, text: detail.target };
     case 'edit':
       return { label: editVerb(detail), text: detail.target };
     case 'lookup': {

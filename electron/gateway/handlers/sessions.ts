@@ -9,6 +9,10 @@ export function sessionHandlers(operator: OperatorFace): Handlers<typeof session
     'sessions.update': (settings) => operator.updateSession(settings),
     'sessions.activity': () => operator.history.recentActivity(),
     'sessions.close': ({ session_id }) => operator.closeSession(session_id),
+    'sessions.reply': async ({ session_id, text }) => {
+      await operator.reply(session_id, text);
+      return null;
+    },
     'sessions.send': (message) => operator.sendMessage(message),
     'sessions.transcript': (page) => operator.history.transcript(page),
   };

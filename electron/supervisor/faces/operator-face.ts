@@ -98,6 +98,10 @@ export class OperatorFace {
     return this.supervisor.closeSession(id);
   }
 
+  reply(sessionId: string, text: string): Promise<void> {
+    return this.supervisor.agents.messages.send(sessionId, text);
+  }
+
   sendMessage({
     session_id,
     owner = ROOT_OWNER,

@@ -50,6 +50,15 @@ export function TurnRowView({ host, row, suffix }: TurnRowProps): ReactElement {
           {detail.answer && <Words {...place} speaker="You" text={detail.answer} aside="answer" />}
         </>
       );
+    case 'undo':
+      return (
+        <Words
+          {...place}
+          speaker="You"
+          text={`Undid the changes to ${detail.target}`}
+          aside={`undo ${detail.undo_id}`}
+        />
+      );
     case 'edit':
       return <EditRow {...place} edit={detail} suffix={suffix} />;
     case 'lookup':

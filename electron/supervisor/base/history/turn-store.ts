@@ -6,7 +6,8 @@ import type { TurnDetail } from '@shared/turn';
 import type { Database } from './database';
 
 /** Spelled as in the index `turn_events`, or SQLite would not use it. */
-const IS_TURN_EVENT = "detail ->> 'kind' IN ('prompt', 'turn_end', 'edit', 'lookup', 'asked')";
+const IS_TURN_EVENT =
+  "detail ->> 'kind' IN ('prompt', 'turn_end', 'edit', 'lookup', 'asked', 'undo')";
 /** So that one page never holds the supervisor up for long. */
 const MAX_EXAMINED_ROWS = 500;
 const MAX_EXAMINED_CHARS = 2_000_000;

@@ -3,9 +3,12 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import type { InputOf } from '@shared/api/operator-api';
+import { DAY_MS, HOUR_MS } from '@shared/display/quantities';
 import { describe, expect, it } from 'vitest';
 import { Rig } from '../../../tools/testing/rig';
+import { ManualClock } from '../../testing/manual-clock';
 import { waitFor } from '../../testing/wait-for';
+import { TIME_TO_SAVE_MS } from './recorder/writers';
 import { readTree, writeFiles } from './testing/tree';
 
 const LINES = 'one\ntwo\nthree\nfour\nfive\n';
@@ -72,6 +75,44 @@ describe('a command', () => {
     expect(records[1].undos).toMatchObject([{ undo_id }]);
     await undo(undo_id);
     expect(readTree(workspace)).toEqual(after);
+  });
+
+  it('tells of whole folders, and whether anything has touched its paths since', async () => {
+    const { rig, workspace, run } = await start({
+      'a/old/1': '1',
+      'a/old/deep/2': '2',
+      'a/3': '3',
+    });
+    const id = await run('rm -r a/old a/3');
+    const compare = () => rig.operator('changes.get', { id, compare: true });
+    expect(await compare()).toMatchObject({
+      folders: [{ path: 'a/old/', files: 2 }],
+      is_untouched: true,
+    });
+    writeFiles(workspace, { 'a/3': 'mine' });
+    expect((await compare()).is_untouched).toBe(false);
+  });
+
+  it('gets a comment on its diff as a prompt, where the client takes one', async () => {
+    const { rig } = await start();
+    const prompt = rig.supervisor.agents.messages.next(rig.sessionId, new AbortController().signal);
+    await rig.operator('sessions.reply', { session_id: rig.sessionId, text: 'Round to even.' });
+    expect(await prompt).toBe('Round to even.');
+  });
+
+  it('that is a durable job keeps its checkpoint across a restart', async () => {
+    const { rig, workspace, undo, read } = await start({ a: 'a', b: 'b' });
+    const command = 'rm a; until [ -e go ]; do sleep 0.02; done; rm b go';
+    const { execution_id } = await rig.call('shell', {
+      action: 'run',
+      input: { command, async: true },
+    });
+    await waitFor(() => !existsSync(join(workspace, 'a')));
+    await rig.restart();
+    writeFiles(workspace, { go: '' });
+    expect((await rig.finished(execution_id)).changes).toMatchObject({ deleted: 2 });
+    await undo(execution_id, { include_doubtful: true });
+    expect([read('a'), read('b')]).toEqual(['a', 'b']);
   });
 
   it('that only reads starts no recorder', async () => {
@@ -147,6 +188,36 @@ describe('an undo', () => {
     expect(read('c')).toContain('agent');
   });
 
+  it.each([
+    ['mv .jj history', 'history/head'],
+    ['gzip big', 'big.gz'],
+    ['mv data.sqlite a', 'a'],
+  ])('keeps what may be the only copy of what it cannot restore: %s', async (command, copy) => {
+    const files = {
+      'sub/.jj/head': 'head',
+      'sub/big': 'x'.repeat(2000),
+      'sub/data.sqlite': 'data',
+    };
+    const settings = { max_file_bytes: 1000, leave_out: ['*.sqlite'] };
+    const { workspace, run, undo } = await start({ ...files, 'sub/a': 'a' }, settings);
+    const id = await run(`cd sub && ${command}`);
+    const after = readTree(workspace);
+    expect((await undo(id)).steps).toContainEqual(
+      expect.objectContaining({ path: `sub/${copy}`, note: expect.stringContaining('only copy') }),
+    );
+    expect(readTree(workspace)).toEqual(after);
+  });
+
+  it('keeps a moved file whose old name is taken, unless it is named', async () => {
+    const { workspace, run, undo, read } = await start({ notes: 'mine' });
+    const id = await run('mv notes moved; touch other');
+    writeFiles(workspace, { notes: 'new' });
+    expect((await undo(id)).counts).toMatchObject({ conflict: 2, remove: 1 });
+    expect(read('moved')).toBe('mine');
+    await undo(id, { paths: ['moved'] });
+    expect(readdirSync(workspace)).toEqual(['notes']);
+  });
+
   it('follows no link, and refuses a plan that is out of date', async () => {
     const { rig, workspace, run, plan, undo } = await start({ 'docs/a': 'a' });
     const id = await run('rm -r docs');
@@ -178,7 +249,9 @@ describe('an undo', () => {
     expect((await history()).map(({ action }) => action.kind)).toEqual(['execution', 'edit']);
     const [turn] = await rig.operator('changes.turns', { session_id: rig.sessionId });
     expect((await report(turn.id)).changes).toMatchObject([{ added_lines: 2, removed_lines: 2 }]);
-    await undo(turn.id);
+    const { undo_id } = await undo(turn.id);
+    const { records } = await rig.operator('history.turns', {});
+    expect(records[0].detail).toEqual({ kind: 'undo', undo_id, undone: turn.id, target: '"a"' });
     expect([read('a'), read('mine')]).toEqual([LINES.replace('three', 'user'), 'mine']);
   });
 
@@ -207,6 +280,39 @@ describe('overlapping writers', () => {
     expect(readdirSync(workspace)).toEqual(['started']);
   });
 
+  it('are in doubt across a workspace and one inside it', async () => {
+    const { rig, workspace, run, report } = await start({ 'inner/a': 'a' });
+    const outer = run(`touch started; ${untilExists('done')}`);
+    await waitFor(() => existsSync(join(workspace, 'started')));
+    const session = { workspace: join(workspace, 'inner'), tier: 'workspace-write' } as const;
+    await rig.attach((await rig.operator('sessions.create', session)).id);
+    const inner = await run('echo b > a');
+    writeFiles(workspace, { done: '' });
+    const { changes } = await report(await outer);
+    expect(changes.filter(({ doubt }) => doubt?.includes(inner))).toMatchObject([
+      { path: 'inner/a' },
+    ]);
+    expect((await report(inner)).changes[0].doubt).toContain(await outer);
+  });
+
+  it('include the user, who saves a file while an edit of it waits', async () => {
+    const { rig, workspace, run, report } = await start({ a: 'a' });
+    await run('touch first');
+    writeFiles(workspace, { a: 'saved' });
+    const use = { kind: 'edit', paths: ['a'] } as const;
+    await rig.client.request('agent.beforeTool', { call: { call_id: '1', tool: 'Edit', use } });
+    const began = Date.now();
+    await waitFor(() => Date.now() - began > TIME_TO_SAVE_MS);
+    // A look at the session scans the workspace, which must not make the edit seem short.
+    await report(rig.sessionId);
+    writeFiles(workspace, { a: 'saved again' });
+    await rig.client.request('agent.report', { report: { kind: 'tool_end', call_id: '1' } });
+    const { action } = await waitFor(
+      async () => (await rig.operator('changes.of_path', { path: 'a' }))[0],
+    );
+    expect((await report(action.id)).changes[0].doubt).toContain('outside Watchdeck');
+  });
+
   it('do not include a server, but for the files that it writes', async () => {
     const { rig, workspace, run, report } = await start();
     await rig.bash('while :; do echo up >> server.log; sleep 0.02; done', { yield_time_ms: 250 });
@@ -226,6 +332,19 @@ describe('the store', () => {
     expect(alerts()).toContain('checkpoints-full');
   });
 
+  it("keeps nothing in the disk's reserve, says so, and blocks no command", async () => {
+    const rig = await Rig.start({
+      config: JSON.stringify({ disk_reserve_bytes: 2 ** 50, checkpoints: { wait_seconds: 50 } }),
+    });
+    writeFiles(rig.scratch.workspace, { a: 'a' });
+    const { execution_id: id, exit_code } = await rig.bash('rm a');
+    expect(exit_code).toBe(0);
+    expect((await rig.operator('changes.get', { id })).changes).toMatchObject([
+      { not_covered: true },
+    ]);
+    expect(rig.supervisor.services.alerts.list().map(({ id }) => id)).toContain('checkpoints-full');
+  });
+
   it('gives up its oldest checkpoints near the quota', async () => {
     const { run, report, alerts } = await start({}, { quota_bytes: 1_000_000 });
     const ids: string[] = [];
@@ -233,6 +352,18 @@ describe('the store', () => {
     await expect.poll(alerts).toContain('checkpoints-removed');
     expect((await report(ids[0])).missing).toContain('removed');
     expect((await report(ids[3])).changes).toHaveLength(1);
+  });
+
+  it('gives up checkpoints at their age limit, and no sooner', async () => {
+    const clock = new ManualClock();
+    const rig = await Rig.start({ clock, config: 'checkpoints: {keep_days: 2}' });
+    const old = (await rig.bash('echo a > a')).execution_id;
+    clock.jump(1.5 * DAY_MS);
+    const recent = (await rig.bash('echo b > b')).execution_id;
+    clock.jump(DAY_MS);
+    clock.advance(HOUR_MS);
+    expect((await rig.operator('changes.get', { id: old })).missing).toContain('removed');
+    expect((await rig.operator('changes.get', { id: recent })).changes).toHaveLength(1);
   });
 
   it('is part of a clean-up, after a dry run', async () => {

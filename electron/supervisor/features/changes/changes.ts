@@ -133,6 +133,13 @@ export class Changes {
       this.amendExecution(id, ({ undos = [] }) => ({ undos: [...undos, undo] }));
     }
     const to = { sessionId: action.session_id, owner: action.owner };
+    const target = listOfFiles(ended);
+    this.parts.transcript.append(to, {
+      kind: 'undo',
+      undo_id: action.id,
+      undone: action.undoes.id,
+      target,
+    });
     this.parts.mailbox.post(to, { kind: 'message', text: undoNotice(ended), wakes: false });
   }
 
@@ -148,9 +155,17 @@ export class Changes {
   }
 }
 
-function undoNotice({ action, summary, paths }: Ended): string {
-  const count = summary.changes ? countFiles(summary.changes) : 0;
+function fileCount({ summary }: Ended): number {
+  return summary.changes ? countFiles(summary.changes) : 0;
+}
+
+function listOfFiles(ended: Ended): string {
+  const { paths } = ended;
   const names = paths.map((path) => JSON.stringify(path)).join(', ');
-  const list = count > paths.length ? `${names} and more` : names;
-  return `The operator undid changes of ${action.undoes?.id} in ${formatCount(count, 'file')} (undo ${action.id}): ${list}. Read these again before you rely on them, and do not repeat the change unless you are asked to.`;
+  return fileCount(ended) > paths.length ? `${names} and more` : names;
+}
+
+function undoNotice(ended: Ended): string {
+  const { action } = ended;
+  return `The operator undid changes of ${action.undoes?.id} in ${formatCount(fileCount(ended), 'file')} (undo ${action.id}): ${listOfFiles(ended)}. Read these again before you rely on them, and do not repeat the change unless you are asked to.`;
 }

@@ -40,7 +40,11 @@ export class Review {
     if (action.ended_at === undefined && action.missing === undefined) {
       await this.link.call('capture', this.checkpoints.visit(action.workspace));
     }
-    return this.link.call('report', request);
+    const report = await this.link.call('report', request);
+    if (!request.compare || this.checkpoints.obstacle(action.workspace) !== undefined)
+      return report;
+    const visit = this.checkpoints.visit(action.workspace);
+    return { ...report, is_untouched: await this.link.call('isUntouched', visit, request.id) };
   }
 
   async turnsOf(sessionId: string): Promise<OutputOf<'changes.turns'>> {

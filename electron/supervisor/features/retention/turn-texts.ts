@@ -10,7 +10,7 @@ const BATCH_SIZE = 200;
 
 /** The event without the conversation's words and its diffs. Undefined where it holds none. */
 function withoutText(detail: TurnDetail): TurnDetail | undefined {
-  if (detail.kind === 'lookup') return undefined;
+  if (detail.kind === 'lookup' || detail.kind === 'undo') return undefined;
   if (detail.kind !== 'edit') {
     const answer = detail.kind === 'asked' ? { answer: undefined } : {};
     return detail.text === undefined ? undefined : { ...detail, ...answer, text: undefined };

@@ -25,7 +25,7 @@ import {
   selectPaths,
   withoutFilledFolders,
 } from './path-history';
-import { pathsInside, toText } from './paths';
+import { foldersAbove, pathsInside, toText } from './paths';
 import { describeOmission, reverse } from './reversal';
 import type { Store } from './store';
 
@@ -99,6 +99,19 @@ export function limitsOf(actions: ActionRecord[]): string[] {
   return [...new Set(limits)].slice(-MAX_LISTED_LIMITS);
 }
 
+function wholeFolders(all: PathHistory[], listed: PathHistory[]): ChangeReport['folders'] {
+  const whole = new Set(all.filter((each) => kindOf(each) !== 'changed').map(({ path }) => path));
+  const sizes = new Map<string, number>();
+  for (const { path } of listed) {
+    const folder = foldersAbove(path).findLast((above) => whole.has(above));
+    if (folder !== undefined) sizes.set(folder, (sizes.get(folder) ?? 0) + 1);
+  }
+  return [...sizes]
+    .filter(([, files]) => files > 1)
+    .slice(0, MAX_LISTED_PATHS)
+    .map(([path, files]) => ({ path: `${toText(path)}/`, files }));
+}
+
 /** Deletions come first, as those are the ones to notice. */
 export function changeReport(
   store: Store,
@@ -107,8 +120,8 @@ export function changeReport(
 ): ChangeReport {
   const root = actions[0]?.workspace ?? '';
   const chosen = request.paths && pathsInside(root, request.paths);
-  const all = withoutFilledFolders(historiesOf(store.changes.of(request.id)));
-  const histories = selectPaths(all, chosen);
+  const all = historiesOf(store.changes.of(request.id));
+  const histories = selectPaths(withoutFilledFolders(all), chosen);
   const groups = ['deleted', 'changed', 'created'].map((kind) =>
     histories.filter((history) => kindOf(history) === kind),
   );
@@ -128,6 +141,7 @@ export function changeReport(
     counts: countKinds(histories),
     missing: isUnknown ? actions.at(-1)?.missing : undefined,
     limits: [...limitsOf(actions), ...(cut ? [`Only ${changes.length} changes are listed.`] : [])],
+    folders: wholeFolders(all, histories),
     left_out: leftOut.map((path) => `${toText(path)}/`),
   };
 }

@@ -2,10 +2,13 @@ import type { ChangeReport, PathChange, UndoPlan } from '@shared/changes';
 import { messageOf, WatchdeckError } from '@shared/errors';
 import type { ActionRecord, ActionSelection } from '../../../base/history/checkpoints/action-store';
 import type { TurnTotals } from '../../../base/history/checkpoints/change-store';
+import { isSameState } from '../../../base/history/checkpoints/file-state';
+import { isWithin } from '../../../engine/sandbox/real-path';
 import { summarize } from './action-summary';
 import { changeReport, changesOfPath } from './change-report';
 import type { RecorderData, RecorderEvent, RecorderSettings, UndoRequest, Visit } from './messages';
-import { pathsInside } from './paths';
+import { historiesOf } from './path-history';
+import { folderOf, nameOf, pathsInside } from './paths';
 import { applyLimits, isNearlyFull, type Pruned, prune } from './pruning';
 import { SessionTotals } from './session-totals';
 import { Store } from './store';
@@ -111,6 +114,17 @@ export class Recorder {
     return this.store.write(() => changeReport(this.store, actions, request));
   }
 
+  /** Undefined for a workspace that is not in use, as a look at an old row must not scan it. */
+  async isUntouched(visit: Visit, id: string): Promise<boolean | undefined> {
+    if (!this.workspaces.get(visit.root)?.isWatched) return undefined;
+    return this.inWorkspace(visit, async (workspace) => {
+      await this.catchUp(workspace, visit);
+      return historiesOf(this.store.changes.of(id)).every(({ path, after }) =>
+        isSameState(after, workspace.entries.find(folderOf(path), nameOf(path))?.state),
+      );
+    });
+  }
+
   turnsOf(sessionId: string): TurnTotals[] {
     return this.store.changes.turnsOf(sessionId);
   }
@@ -189,8 +203,14 @@ export class Recorder {
       if (!this.watcher?.isAlive) this.watcher = new Watcher();
       return this.watcher;
     };
+    const overlapping = (): Workspace[] =>
+      [...this.workspaces.values()].filter(
+        (other) =>
+          other.root !== root && (isWithin(other.root, root) || isWithin(root, other.root)),
+      );
     const parts = { store: this.store, signal: this.closing.signal, tell: this.tell, watcher };
-    const workspace = this.workspaces.get(root) ?? new Workspace(root, now, parts);
+    const workspace =
+      this.workspaces.get(root) ?? new Workspace(root, now, { ...parts, overlapping });
     this.workspaces.set(root, workspace);
     return workspace;
   }
@@ -239,8 +259,7 @@ export class Recorder {
     now: number,
     { stays, gitObjects }: Ending,
   ): Promise<void> {
-    const written = workspace.writers.open.get(action.id)?.written;
-    workspace.writers.open.delete(action.id);
+    const written = workspace.closeWriter(action.id);
     const ended = { ...action, stays, ended_at: now, paths: action.paths && [] };
     this.store.actions.save(ended);
     this.tell({

@@ -13,8 +13,9 @@ import {
 import { takeEvenly } from '../../../base/text/file-diff';
 import { limitsOf, MAX_LISTED_PATHS, shownPath } from './change-report';
 import type { UndoRequest } from './messages';
+import { holdsContentOf, OnlyCopies } from './only-copies';
 import { historiesOf, type PathHistory, selectPaths, withoutFilledFolders } from './path-history';
-import { childOf, folderOf, foldersAbove, isAtOrUnder, nameOf, pathsInside } from './paths';
+import { childOf, folderOf, foldersAbove, isAtOrUnder, nameOf, pathsInside, toText } from './paths';
 import { type Reversal, reverse } from './reversal';
 import type { Store } from './store';
 import { TIME_TO_SAVE_MS } from './writers';
@@ -55,8 +56,10 @@ export class UndoPlanner {
     this.guarded = pathsInside(root, request.guarded);
     const chosen = request.paths && pathsInside(root, request.paths);
     for (const history of selectPaths(histories, chosen)) this.addStep(history);
-    for (const step of this.inOrder().reverse()) this.keepFilledFolder(step);
-    for (const step of this.inOrder()) this.provideFolders(step);
+    do {
+      for (const step of this.inOrder().reverse()) this.keepFilledFolder(step);
+      for (const step of this.inOrder()) this.provideFolders(step);
+    } while (this.keepOnlyCopies());
   }
 
   /** Folders come before their contents. */
@@ -140,6 +143,24 @@ export class UndoPlanner {
     if (isMerged) step.effect = 'merge';
     if (doubt && !this.request.include_doubtful) step.effect = 'skip';
     this.steps.set(path, step);
+  }
+
+  /** Half of a move is not undone without the other. Says whether it left a further path alone. */
+  private keepOnlyCopies(): boolean {
+    const steps = this.inOrder();
+    const unrestored = steps
+      .filter(({ effect }) => effect === 'conflict')
+      .flatMap(({ path }) => this.histories.get(path) ?? [])
+      .filter(({ path, before }) => !holdsContentOf(this.current(path), before));
+    const copies = new OnlyCopies(unrestored);
+    let hasKept = false;
+    for (const step of steps.filter(isWrite)) {
+      const source = copies.endangeredBy(step, this.histories.get(step.path));
+      if (source === undefined) continue;
+      leaveAlone(step, `it may be the only copy of ${toText(source)}, which cannot be restored`);
+      hasKept = true;
+    }
+    return hasKept;
   }
 
   /** A folder goes only where all that it holds goes too. */

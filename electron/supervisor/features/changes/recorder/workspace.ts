@@ -1,10 +1,11 @@
+import { join, relative, sep } from 'node:path';
 import { HOUR_MS } from '@shared/display/quantities';
 import { MIB } from '@shared/limits';
 import { EntryStore } from '../../../base/history/checkpoints/entry-store';
 import type { Transition } from '../../../base/history/checkpoints/file-state';
 import { Coverage } from './coverage';
 import type { RecorderEvent, Visit } from './messages';
-import { pathsInside } from './paths';
+import { pathsInside, toBytes } from './paths';
 import { Scan } from './scan';
 import type { Store } from './store';
 import { canBeWatched, TouchedPaths } from './touched-paths';
@@ -17,6 +18,8 @@ export interface WorkspaceParts {
   store: Store;
   signal: AbortSignal;
   watcher(): Watcher;
+  /** The other workspaces that lie inside this one, or hold it. */
+  overlapping(): Workspace[];
   tell(event: RecorderEvent): void;
 }
 
@@ -26,6 +29,8 @@ export class Workspace {
   readonly entries: EntryStore;
   private touched: TouchedPaths | undefined;
   private cannotWatch = false;
+  /** When the latest finished scan began, by `performance.now`. */
+  private scanned = 0;
   private queue: Promise<unknown> = Promise.resolve();
   private coverage: { key: string; rules: Coverage } | undefined;
   /** How much room there was after a scan that had to leave files out for lack of it. */
@@ -42,6 +47,10 @@ export class Workspace {
     }
   }
 
+  get isWatched(): boolean {
+    return this.touched !== undefined;
+  }
+
   /** Scans, beginnings, endings and undos happen one at a time, in the order of asking. */
   inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
     const result = this.queue.then(work);
@@ -52,15 +61,17 @@ export class Workspace {
   /** Stores what has changed since the last scan, and gives it to the open actions. */
   async scan(visit: Visit, ending?: string): Promise<void> {
     const { store, signal } = this.parts;
+    const began = performance.now();
     const occasion = { ...visit, ending };
     const coverage = this.coverageFor(visit);
+    const overlapping = this.parts.overlapping();
     this.startWatching();
     const scan = new Scan({
       ...{ root: this.root, store, signal, coverage },
       entries: this.entries,
       touched: this.touched,
       isAttributing: this.writers.open.size > 0,
-      found: (transition) => this.attribute(transition, occasion),
+      found: (transition) => this.attribute(transition, occasion, overlapping),
     });
     if (this.roomWhenFull !== undefined && store.roomBytes() > this.roomWhenFull + MIB) {
       this.roomWhenFull = undefined;
@@ -73,7 +84,8 @@ export class Workspace {
       this.touched?.overflowed();
       throw error;
     }
-    this.writers.noteScan(visit.now);
+    this.scanned = began;
+    this.writers.noteScan(occasion);
     for (const { action } of this.writers.open.values()) action.gap ??= scan.gap;
     if (scan.lackedRoom) this.reportFullStore();
     if (visit.now - this.usedAt > HOUR_MS) {
@@ -82,14 +94,27 @@ export class Workspace {
     }
   }
 
+  /** Gives the paths that the action wrote. */
+  closeWriter(id: string): Set<string> | undefined {
+    return this.writers.remove(id, this.parts.overlapping().length > 0);
+  }
+
   dispose(): void {
     this.touched?.dispose();
     this.touched = undefined;
   }
 
-  private attribute(transition: Transition, occasion: Occasion): void {
-    for (const { writer, doubt } of this.writers.claim(transition.path, occasion)) {
-      this.parts.store.changes.add(writer.action.id, transition, doubt);
+  private attribute(transition: Transition, occasion: Occasion, overlapping: Workspace[]): void {
+    const claims = this.writers.claim(transition.path, occasion);
+    if (claims.length === 0) return;
+    const rivals = overlapping.flatMap(({ root, writers }) => {
+      const fullPath = join(toBytes(this.root), transition.path);
+      const path = relative(toBytes(root), fullPath).replaceAll(sep, '/');
+      return path.split('/')[0] === '..' ? [] : writers.suspectsSince(this.scanned, path);
+    });
+    const shared = rivals.length > 0 ? `${rivals.join(', ')} ran at the same time` : undefined;
+    for (const { writer, doubt } of claims) {
+      this.parts.store.changes.add(writer.action.id, transition, doubt ?? shared);
       writer.written.add(transition.path);
     }
   }

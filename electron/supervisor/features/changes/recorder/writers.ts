@@ -7,6 +7,7 @@ export const TIME_TO_SAVE_MS = SECOND_MS;
 /** A file that somebody outside Watchdeck wrote this lately is probably open in their editor. */
 const RECENTLY_MS = 10 * MINUTE_MS;
 const MAX_REMEMBERED_PATHS = 10_000;
+const MAX_REMEMBERED_WRITERS = 50;
 
 export interface Writer {
   action: ActionRecord;
@@ -45,7 +46,10 @@ export class Writers {
   /** Actions that run with no checkpoint, and so may be behind any change. */
   readonly unrecorded = new Set<string>();
   private readonly writtenOutside = new Map<string, number>();
-  private lastScanAt: number | undefined;
+  private hasScanned = false;
+  private background: string[] = [];
+  /** The latest that ended with changes, and when, by `performance.now`. */
+  private ended: { writer: Writer; at: number }[] = [];
 
   add(action: ActionRecord, isOrphan = false): Writer {
     const named =
@@ -55,15 +59,44 @@ export class Writers {
     return writer;
   }
 
-  noteScan(now: number): void {
-    this.lastScanAt = now;
+  /** Gives the paths that it wrote. They are remembered only for an overlapping workspace. */
+  remove(id: string, isOverlapped: boolean): Set<string> | undefined {
+    const writer = this.open.get(id);
+    this.open.delete(id);
+    if (isOverlapped && writer?.written.size) {
+      this.ended = [...this.ended, { writer, at: performance.now() }].slice(
+        -MAX_REMEMBERED_WRITERS,
+      );
+    }
+    return writer?.written;
+  }
+
+  noteScan({ background }: Occasion): void {
+    this.hasScanned = true;
+    this.background = background;
+  }
+
+  /** The actions here that could be behind a change which an overlapping workspace has found. */
+  suspectsSince(moment: number, path: string): string[] {
+    const running = [...this.open.values()].filter((writer) => {
+      if (writer.named) return writer.named.has(path);
+      const isServer = this.background.includes(writer.action.id);
+      return !isServer || writer.written.has(path) || mentions(writer, path);
+    });
+    const ended = this.ended.filter(({ writer, at }) => at > moment && writer.written.has(path));
+    return [...running, ...ended.map(({ writer }) => writer)].map(({ action }) => action.id);
   }
 
   /** Empty where the change is nobody's. */
   claim(path: string, occasion: Occasion): Claim[] {
     const writers = [...this.open.values()];
     const naming = writers.filter(({ named }) => named?.has(path));
-    if (naming.length > 0) return this.shareAmong(naming, () => undefined);
+    if (naming.length > 0) {
+      // An edit may wait minutes at its client's prompt, while an undo checks each file it writes.
+      return this.shareAmong(naming, (writer) =>
+        writer.action.kind === 'undo' ? undefined : this.doubtAlone(writer, path, occasion),
+      );
+    }
     const commands = writers.filter(({ named }) => named === undefined);
     if (commands.length === 0) this.noteOutsideWrite(path, occasion.now);
     const isInBackground = ({ action }: Writer): boolean =>
@@ -95,7 +128,7 @@ export class Writers {
     const [unrecorded] = this.unrecorded;
     if (writer.isOrphan) return 'Watchdeck was not running for a time';
     if (unrecorded !== undefined) return `${unrecorded} ran at the same time`;
-    if (now - (this.lastScanAt ?? now) < TIME_TO_SAVE_MS) return undefined;
+    if (now - writer.action.at < TIME_TO_SAVE_MS) return undefined;
     if (now - (this.writtenOutside.get(path) ?? -Infinity) < RECENTLY_MS) {
       return 'somebody outside Watchdeck was editing this file';
     }
@@ -105,7 +138,7 @@ export class Writers {
 
   private noteOutsideWrite(path: string, now: number): void {
     // The first scan finds every file, which says nothing of who is at work.
-    if (this.lastScanAt === undefined) return;
+    if (!this.hasScanned) return;
     if (this.writtenOutside.size >= MAX_REMEMBERED_PATHS) this.writtenOutside.clear();
     this.writtenOutside.set(path, now);
   }
