@@ -36,7 +36,7 @@ export async function run(): Promise<Figure[]> {
     return [
       { name: '60 MiB, redirected to a file', value: ms.redirect, unit: 'ms' },
       { name: '60 MiB, confined and captured', value: ms.captured, unit: 'ms' },
-      { name: 'captured / redirected', value: ms.captured / ms.redirect, unit: 'x', atMost: 2.5 },
+      { name: 'captured / redirected', value: ms.captured / ms.redirect, unit: 'x', atMost: 1.3 },
       {
         name: "the supervisor's added peak memory",
         value: memoryMb(pid, 'VmHWM') - before,

@@ -1,4 +1,4 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { globSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { npmTool } from '../../build/testing/tools';
@@ -9,6 +9,7 @@ import { Deck } from '../testing/deck';
 import { bareBubblewrap, startBaseline } from './baseline';
 import type { Figure } from './figure';
 import { interleave, timed } from './statistics';
+import { furnishHome, furnishWorkspace } from './used-world';
 
 const CODEX_VERSION = '0.177.3';
 const ROUNDS = 150;
@@ -30,8 +31,7 @@ async function codexSandbox(): Promise<string[]> {
 }
 
 /** The app with its window open, showing the one session's transcript as it grows. */
-async function startApp(): Promise<Deck> {
-  const deck = new Deck();
+async function startApp(deck: Deck): Promise<void> {
   const { DISPLAY, XAUTHORITY } = process.env;
   spawn(findElectron(), appArguments(), {
     env: { ...deck.env, DISPLAY, XAUTHORITY },
@@ -43,7 +43,6 @@ async function startApp(): Promise<Deck> {
       () => false,
     ),
   );
-  return deck;
 }
 
 function confinedTrue(agent: Agent): () => Promise<number> {
@@ -55,12 +54,15 @@ function confinedTrue(agent: Agent): () => Promise<number> {
 }
 
 export async function run(): Promise<Figure[]> {
-  const served = await Deck.start();
-  const app = await startApp();
-  const large = makeLargeWorkspace(join(served.scratch.root, 'large'));
-  for (const cwd of [served.workspace, app.workspace, large]) {
-    execFileSync('git', ['init', '--quiet'], { cwd, env: served.env });
+  const [served, app] = [new Deck(), new Deck()];
+  for (const { scratch } of [served, app]) {
+    furnishHome(scratch);
+    furnishWorkspace(scratch, scratch.workspace);
   }
+  const large = makeLargeWorkspace(join(served.scratch.root, 'large'));
+  furnishWorkspace(served.scratch, large);
+  await served.serve();
+  await startApp(app);
   const place = { cwd: served.workspace, env: served.env };
   const plain = await startBaseline(place);
   const library = await startBaseline(place, 'sandbox-runtime');
@@ -86,8 +88,8 @@ export async function run(): Promise<Figure[]> {
       { name: 'Watchdeck under serve, 100,000 files', value: ms.large, unit: 'ms' },
       { name: `codex sandbox ${CODEX_VERSION}`, value: ms.codex, unit: 'ms' },
       { name: '@anthropic-ai/sandbox-runtime', value: ms.library, unit: 'ms' },
-      { name: 'serve / bare bwrap', value: ms.served / ms.bare, unit: 'x', atMost: 2 },
-      { name: 'app / bare bwrap', value: ms.app / ms.bare, unit: 'x', atMost: 2 },
+      { name: 'serve / bare bwrap', value: ms.served / ms.bare, unit: 'x', atMost: 1.2 },
+      { name: 'app / bare bwrap', value: ms.app / ms.bare, unit: 'x', atMost: 1.2 },
       {
         name: 'the slower of the two / codex sandbox',
         value: slower / ms.codex,
