@@ -1,10 +1,12 @@
 import assert from 'node:assert/strict';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { AgentClient } from '../../electron/gateway/agent-client';
 import type { Agent, Result } from '../testing/agent';
 import type { Deck } from '../testing/deck';
 
 export const LIVE_PER_SESSION = 10;
+const NOTES = 'As the user wrote them.\n';
 
 /** It forks no `sleep`: ten times the sessions for ten times as long is a hundredfold of those. */
 const TICKING = 'exec 3<> <(:); until read -t 5 -u 3; do echo tick; done';
@@ -15,6 +17,7 @@ export class BusyAgent {
   private readonly held: string[] = [];
   private readonly yielded: string[] = [];
   private readonly heard: { id: number; kind: string; execution_id?: string }[] = [];
+  private undos = 0;
 
   private constructor(
     private readonly deck: Deck,
@@ -26,6 +29,7 @@ export class BusyAgent {
   static async start(deck: Deck, name: string): Promise<BusyAgent> {
     const workspace = join(deck.workspace, name);
     mkdirSync(workspace);
+    writeFileSync(join(workspace, 'notes'), NOTES);
     const session = await deck.session({ workspace });
     return new BusyAgent(deck, session, workspace, await deck.agent({ session }));
   }
@@ -66,6 +70,30 @@ export class BusyAgent {
     }
   }
 
+  /** One turn in which the client's own tool edits a file, and the operator takes that back. */
+  async editAndUndo(): Promise<void> {
+    const { deck, workspace, session: session_id } = this;
+    const path = join(workspace, 'notes');
+    const call_id = `edit-${this.undos}`;
+    const hook = await AgentClient.attach(deck.places, { session_id, workspace });
+    await hook.request('agent.report', { report: { kind: 'prompt', text: 'Edit the notes.' } });
+    const call = { call_id, tool: 'Write', use: { kind: 'edit' as const, paths: [path] } };
+    assert.equal((await hook.request('agent.beforeTool', { call })).verdict, 'pass');
+    writeFileSync(path, `${call_id}\n`);
+    await hook.request('agent.report', { report: { kind: 'tool_end', call_id } });
+    await hook.request('agent.report', { report: { kind: 'turn_end' } });
+    hook.channel.close();
+
+    const [{ action }] = await deck.call('changes.of_path', { path, limit: 1 });
+    assert.equal(action.kind, 'edit');
+    // Its live commands could have written the file as well.
+    const request = { id: action.id, paths: [path], include_doubtful: true };
+    const { fingerprint } = await deck.call('changes.plan_undo', request);
+    await deck.call('changes.undo', { ...request, fingerprint });
+    assert.equal(readFileSync(path, 'utf8'), NOTES);
+    this.undos += 1;
+  }
+
   async restartBridge(): Promise<void> {
     await this.agent.close();
     this.agent = await this.deck.agent({ session: this.session });
@@ -77,7 +105,8 @@ export class BusyAgent {
     for (const execution_id of this.held) {
       assert.equal((await this.call('StopExecution', { execution_id })).ending, 'stopped');
     }
-    const expected = [...this.yielded, ...this.held];
+    // The notice of an undo names no execution.
+    const expected = [...this.yielded, ...this.held, ...Array(this.undos).fill(undefined)];
     while (this.heard.length < expected.length) {
       const before = this.heard.length;
       await this.call('ListExecutions', {});

@@ -1,14 +1,16 @@
 import { describeFigure, type Figure, isMet } from '../bench/figure';
 import { soak } from './soak';
 
-const FULL = { sessions: 50, rounds: 10, commandsPerRound: 40 };
+const FULL = { sessions: 50, hosted: 10, rounds: 10, commandsPerRound: 40 };
 const WARM_UP_ROUNDS = 3;
 
 /** Runs a tenth of the size and then the whole, and compares them. */
 async function main(): Promise<boolean> {
-  const tenth = await soak({ ...FULL, sessions: FULL.sessions / 10 });
+  const tenth = await soak({ ...FULL, sessions: FULL.sessions / 10, hosted: FULL.hosted / 10 });
   const full = await soak(FULL);
   const [warm, last] = [full.memory[WARM_UP_ROUNDS - 1], full.memory.at(-1)];
+  const growth = (cost: 'seconds' | 'cpu') =>
+    full[cost] / full.commands / (tenth[cost] / tenth.commands);
   const figures: Figure[] = [
     ...[tenth, full].flatMap(({ commands, seconds, cpu }): Figure[] => [
       {
@@ -23,16 +25,16 @@ async function main(): Promise<boolean> {
       },
     ]),
     {
-      name: 'elapsed, for ten times the work',
-      value: full.seconds / tenth.seconds,
+      name: 'elapsed for each command, whole / a tenth',
+      value: growth('seconds'),
       unit: 'x',
-      atMost: 10,
+      atMost: 1.1,
     },
     {
-      name: "the supervisor's CPU, for ten times the work",
-      value: full.cpu / tenth.cpu,
+      name: "the supervisor's CPU for each command, whole / a tenth",
+      value: growth('cpu'),
       unit: 'x',
-      atMost: 10,
+      atMost: 1.1,
     },
     { name: 'heap after warm-up', value: warm.heap, unit: 'MB' },
     { name: 'resident memory after warm-up', value: warm.resident, unit: 'MB' },

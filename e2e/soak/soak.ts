@@ -3,9 +3,12 @@ import { waitFor } from '../../electron/supervisor/testing/wait-for';
 import { DesktopApp } from '../window/testing/desktop-app';
 import { BusyAgent, LIVE_PER_SESSION } from './busy-agent';
 import { cpuSeconds, footprint, memoryInUse } from './footprint';
+import { PromptedAgent } from './prompted-agent';
 
 export interface SoakSize {
   sessions: number;
+  /** Further sessions, whose clients Watchdeck hosts. Each is sent a prompt in every round. */
+  hosted: number;
   /** The window and a part of the bridges restart after each. */
   rounds: number;
   commandsPerRound: number;
@@ -35,12 +38,15 @@ async function warmUp(app: DesktopApp): Promise<void> {
   const agent = await BusyAgent.start(app, 'warm-up');
   await agent.holdLiveWork();
   await agent.work();
+  await agent.editAndUndo();
   await agent.finish();
+  const prompted = await PromptedAgent.start(app, 'hosted-warm-up');
+  await prompted.finish();
   await app.closeWindow();
 }
 
 /** Works the real app hard. Rejects where anything is lost, doubled or leaked. */
-export async function soak({ sessions, rounds, commandsPerRound }: SoakSize) {
+export async function soak({ sessions, hosted, rounds, commandsPerRound }: SoakSize) {
   const app = new DesktopApp();
   try {
     await app.launch();
@@ -51,21 +57,28 @@ export async function soak({ sessions, rounds, commandsPerRound }: SoakSize) {
 
     const agents = await startAgents(app, sessions);
     assert.equal((await app.call('executions.live', {})).length, sessions * LIVE_PER_SESSION);
+    const prompted: PromptedAgent[] = [];
+    while (prompted.length < hosted) {
+      prompted.push(await PromptedAgent.start(app, `hosted-${prompted.length}`));
+    }
     const memory = [];
     for (let round = 0; round < rounds; round += 1) {
       await app.opensWindow(() => app.runAgain());
-      await Promise.all(
-        agents.map(async (agent, index) => {
+      await Promise.all([
+        ...prompted.map((agent) => agent.prompt()),
+        ...agents.map(async (agent, index) => {
           for (let turn = 0; turn < commandsPerRound; turn += 1) await agent.work();
+          await agent.editAndUndo();
           if (index % rounds === round) await agent.restartBridge();
         }),
-      );
+      ]);
       await app.closeWindow();
       const { heap, resident } = await memoryInUse(app);
       memory.push({ heap, resident });
       const inUse = `heap ${heap.toFixed(1)} MB, resident ${resident.toFixed(0)} MB`;
       console.log(`${sessions} sessions, round ${round + 1} of ${rounds}: ${inUse}`);
     }
+    await Promise.all(prompted.map((agent) => agent.finish()));
     const ranByAgent = await Promise.all(agents.map((agent) => agent.finish()));
     const commands = ranByAgent.reduce((total, ran) => total + ran, 0);
     const seconds = (performance.now() - started.at) / 1000;
