@@ -87,9 +87,10 @@ class Trial {
   /** After every later kill, and the compressions that those cut short. */
   async verifyAllAgain(): Promise<void> {
     for (const [execution_id, execution] of this.verified) {
-      expect((await this.deck.call('executions.get', { execution_id })).execution).toEqual(
-        execution,
-      );
+      const now = (await this.deck.call('executions.get', { execution_id })).execution;
+      // What a lost command changed is added to its record some time after the restart.
+      const { changes, checkpoint } = now;
+      expect(now).toEqual({ changes, checkpoint, ...execution });
       await this.verifyOutput(execution);
     }
   }
