@@ -129,7 +129,7 @@ export class Conversations {
     const { conversation } = identity;
     const canBeWoken = this.canWake(identity);
     // A launch hands the user's guards over itself.
-    const start = { args: [], env: process.env, workspace: process.cwd(), isLaunched: false };
+    const start = { args: [], env: process.env, workspace: currentFolder(), isLaunched: false };
     const carried = adapter && !options.launch ? readGuards(adapter.command, start) : undefined;
     return new SupervisorLink(this.places, {
       guards: carried?.guards,
