@@ -1,7 +1,9 @@
+import { join } from 'node:path';
 import { test } from 'vitest';
 import { waitFor } from '../../electron/supervisor/testing/wait-for';
+import { put } from './testing/guarded-stage';
 import { submit } from './testing/keyboard';
-import { codex, gemini } from './testing/real-clients';
+import { claude, codex, gemini, opencode } from './testing/real-clients';
 import { CLIENT_TEST_TIMEOUT_MS } from './testing/round-trip';
 import { Stage } from './testing/stage';
 import { WatchedTurn } from './testing/whole-turn';
@@ -9,12 +11,14 @@ import { WatchedTurn } from './testing/whole-turn';
 const options = { timeout: CLIENT_TEST_TIMEOUT_MS };
 const ESCAPE = '\u001b';
 
-test.concurrent.for([codex, gemini])(
+test.concurrent.for([claude, codex, opencode, gemini])(
   '$command is idle after a turn that fails, and after one that is interrupted',
   options,
   async (client, context) => {
     const { expect } = context;
     const stage = await Stage.start(client, context);
+    // Claude Code would otherwise offer its auto mode, in a dialog that takes the keyboard.
+    put(join(stage.deck.scratch.home, '.claude.json'), { hasSeenAutoDefaultNudge: true });
     const watched = new WatchedTurn(stage);
     await watched.state('working');
     // Some clients try again, with fewer features.
@@ -33,6 +37,10 @@ test.concurrent.for([codex, gemini])(
     await watched.state('working');
     expect(await watched.inbox()).toEqual([]);
     watched.press(ESCAPE);
+    if (client === opencode) {
+      await waitFor(() => stage.shown().includes('again to interrupt'));
+      watched.press(ESCAPE);
+    }
     await watched.state('idle');
     expect((await watched.details()).at(-1)).toMatchObject({ ending: 'interrupted' });
     expect(await watched.inbox()).toEqual([]);

@@ -55,6 +55,8 @@ export class OpencodeWatcher {
   private readonly subAgents = new Set<unknown>();
   /** The conversations that are in a turn. Several at once share one session, and one turn. */
   private readonly prompted = new Map<unknown, ChatMessage>();
+  /** Prompted, and not yet at work. A failed turn says twice that it is idle, and may do so this late. */
+  private readonly starting = new Set<unknown>();
   private readonly gated = new Set<unknown>();
   private readonly openPrompts = new Map<unknown, AbortController>();
   private readonly tokens = new TokenCount();
@@ -72,6 +74,7 @@ export class OpencodeWatcher {
     this.awaitingReply?.abort();
     // A call does not name its conversation, so one that runs alongside another shares its session.
     const shares_session = [...this.prompted.keys()].some((other) => other !== sessionID);
+    if (!this.prompted.has(sessionID)) this.starting.add(sessionID);
     this.prompted.set(sessionID, message);
     this.end = { ending: 'finished' };
     const typed = parts.filter((part) => part.type === 'text' && !part.synthetic);
@@ -116,7 +119,11 @@ export class OpencodeWatcher {
       const failure = { ending: 'failed', message: textOf(asInput(data).message) } as const;
       this.end = name === 'MessageAbortedError' ? { ending: 'interrupted' } : failure;
     }
-    if (type === 'session.idle') this.finish(properties.sessionID);
+    const isBusy = type === 'session.status' && asInput(properties.status).type === 'busy';
+    if (isBusy || type === 'session.error') this.starting.delete(properties.sessionID);
+    if (type === 'session.idle' && !this.starting.has(properties.sessionID)) {
+      this.finish(properties.sessionID);
+    }
   }
 
   private request<Answer>(
