@@ -56,6 +56,15 @@ export function writesRepository(step: Step, hasNetwork: boolean): boolean {
   return isWriter && !isReadOnlyGit(git.words);
 }
 
+/** `npm version` changes `package.json` before it commits, so a second try would skip a version. */
+export function tagsVersion(step: Step): boolean {
+  if (!['npm', 'pnpm'].includes(programOf(step) ?? '')) return false;
+  const found = readArguments(step.words.slice(1));
+  const [action, version] = found.operands;
+  const isPlain = !hasOption(found, '--no-git-tag-version -h --help');
+  return action?.text === 'version' && version !== undefined && isPlain;
+}
+
 /** The folder from which git looks for its repository. */
 export function gitFolder(step: Step, home: string): string | undefined {
   const moves = valuesOf(gitOf(step) ?? { options: [] }, '-C');

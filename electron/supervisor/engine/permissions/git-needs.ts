@@ -1,10 +1,11 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { type Grants, NO_GRANTS, type PathGrant } from '@shared/boundary';
 import type { SecretGrant } from '@shared/secret-grant';
+import { hasOption } from '../../base/shell-syntax/arguments';
 import { findRepository, gitFolderAt, isLinkedWorktree } from '../sandbox/git-repository';
 import { isWithin, realPathOf } from '../sandbox/real-path';
 import type { Case } from './case';
-import { writesRepository } from './git-commands';
+import { tagsVersion, writesRepository } from './git-commands';
 import type { GitContact, GitStepPlan } from './git-plan';
 import { mergeGrants } from './grant-sets';
 import { installsHooks } from './hook-installers';
@@ -72,7 +73,7 @@ function repositoryData(facts: Case, hasNetwork: boolean): Grants {
   const written = facts.gitPlan
     .filter((plan) => writesRepository(plan.step, hasNetwork || reachesRemote(plan)))
     .map((plan) => plan.repository);
-  for (const { folder } of facts.steps.filter(installsHooks)) {
+  for (const { folder } of facts.steps.filter((step) => installsHooks(step) || tagsVersion(step))) {
     if (folder !== undefined && existsSync(folder))
       written.push(findRepository(realPathOf(folder)));
   }
@@ -85,13 +86,21 @@ function repositoryData(facts: Case, hasNetwork: boolean): Grants {
   return mergeGrants(...grants);
 }
 
+/** A submodule names its own submodules only once it is cloned. Most of them are on its host. */
+function clonesNested({ subcommand, arguments: found }: GitStepPlan): boolean {
+  const clones = subcommand === 'submodule' || subcommand === 'clone';
+  return clones && hasOption(found, '--recursive --recurse-submodules');
+}
+
 /** All that the line's git commands are known to need, so that one card can ask for it. */
 export function gitNeeds(facts: Case, hasNetwork: boolean, logins: readonly SecretGrant[]): Grants {
   if (facts.subject.session.tier !== 'workspace-write') return NO_GRANTS;
   // A login brings its own route, which leads to that repository alone.
   const hasLogin = ({ url }: GitContact): boolean =>
     logins.some((login) => login.kind === 'git' && login.url === url);
-  const contacts = facts.gitPlan.flatMap((plan) => plan.contacts).filter((each) => !hasLogin(each));
+  const contacts = facts.gitPlan.flatMap((plan) =>
+    plan.contacts.filter((each) => !hasLogin(each) || clonesNested(plan)),
+  );
   return mergeGrants(
     repositoryData(facts, hasNetwork),
     ...contacts.map((contact) => ifGrantable(() => routeTo(contact, facts))),

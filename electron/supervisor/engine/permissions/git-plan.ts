@@ -97,6 +97,10 @@ function fetchSources(subcommand: string, found: Arguments, remotes: GitRemotes)
       return literals([second]).map((url) => remotes.submoduleUrl(url));
     case 'submodule update':
       return remotes.submoduleUrls(hasOption(found, '--recursive'));
+    case 'submodule foreach':
+      return /\bgit (fetch|pull)\b/.test(literals(found.operands).join(' '))
+        ? remotes.submoduleUrls(hasOption(found, '--recursive'))
+        : [];
     case 'lfs fetch':
     case 'lfs pull':
       return named(second);

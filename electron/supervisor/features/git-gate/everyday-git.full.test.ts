@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { createTwins, runAnswering } from './testing/twins';
+import { createTwins, onHost, runAnswering } from './testing/twins';
 
 const SLOW = { timeout: 240_000 };
 const DENY = { allows: () => false };
@@ -174,4 +174,29 @@ test('a remembered push covers none that forces or deletes', SLOW, async () => {
     expect((await both(push)).kinds, push).toHaveLength(1);
   }
   expect(await look(remote)).toEqual(Array(2).fill('main amended\nnew first\n'));
+});
+
+test("one card covers a submodule's own submodule on the same host", SLOW, async () => {
+  const { rig, control, look } = await createTwins(
+    `forge=$(dirname "$(git remote get-url origin)")
+    git clone -q . ../library; git -C ../library submodule -q add $forge/remote.git inner
+    git -C ../library commit -qm inner; git clone -q --bare ../library ../library.git
+    git submodule -q add $forge/library.git one; git commit -qm one
+    git submodule -q deinit one; rm -rf .git/modules`,
+    { http: true },
+  );
+  // The two repositories' commits hold their servers' ports, so only the outcome can be compared.
+  const line = 'git submodule update --init --recursive';
+  const [{ result, kinds }] = await Promise.all([runAnswering(rig, line), onHost(control, line)]);
+  expect({ code: result.exit_code, kinds }, result.text).toEqual({ code: 0, kinds: ['grant'] });
+  expect(await look('cat one/inner/a')).toEqual(['1\n', '1\n']);
+  const each = await runAnswering(rig, 'git submodule foreach git fetch');
+  expect(each.result.exit_code, each.result.text).toBe(0);
+});
+
+test('npm version commits and tags after one card', SLOW, async () => {
+  const { both } = await createTwins(
+    `echo '{"version":"1.0.0"}' >package.json; git add .; git commit -qm package`,
+  );
+  expect((await both('npm version patch')).kinds).toEqual(['grant']);
 });

@@ -107,6 +107,7 @@ export async function createTwins(setUp = '', { tools = [] as string[], http = f
     );
   return {
     rig,
+    control,
     look,
     host: (script: string) => onHost(rig.scratch, script),
     /** The line must succeed in both, with no complaint, and leave them alike. */
