@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 
 /** Downloads live outside the checkout, so that every clone and installation shares them. */
-function cacheRoot(): string {
+export function cacheRoot(): string {
   const { WATCHDECK_SETUP_CACHE, XDG_CACHE_HOME } = process.env;
   return (
     WATCHDECK_SETUP_CACHE || join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'watchdeck-setup')

@@ -11,6 +11,7 @@ import {
 import { basename, dirname, join, relative } from 'node:path';
 import { findElectron } from '../../electron/cli/electron-runtime';
 import { installationRoot } from '../../electron/supervisor/base/runtime/installation';
+import { cacheRoot } from '../setup/cache';
 import { type Command, isRoot, runQuietly } from '../setup/programs';
 import { type Tally, tallyVitest } from '../tasks/tally';
 
@@ -62,9 +63,13 @@ function readRerun(report: string, checkout: string): Rerun {
 /**
  * Runs test files in a vitest of their own as an ordinary user, and rejects with their output if
  * one fails. The checkout and Electron may lie under root's home, which that user cannot enter, so
- * a private mount namespace shows them in an open place.
+ * a private mount namespace shows them in an open place. `downloads` are the entries of the
+ * set-up's cache that the tests need.
  */
-export async function rerunAsOrdinaryUser(testFiles: string[]): Promise<Rerun> {
+export async function rerunAsOrdinaryUser(
+  testFiles: string[],
+  downloads: string[] = [],
+): Promise<Rerun> {
   const stage = mkdtempSync('/var/tmp/wd-user-');
   chmodSync(stage, 0o755);
   const binds: [source: string, target: string][] = [];
@@ -78,6 +83,8 @@ export async function rerunAsOrdinaryUser(testFiles: string[]): Promise<Rerun> {
   const electron = join(reachable(dirname(findElectron()), 'electron'), basename(findElectron()));
   const nodePrefix = await runQuietly(['node', '-p', 'path.resolve(process.execPath, "../..")']);
   const path = `${SYSTEM_PATH}:${join(reachable(nodePrefix.trim(), 'node'), 'bin')}`;
+
+  for (const entry of downloads) reachable(entry, basename(entry));
 
   const home = join(stage, 'home');
   mkdirSync(home);
@@ -100,7 +107,14 @@ export async function rerunAsOrdinaryUser(testFiles: string[]): Promise<Rerun> {
     : vitest;
   try {
     await runQuietly(command, {
-      env: { HOME: home, PATH: path, LANG: 'C.UTF-8', ELECTRON_RUN_AS_NODE: '1' },
+      env: {
+        HOME: home,
+        PATH: path,
+        LANG: 'C.UTF-8',
+        ELECTRON_RUN_AS_NODE: '1',
+        WATCHDECK_FULL: '1',
+        WATCHDECK_SETUP_CACHE: isRoot() ? stage : cacheRoot(),
+      },
     });
     return readRerun(report, checkout);
   } finally {

@@ -1,9 +1,9 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'vitest';
 import { waitFor } from '../../electron/supervisor/testing/wait-for';
 import { Deck } from '../testing/deck';
-import { claude, codex, opencode } from './testing/real-clients';
+import { claude, codex, gemini, opencode } from './testing/real-clients';
 import { CLIENT_TEST_TIMEOUT_MS } from './testing/round-trip';
 import { Stage } from './testing/stage';
 import { taskRun } from './testing/task-run';
@@ -20,6 +20,11 @@ const CASES = [
   },
   { client: codex, args: [], resume: ['exec', 'resume', '--last', 'Go on.'], isWoken: true },
   { client: opencode, args: [], resume: ['run', '--continue', 'Go on.'] },
+  {
+    client: gemini,
+    args: ['--approval-mode=auto_edit'],
+    resume: ['--resume', 'latest', '--prompt', 'Go on.'],
+  },
 ];
 
 test.concurrent.for(CASES)(
@@ -27,8 +32,10 @@ test.concurrent.for(CASES)(
   options,
   async ({ client, args, resume, isWoken }, context) => {
     const { expect } = context;
-    const stage = await Stage.start(client, context, await Deck.start('confine_clients: true'));
+    const config = 'confine_clients: true\nprotected_paths: { read_only: [guarded] }';
+    const stage = await Stage.start(client, context, await Deck.start(config));
     const { deck, model } = stage;
+    mkdirSync(join(deck.workspace, 'guarded'));
     const watched = new WatchedTurn(stage, args);
     let turn = await model.next();
     expect(turn.tools).toContain(client.toolName('greet', 'theirs'));
@@ -36,10 +43,10 @@ test.concurrent.for(CASES)(
     turn = await model.next();
     expect(readFileSync(join(deck.workspace, 'colour.txt'), 'utf8')).toBe('blue\n');
 
-    turn.answer(watched.tools.create(join(deck.workspace, '.git/hooks/pre-commit'), 'true'));
+    turn.answer(watched.tools.create(join(deck.workspace, 'guarded/notes.txt'), 'true'));
     turn = await model.next();
     expect(turn.news).toMatch(/This client is confined.*with_additional_permissions/);
-    expect(existsSync(join(deck.workspace, '.git/hooks/pre-commit'))).toBe(false);
+    expect(existsSync(join(deck.workspace, 'guarded/notes.txt'))).toBe(false);
 
     await deck.stopSupervisor();
     await deck.serve();

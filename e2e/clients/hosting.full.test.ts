@@ -21,7 +21,6 @@ test.for([claude, codex, opencode, gemini])(
       client: client.command,
       workspace: deck.workspace,
       worktree: false,
-      confine: false,
       prompt: '--Remember the word heron.',
     });
     let screen = '';
@@ -39,6 +38,7 @@ test.for([claude, codex, opencode, gemini])(
     context.onTestFailed(() => console.error(screen));
     const first = await model.next();
     expect(first.news).toContain('--Remember the word heron.');
+    expect((await sessionOf(session_id)).client.confined).toBe(true);
     first.answer({ say: 'I will.' });
     await expect
       .poll(() => sessionOf(session_id), PATIENCE)

@@ -109,6 +109,7 @@ test("a client's own rules are listed with their source, and its session says wh
       own_shell: 'off',
       wake: 'wait',
       not_carried: ['The Bash hooks in settings.json.'],
+      confined: true,
     },
     guards: {
       client: 'Claude Code',
@@ -126,6 +127,7 @@ test("a client's own rules are listed with their source, and its session says wh
   await page.getByRole('button', { name: 'Sessions', exact: true }).click();
   await page.getByRole('button', { name: 'About this session' }).click();
   await expect(page.getByText('The Bash hooks in settings.json.')).toBeVisible();
+  await expect(page.getByText('client confined')).toBeVisible();
   await screenshot(page, 'session-not-carried');
   client.channel.close();
 });

@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { constants, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { SandboxHealth } from '@shared/boundary';
 import { WatchdeckError } from '@shared/errors';
@@ -11,7 +11,12 @@ import { SettingsFiles } from '../../supervisor/engine/sandbox/caches/settings-f
 import { configuredPaths } from '../../supervisor/engine/sandbox/configured-paths';
 import { BWRAP_MISSING } from '../../supervisor/engine/sandbox/linux/setup-problems';
 import { socketWalls } from '../../supervisor/engine/sandbox/linux/socket-walls';
-import { PathResolver, realPathOf } from '../../supervisor/engine/sandbox/real-path';
+import {
+  entryAt,
+  PathResolver,
+  pathsBetween,
+  realPathOf,
+} from '../../supervisor/engine/sandbox/real-path';
 import { confinedEnvironment, removeFolder } from '../../supervisor/engine/sandbox/session-folders';
 import type { SupervisorLink } from '../bridge/supervisor-link';
 import type { Launch } from '../clients/launch';
@@ -34,6 +39,8 @@ export interface ConfinedStart {
   link: SupervisorLink;
 }
 
+const SEARCH_BY_OTHERS = constants.S_IXGRP | constants.S_IXOTH;
+
 /** `npx` and `uvx` start many MCP servers. What they install must not be run unconfined later. */
 const PACKAGE_FOLDERS = {
   npm_config_cache: '/tmp/npm',
@@ -49,6 +56,14 @@ async function findSandbox(): Promise<{ bwrap: string; features: SandboxHealth['
   const { cause, fix } = problem ?? BWRAP_MISSING;
   const message = `The client cannot be confined, so it was not started. ${cause} ${fix}`;
   throw new WatchdeckError('cannot_confine', message);
+}
+
+/** Root sees sockets in other users' private folders, which its sandbox can neither enter nor cover. */
+function isWithinReach(socket: string): boolean {
+  return pathsBetween('/', socket).every((folder) => {
+    const entry = entryAt(folder);
+    return entry?.uid === process.getuid?.() || ((entry?.mode ?? 0) & SEARCH_BY_OTHERS) !== 0;
+  });
 }
 
 function makeFolder(...parts: string[]): string {
@@ -117,7 +132,9 @@ async function run(
   const usable = nestsSandbox ? { ...features, unix_socket_rules: false } : features;
   const reachable = [temp, realPathOf(places.runtime), ...layout.namedSockets];
   const walls = socketWalls(usable, layout.plan, { reachable, isHostNetwork: true });
-  const masks = walls.masks.map((path): ClientMount => ({ kind: 'hidden', path, isFolder: false }));
+  const masks = walls.masks
+    .filter(isWithinReach)
+    .map((path): ClientMount => ({ kind: 'hidden', path, isFolder: false }));
   const covers = new Covers(programs.init, layout, state.settings);
   const { unreadable } = configuredPaths(config, session.workspace, places.home);
   const sandbox = await ClientSandbox.open({

@@ -40,6 +40,11 @@ export function SessionAbout({ host, session }: { host: string; session: Session
             </>
           )}
         </Fact>
+        <Fact name="Own tools">
+          {client?.confined
+            ? "confined, with its hooks and MCP servers. They have the host's network"
+            : 'outside the sandbox, like its hooks and MCP servers'}
+        </Fact>
         {client?.not_carried?.map((loss) => (
           <Fact key={loss} name="Not carried">
             <span className="toned" data-tone="warning">

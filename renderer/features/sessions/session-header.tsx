@@ -38,6 +38,11 @@ export function SessionHeader({ selection, session }: SessionHeaderProps): React
         </h1>
         {selection.owner && <Badge tone="info">{selection.owner}</Badge>}
         {session.demo && <Badge>demo</Badge>}
+        {session.client?.confined && (
+          <Badge title="Its own file tools, hooks and MCP servers are in a sandbox too">
+            client confined
+          </Badge>
+        )}
         {session.archived && <Badge>archived</Badge>}
         <code className={styles.workspace} title={workspace}>
           <AgentText text={shorten(workspace)} />
