@@ -61,6 +61,8 @@ test.for([claude, codex, opencode, gemini])(
     const { deck, model } = stage;
     const { prepare, read } = UNGUARDED[client.command];
     const args = prepare(stage);
+    // Every user is root on the stage, and the host's /tmp/claude-0 may be the real root's.
+    stage.env.TMPDIR = deck.scratch.root;
     saveInHome(deck, '.ssh/id', `${SECRET}\n`);
 
     const attempt = async (option: string) => {
