@@ -124,13 +124,13 @@ export class Judge {
       bypass,
     };
     const commandKind = bypass ? 'bypass' : 'command';
+    // Where the settings let it run, nobody has approved a bypass, whatever it asked for.
+    const bySettings = { ...authority, bypass: false };
     if (this.doubt) {
-      return this.ask(kind === 'live_eval' ? kind : commandKind, authority, 'rule', {
+      return this.ask(kind === 'live_eval' ? kind : commandKind, bySettings, 'rule', {
         cause: this.doubt,
       });
     }
-    // Where the settings let it run, nobody has approved a bypass, whatever it asked for.
-    const bySettings = { ...authority, bypass: false };
     if (this.session.mode === 'full-access') {
       return allow(bySettings, 'mode', 'The mode is full-access.');
     }
