@@ -121,18 +121,17 @@ export class Judge {
       ...this.unconfined(),
       tier: 'danger-full-access',
       grants,
-      bypass,
+      // The settings take the sandbox away, so no bypass is granted, whatever it asked for.
+      bypass: false,
     };
     const commandKind = bypass ? 'bypass' : 'command';
-    // Where the settings let it run, nobody has approved a bypass, whatever it asked for.
-    const bySettings = { ...authority, bypass: false };
     if (this.doubt) {
-      return this.ask(kind === 'live_eval' ? kind : commandKind, bySettings, 'rule', {
+      return this.ask(kind === 'live_eval' ? kind : commandKind, authority, 'rule', {
         cause: this.doubt,
       });
     }
     if (this.session.mode === 'full-access') {
-      return allow(bySettings, 'mode', 'The mode is full-access.');
+      return allow(authority, 'mode', 'The mode is full-access.');
     }
     if (!isEmpty(grants)) {
       return this.ask('grant', authority, 'mode', {
@@ -141,7 +140,7 @@ export class Judge {
     }
     const standing = standingWhenStrict(this.facts, false);
     const { objection } = standing;
-    if (objection === undefined) return this.allowBy(bySettings, standing, NO_REACH);
+    if (objection === undefined) return this.allowBy(authority, standing, NO_REACH);
     const canRemember = !bypass && !objection.steps?.some((step) => this.facts.isShadowed(step));
     const offer = canRemember ? offerRules(this.facts, objection, NO_GRANTS) : undefined;
     return this.ask(commandKind, authority, 'mode', { cause: objection.reason }, offer);
