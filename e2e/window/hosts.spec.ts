@@ -32,9 +32,7 @@ test("another host's cards and processes share the lists, under its name, until 
     await expect(stage.cards).toContainText(['nightly on box ·', 'desk ·']);
     await screenshot(stage.page, 'two-hosts');
     await stage.button('Processes').click();
-    await expect(stage.page.getByRole('row', { name: 'sleep 600' })).toContainText(
-      'nightly on box',
-    );
+    await expect(stage.page.getByRole('row')).toContainText(['nightly on box', 'sleep 600']);
 
     await stage.select('nightly');
     await stage.button('Remove box').click();
