@@ -99,6 +99,7 @@ test('a host over ssh works in the window, and catches up after its link is cut'
     await expect(page.getByRole('list', { name: 'Executions' }).locator('> li')).toHaveCount(3);
     await page.getByRole('searchbox').fill('while aw.y');
     await page.getByRole('button', { name: 'Output', exact: true }).click();
+    await page.getByRole('checkbox', { name: 'Regular expression' }).check();
     await page.getByRole('button', { name: '1 while away' }).click();
     await expect(page.locator('[aria-current="location"]')).toHaveText('while away');
     await page.keyboard.press('Escape');
