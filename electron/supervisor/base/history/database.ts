@@ -12,8 +12,6 @@ const STORAGE_FAULT = /^SQLITE_(FULL|IOERR|READONLY|CANTOPEN|BUSY|CORRUPT|NOTADB
 export interface DatabaseWatcher {
   willWrite(): void;
   foundDamage(cause: string): void;
-  /** For a fault that is neither damage nor a full disk, which have alerts of their own. */
-  lostWrite(cause: string): void;
 }
 
 export function isDamage(error: unknown): error is Error {
@@ -116,8 +114,7 @@ export class Database {
 
   /**
    * For a write that the work can go on without, so that commands can be read and stopped on a full
-   * or failing disk. Says whether it was stored. A storage fault is logged and shown to the
-   * operator, and a bug is thrown.
+   * or failing disk. Says whether it was stored. A storage fault is logged, and a bug is thrown.
    */
   attempt(work: () => unknown): boolean {
     try {
@@ -126,8 +123,6 @@ export class Database {
     } catch (error) {
       if (!(error instanceof Sqlite.SqliteError && STORAGE_FAULT.test(error.code))) throw error;
       log.warn('A write was left out.', error);
-      const { code, message } = error;
-      if (code !== 'SQLITE_FULL' && !isDamage(error)) this.watcher?.lostWrite(message);
       return false;
     }
   }

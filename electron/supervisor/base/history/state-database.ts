@@ -64,9 +64,5 @@ export function openStateDatabase(stateFolder: string, alerts: Alerts, clock: Cl
   return Database.open(path, {
     willWrite: () => ballast.adjust(),
     foundDamage: (cause) => reportDamage(stateFolder, alerts, cause),
-    lostWrite: (cause) => {
-      const text = `${path} could not be written (${cause}), so history may lack part of what happened.`;
-      alerts.raise({ id: 'database-unwritable', severity: 'error', text });
-    },
   });
 }
