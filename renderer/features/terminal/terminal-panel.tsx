@@ -83,7 +83,10 @@ function OpenTerminal({
           <IconButton icon={X} label="Close the terminal" onClick={close} />
         </span>
       </div>
-      <TerminalView key={request} connect={() => executionPeer({ host, executionId })} />
+      <TerminalView
+        key={`${host} ${executionId} ${request}`}
+        connect={() => executionPeer({ host, executionId })}
+      />
       <p className={styles.note}>
         The agent sees what is echoed here, and never what you type at a password prompt. F6 leaves.
       </p>
