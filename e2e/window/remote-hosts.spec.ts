@@ -107,6 +107,7 @@ test('a host over ssh works in the window, and catches up after its link is cut'
     await page.getByRole('dialog').getByRole('combobox').selectOption({ label: 'At any time' });
     await page.getByRole('button', { name: /^Remove [1-9]/ }).click();
     await expect.poll(() => far.call('storage.usage', {})).toMatchObject({ output_bytes: 0 });
+    await expect(page.getByRole('dialog')).toBeHidden();
   });
 
   await test.step('History says when it is stale, and fills again on Reconnect', async () => {

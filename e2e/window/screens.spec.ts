@@ -69,6 +69,7 @@ test('a terminal that waits for a password is in the inbox, and opens beside ano
   await expect(stage.cards).toContainText(/A terminal waits for input.*Password:/);
   await screenshot(stage.page, 'terminal-item');
   await stage.button('Open the terminal').click();
+  await stage.page.mouse.move(0, 0);
   const terminal = stage.page.getByRole('region', { name: 'Terminal' });
   await expect(terminal.locator('.xterm-rows')).toContainText('Password:');
   await stage.page.keyboard.type('made-up\n');
