@@ -34,6 +34,15 @@ function useKeyboardRun(openKey: string | undefined): () => void {
 
 export function Inbox(): ReactElement {
   const [pointerInside, setPointerInside] = useState(false);
+  const inbox = useRef<HTMLElement>(null);
+  // React misses the pointer's leaving where the item under it has just been removed.
+  useEffect(() => {
+    const release = (event: PointerEvent): void => {
+      if (inbox.current && !event.composedPath().includes(inbox.current)) setPointerInside(false);
+    };
+    document.addEventListener('pointermove', release);
+    return () => document.removeEventListener('pointermove', release);
+  }, []);
   const slots = useSlots(pointerInside);
   const chosen = useInbox((store) => store.chosen);
   const waiting = slots.filter((slot) => !slot.closed);
@@ -57,6 +66,7 @@ export function Inbox(): ReactElement {
 
   return (
     <aside
+      ref={inbox}
       className={styles.inbox}
       aria-label="Inbox"
       data-region
