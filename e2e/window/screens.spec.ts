@@ -164,7 +164,7 @@ test("a task's output and grants are on its screen, and History counts and clean
 
   await stage.button('History').click();
   const filter = (name: string) => stage.page.getByRole('combobox', { name });
-  const count = stage.page.getByRole('note', { name: 'Matches' });
+  const count = stage.page.getByRole('note', { name: 'Executions found' });
   await expect(filter('Session').getByRole('option', { name: /tally/ })).toHaveCount(1);
   await filter('Session').selectOption('Task tally');
   await expect(count).toHaveText('2 executions');

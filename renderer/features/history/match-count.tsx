@@ -18,7 +18,7 @@ export function MatchCount({
   const version = useHistoryVersion(host, RECOUNT_MS);
   const count = useQuery(host, 'history.count', filter, { version }).data;
   return (
-    <span className="muted" role="note" aria-label="Matches">
+    <span className="muted" role="note" aria-label="Executions found">
       {count !== undefined &&
         `${count >= MAX_COUNTED ? 'At least ' : ''}${formatCount(count, 'execution')}`}
     </span>
