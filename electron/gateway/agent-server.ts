@@ -6,12 +6,11 @@ import { type Client, ROOT_OWNER, type Session } from '@shared/session';
 import type { z } from 'zod';
 import type { Caller } from '../supervisor/base/runtime/caller';
 import { watchPlanSchema } from '../supervisor/engine/sandbox/watch-plan';
-import { AgentFace } from '../supervisor/faces/agent-face';
-import type { Supervisor } from '../supervisor/supervisor';
+import type { ConnectionFace } from '../supervisor/faces/connection-face';
 import { callTool } from '../tools/call-tool';
 import { type Delivery, deliver } from '../tools/delivery';
 import type { ToolContext } from '../tools/tool';
-import { listArtifacts, readArtifact } from './artifacts';
+import { readArtifact } from './artifacts';
 import { dispatcher } from './rpc/api';
 import { type Channel, disconnected } from './rpc/channel';
 import { checkProtocol, NOTIFICATIONS } from './rpc/protocol';
@@ -46,7 +45,7 @@ class AgentConnection {
 
   constructor(
     private readonly channel: Channel,
-    private readonly supervisor: Supervisor,
+    private readonly face: ConnectionFace,
   ) {
     channel.closed.on(() => {
       for (const receipt of [...this.unacknowledged.keys()]) this.acknowledge(receipt, false);
@@ -68,7 +67,7 @@ class AgentConnection {
     }
     const { sessionId } = this.caller(ROOT_OWNER);
     const boundary = { launchId, sessionId, mounts, watch: watchPlanSchema.parse(watch) };
-    this.channel.closed.on(this.supervisor.clientBoundaries.add(boundary));
+    this.channel.closed.on(this.face.clientBoundaries.add(boundary));
     return null;
   }
 
@@ -78,8 +77,7 @@ class AgentConnection {
       const message = 'This connection is bound to its session. Open another for another session.';
       throw new WatchdeckError('already_attached', message);
     }
-    const { sessions, presence, arrivals, confinedArrivals } = this.supervisor;
-    const { confinedTo } = this;
+    const { face, confinedTo } = this;
     const launchKey = input.launch && `launch:${input.launch}`;
     const arrival = {
       sessionId: input.session_id,
@@ -91,16 +89,14 @@ class AgentConnection {
       guards: input.guards,
       isClient: input.client !== undefined,
     };
-    const { id } = confinedTo
-      ? confinedArrivals.admit(confinedTo, arrival)
-      : arrivals.admit(arrival);
+    const { id } = face.admit(arrival, confinedTo);
     if (launchKey !== undefined && input.resume_key === undefined) this.follow(launchKey);
     this.sessionId = id;
     this.launchId = input.launch;
     this.budgetMs = input.budget_ms ?? DEFAULT_CALL_BUDGET_MS;
     const client = input.client && confinedTo ? confinedClient(input.client) : input.client;
-    if (client !== undefined) this.channel.closed.on(presence.arrive(id, client));
-    return sessions.get(id);
+    if (client !== undefined) this.channel.closed.on(face.presence.arrive(id, client));
+    return face.sessions.get(id);
   }
 
   caller(owner: string): Caller {
@@ -109,10 +105,9 @@ class AgentConnection {
   }
 
   context(owner: string, signal: AbortSignal): ToolContext {
-    const { supervisor } = this;
-    const { clock } = supervisor.services;
+    const { clock } = this.face;
     return {
-      agent: new AgentFace(supervisor, this.caller(owner)),
+      agent: this.face.agent(this.caller(owner)),
       call: { clock, deadline: clock.now() + this.budgetMs, signal },
       outputBytes: RESULT_OUTPUT_BYTES,
     };
@@ -127,9 +122,9 @@ class AgentConnection {
       void this.channel.notify(NOTIFICATIONS.callProgress, { progress_id, message, is_waiting });
     };
     const context = { ...this.context(owner, signal), terms, report };
-    this.supervisor.agents.noteCall(context.agent.caller, input);
-    const release = this.supervisor.wakeUps.holdDuringCall(context.agent.caller);
-    const reply = await callTool(tool, input, context).finally(release);
+    const reply = await this.face.duringCall(context.agent.caller, input, () =>
+      callTool(tool, input, context),
+    );
     // Nobody reads the answer to a cancelled call, so no mail rides on it.
     if (signal.aborted) {
       return { text: reply.text, is_error: reply.isError === true, facts: { ...reply.facts } };
@@ -148,29 +143,26 @@ class AgentConnection {
   }
 
   depart(owner: string): null {
-    this.supervisor.mailbox.depart(this.caller(owner));
-    this.supervisor.agents.depart(this.caller(owner));
+    this.face.depart(this.caller(owner));
     return null;
   }
 
   async nextWakeUp(listener: string, signal: AbortSignal): Promise<string | null> {
     const { sessionId } = this.caller(ROOT_OWNER);
-    return unlessCutShort(this.supervisor.wakeUps.next(sessionId, listener, signal), signal);
+    return unlessCutShort(this.face.wakeUps.next(sessionId, listener, signal), signal);
   }
 
   /** A connection keeps its session for good, so it ends when its launch moves, and comes again. */
   private follow(launchKey: string): void {
-    const { channel, supervisor } = this;
-    channel.closed.on(
-      supervisor.arrivals.launchMoved.on((moved) => moved === launchKey && channel.close()),
-    );
+    const { channel, face } = this;
+    channel.closed.on(face.launchMoved.on((moved) => moved === launchKey && channel.close()));
   }
 }
 
-export function serveAgent(channel: Channel, supervisor: Supervisor): void {
-  const connection = new AgentConnection(channel, supervisor);
-  const run = new StreamedRun(channel, supervisor);
-  const { agents } = supervisor;
+export function serveAgent(channel: Channel, face: ConnectionFace): void {
+  const connection = new AgentConnection(channel, face);
+  const run = new StreamedRun(channel, face);
+  const { agents } = face;
   channel.serve(
     dispatcher(agentApi, {
       'agent.confine': (launch) => connection.confine(launch),
@@ -178,12 +170,12 @@ export function serveAgent(channel: Channel, supervisor: Supervisor): void {
       'agent.attach': (input) => connection.attach(input),
       'agent.call': (input, signal) => connection.call(input, signal),
       'agent.acknowledge': ({ receipt, delivered }) => connection.acknowledge(receipt, delivered),
-      'agent.listArtifacts': ({ owner }) => listArtifacts(supervisor, connection.caller(owner)),
+      'agent.listArtifacts': ({ owner }) => face.listArtifacts(connection.caller(owner)),
       'agent.readArtifact': ({ owner, page }, signal) =>
         readArtifact(page, connection.context(owner, signal)),
       'agent.depart': ({ owner }) => connection.depart(owner),
       'agent.nextWakeUp': ({ listener }, signal) => connection.nextWakeUp(listener, signal),
-      'agent.hasWakingMail': () => supervisor.mailbox.hasWakingMail(connection.caller(ROOT_OWNER)),
+      'agent.hasWakingMail': () => face.mailbox.hasWakingMail(connection.caller(ROOT_OWNER)),
       'agent.report': ({ owner, report }) =>
         agents.report(connection.caller(owner), report).then(() => null),
       'agent.beforeTool': ({ owner, call }, signal) =>
@@ -191,10 +183,7 @@ export function serveAgent(channel: Channel, supervisor: Supervisor): void {
       'agent.ask': ({ owner, prompt }, signal) =>
         unlessCutShort(agents.ask(connection.caller(owner), prompt, signal), signal),
       'agent.nextMessage': (_input, signal) =>
-        unlessCutShort(
-          agents.messages.next(connection.caller(ROOT_OWNER).sessionId, signal),
-          signal,
-        ),
+        unlessCutShort(face.messages.next(connection.caller(ROOT_OWNER).sessionId, signal), signal),
       'agent.run': ({ command, workdir }, signal) =>
         run.start(connection.caller(ROOT_OWNER), command, signal, workdir),
       'agent.interruptRun': () => run.interrupt(),

@@ -2,6 +2,7 @@ import { type OperatorLink, operatorApi } from '@shared/api/operator-api';
 import { treatArchivesAsFiles } from '../supervisor/base/runtime/archives';
 import { productVersion } from '../supervisor/base/runtime/installation';
 import { log } from '../supervisor/base/runtime/log';
+import { ConnectionFace } from '../supervisor/faces/connection-face';
 import { OperatorFace } from '../supervisor/faces/operator-face';
 import { Supervisor, type SupervisorOptions } from '../supervisor/supervisor';
 import { serveAgent } from './agent-server';
@@ -37,6 +38,7 @@ export async function startService(options: ServiceOptions): Promise<Service> {
     operatorApi,
     operatorHandlers(new OperatorFace(supervisor), hasWindow),
   );
+  const agentSide = new ConnectionFace(supervisor);
   const links = new Set<OperatorLink>();
   const listeners: Listener[] = [];
   const serve = async (path: string, onChannel: (channel: Channel) => void): Promise<void> => {
@@ -47,7 +49,7 @@ export async function startService(options: ServiceOptions): Promise<Service> {
 
   try {
     setOperatorQuit(places, false);
-    await serve(places.agentSocket, (channel) => serveAgent(channel, supervisor));
+    await serve(places.agentSocket, (channel) => serveAgent(channel, agentSide));
     await serve(places.operatorSocket, (channel) => serveOperator(channel, dispatch, bus));
     const restorer = new StateRestorer(supervisor, listeners);
     supervisor.connections.add(() => {

@@ -2,10 +2,9 @@ import type { Execution } from '@shared/execution';
 import { KIB } from '@shared/limits';
 import type { Caller } from '../supervisor/base/runtime/caller';
 import { bashProgram } from '../supervisor/engine/executions/bash-program';
-import { interrupt } from '../supervisor/engine/executions/controls';
 import type { LiveExecution } from '../supervisor/engine/executions/live-execution';
 import type { ExecutionHooks } from '../supervisor/engine/executions/request';
-import type { Supervisor } from '../supervisor/supervisor';
+import type { ConnectionFace } from '../supervisor/faces/connection-face';
 import type { Channel } from './rpc/channel';
 import { NOTIFICATIONS } from './rpc/protocol';
 
@@ -18,7 +17,7 @@ export class StreamedRun {
 
   constructor(
     private readonly channel: Channel,
-    private readonly parts: Pick<Supervisor, 'sessions' | 'executions'>,
+    private readonly face: ConnectionFace,
   ) {}
 
   async start(
@@ -27,7 +26,7 @@ export class StreamedRun {
     signal: AbortSignal,
     workdir?: string,
   ): Promise<Execution> {
-    const { sessions, executions } = this.parts;
+    const { sessions, executions } = this.face;
     sessions.touch(caller);
     const id = executions.submit(caller, {
       kind: 'bash',
@@ -52,7 +51,7 @@ export class StreamedRun {
   interrupt(): null {
     const { live } = this;
     if (live?.controls === undefined) void live?.stop();
-    else interrupt(this.parts.executions, live.record);
+    else this.face.interrupt(live.record);
     return null;
   }
 

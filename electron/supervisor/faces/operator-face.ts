@@ -11,11 +11,7 @@ import type { Supervisor } from '../supervisor';
 import { ExecutionOperations } from './execution-operations';
 import { HistoryQueries } from './history-queries';
 import { InboxOperations } from './inbox-operations';
-
-type Part<Name extends keyof Supervisor, Member extends keyof Supervisor[Name]> = Pick<
-  Supervisor[Name],
-  Member
->;
+import type { Part } from './part';
 
 /**
  * All that the operator's handlers can do. A part appears with the members that are safe to call
