@@ -12,6 +12,8 @@ const STORAGE_FAULT = /^SQLITE_(FULL|IOERR|READONLY|CANTOPEN|BUSY|CORRUPT|NOTADB
 export interface DatabaseWatcher {
   willWrite(): void;
   foundDamage(cause: string): void;
+  /** For a fault other than damage and a full disk, which have alerts of their own. */
+  lostWrite(cause: Error): void;
 }
 
 export function isDamage(error: unknown): error is Error {
@@ -114,7 +116,8 @@ export class Database {
 
   /**
    * For a write that the work can go on without, so that commands can be read and stopped on a full
-   * or failing disk. Says whether it was stored. A storage fault is logged, and a bug is thrown.
+   * or failing disk. Says whether it was stored. A storage fault is logged and shown to the
+   * operator, and a bug is thrown.
    */
   attempt(work: () => unknown): boolean {
     try {
@@ -123,6 +126,8 @@ export class Database {
     } catch (error) {
       if (!(error instanceof Sqlite.SqliteError && STORAGE_FAULT.test(error.code))) throw error;
       log.warn('A write was left out.', error);
+      const isFull = error.code === 'SQLITE_FULL';
+      if (!isFull && !isDamage(error)) this.watcher?.lostWrite(error);
       return false;
     }
   }

@@ -175,6 +175,13 @@ test('an attempted write gives way to a full disk, and to no mistake in its quer
   expect(database.attempt(insert('two', MIB))).toBe(false);
 });
 
+test('an attempted write that fails for another cause than space raises an alert', () => {
+  const { database, said } = stateFolder().open();
+  database.run('PRAGMA query_only = ON');
+  expect(database.attempt(() => database.run('DELETE FROM rules'))).toBe(false);
+  expect(said()).toEqual([expect.stringMatching(/^History cannot be written.*readonly/)]);
+});
+
 test('a slow query is logged without its parameters', () => {
   const { database } = stateFolder().open();
   const warn = vi.spyOn(log, 'warn');

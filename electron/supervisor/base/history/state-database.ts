@@ -7,6 +7,7 @@ import { Database } from './database';
 import { examine } from './examination';
 import { unusedPath } from './migrate';
 import { describeSetAside, SET_ASIDE_PREFIX, setAsideFolders } from './set-aside';
+import { unwritableAlert } from './unwritable-alert';
 
 export const DATABASE_FILE = 'watchdeck.db';
 /** Left by a supervisor that ran into damage, so that the next one reads the whole database. */
@@ -64,5 +65,6 @@ export function openStateDatabase(stateFolder: string, alerts: Alerts, clock: Cl
   return Database.open(path, {
     willWrite: () => ballast.adjust(),
     foundDamage: (cause) => reportDamage(stateFolder, alerts, cause),
+    lostWrite: (cause) => alerts.raise(unwritableAlert(cause)),
   });
 }

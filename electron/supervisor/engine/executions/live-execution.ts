@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Authority, SandboxReport } from '@shared/boundary';
-import { messageOf } from '@shared/errors';
 import type { Execution, ExecutionState, Outcome } from '@shared/execution';
+import { UNWRITABLE_ALERT, unwritableAlert } from '../../base/history/unwritable-alert';
 import type { OutputTotals } from '../../base/output/line-count';
 import type { Timer } from '../../base/runtime/clock';
 import { Emitter } from '../../base/runtime/emitter';
@@ -23,7 +23,6 @@ const NEXT_STATES: Record<ExecutionState, readonly ExecutionState[]> = {
 
 const PROGRESS_INTERVAL_MS = 100;
 const STORE_RETRY_MS = 2000;
-const UNWRITABLE_ALERT = 'history-unwritable';
 
 export interface LiveParts {
   services: Services;
@@ -247,11 +246,7 @@ export class LiveExecution {
       this.parts.services.alerts.clear(UNWRITABLE_ALERT);
       return true;
     } catch (error) {
-      this.parts.services.alerts.raise({
-        id: UNWRITABLE_ALERT,
-        severity: 'error',
-        text: `History cannot be written (${messageOf(error)}). Free some disk space; endings are kept in memory until then.`,
-      });
+      this.parts.services.alerts.raise(unwritableAlert(error));
       this.parts.services.bus.publish({ type: 'execution', execution: this.current });
       return false;
     }
