@@ -26,6 +26,8 @@ const SOURCES = [
   'package-lock.json',
 ];
 
+const DEMO_HAS_BEGUN = "document.body.innerText.includes('Step 1 of')";
+
 /** Connects anew each time, so it follows reloads and restarts, and reaches DevTools' own page. */
 async function evaluate(address: string | undefined, scheme: string, expression: string) {
   if (address === undefined) return undefined;
@@ -88,7 +90,7 @@ function startDev() {
 
 test('the development loop follows edits, and leaves nothing', { timeout: 300_000 }, async () => {
   const { scratch, inCopy, log, addresses, until, stop } = startDev();
-  await until('watchdeck:', "document.body.innerText.includes('Allow once')");
+  await until('watchdeck:', DEMO_HAS_BEGUN);
   await until('devtools:', "document.querySelector('.root-view') !== null");
   const [build] = readdirSync(inCopy('.dev'));
   const script = readFileSync(inCopy(`.dev/${build}/out/renderer/index.js`), 'utf8');
@@ -103,7 +105,7 @@ test('the development loop follows edits, and leaves nothing', { timeout: 300_00
 
   appendFileSync(inCopy('electron/main/main.entry.ts'), "console.error(new Error('Edited'));");
   await waitFor(() => addresses().length === 2);
-  await until('watchdeck:', "document.body.innerText.includes('Allow once')");
+  await until('watchdeck:', DEMO_HAS_BEGUN);
   expect(log()).toMatch(/Error: Edited\n.*electron\/main\/main\.entry\.ts:\d+/);
 
   const [, home] = /WATCHDECK_HOME=(.+)/.exec(log())!;
