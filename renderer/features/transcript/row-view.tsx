@@ -4,6 +4,7 @@ import type { CallRow, ControlRow, GroupRow, NoticeRow, Row } from '@shared/tran
 import { Bell, CircleAlert, CornerDownRight, Layers, Wrench } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { closeSections, openSection, toggleSection, useIsOpen } from '../../stores/disclosure';
+import type { Selection } from '../../stores/navigation';
 import { AgentText, CodeBlock } from '../../ui/agent-text';
 import { Button } from '../../ui/button';
 import { Chevron } from '../../ui/disclosure';
@@ -15,13 +16,13 @@ import styles from './row.module.css';
 import { TurnRowView } from './turn-row';
 
 interface RowViewProps {
-  host: string;
+  /** Whose transcript this is. Rows of any other agent say whose they are. */
+  selection: Selection;
   row: Row;
-  /** The agent whose transcript this is. Rows of any other say whose they are. */
-  viewedOwner: string | undefined;
 }
 
-export function RowView({ host, row, viewedOwner = ROOT_OWNER }: RowViewProps): ReactElement {
+export function RowView({ selection, row }: RowViewProps): ReactElement {
+  const { host, sessionId, owner: viewedOwner = ROOT_OWNER } = selection;
   const showOwner = row.owner !== viewedOwner;
   const byOwner = showOwner ? ` · ${row.owner}` : '';
   switch (row.kind) {
@@ -45,7 +46,7 @@ export function RowView({ host, row, viewedOwner = ROOT_OWNER }: RowViewProps): 
     case 'call':
       return <Call row={row} suffix={byOwner} />;
     case 'turn':
-      return <TurnRowView host={host} row={row} suffix={byOwner} />;
+      return <TurnRowView host={host} sessionId={sessionId} row={row} suffix={byOwner} />;
     case 'batch':
       return (
         <p className={styles.line}>

@@ -125,7 +125,7 @@ function RowList({ selection, held }: RowListProps): ReactElement {
                   aria-setsize={rows.length}
                   onClickCapture={(event) => onRowClick(event, row)}
                 >
-                  <RowView host={selection.host} row={row} viewedOwner={selection.owner} />
+                  <RowView selection={selection} row={row} />
                 </li>
               )
             );

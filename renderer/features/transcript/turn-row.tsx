@@ -6,6 +6,7 @@ import type { TurnDetailOf } from '@shared/turn';
 import { CircleAlert, Eye } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { toggleSection, useIsOpen } from '../../stores/disclosure';
+import { useHosts } from '../../stores/hosts';
 import { AgentText } from '../../ui/agent-text';
 import { Button } from '../../ui/button';
 import { UndoTurnLink } from '../changes/turn-links';
@@ -20,15 +21,17 @@ const NOT_KEPT = 'Its text is not kept.';
 
 interface TurnRowProps {
   host: string;
+  sessionId: string;
   row: TurnRow;
   /** Names the owner, where that is not the agent whose transcript this is. */
   suffix: string;
 }
 
-export function TurnRowView({ host, row, suffix }: TurnRowProps): ReactElement {
+export function TurnRowView({ host, sessionId, row, suffix }: TurnRowProps): ReactElement {
   const { detail } = row;
   const place = { host, row };
-  const agent = row.owner === ROOT_OWNER ? 'Agent' : row.owner;
+  const client = useHosts(({ states }) => states.get(host)?.sessions.get(sessionId)?.client?.name);
+  const agent = row.owner === ROOT_OWNER ? (client ?? 'Agent') : row.owner;
   switch (detail.kind) {
     case 'prompt':
       return (
@@ -79,7 +82,9 @@ function Words({ host, row, speaker, text = NOT_KEPT, aside, children }: WordsPr
   const isLong = start !== text;
   return (
     <div className={styles.words}>
-      <strong>{speaker}</strong>
+      <strong>
+        <AgentText text={speaker} />
+      </strong>
       <p>
         <AgentText text={isLong && !open ? `${start}…` : text} />{' '}
         {isLong && (
