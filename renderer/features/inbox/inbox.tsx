@@ -1,6 +1,7 @@
 import { summarizeEntry } from '@shared/display/inbox-entries';
 import { type ReactElement, useEffect, useRef, useState } from 'react';
 import { useInboxEntries } from '../../stores/across-hosts';
+import { usePointerLeft } from '../../ui/use-pointer-left';
 import { CardSlot } from './card-slot';
 import { keepDraftsOf } from './drafts';
 import { EmptyInbox } from './empty-inbox';
@@ -35,14 +36,7 @@ function useKeyboardRun(openKey: string | undefined): () => void {
 export function Inbox(): ReactElement {
   const [pointerInside, setPointerInside] = useState(false);
   const inbox = useRef<HTMLElement>(null);
-  // React misses the pointer's leaving where the item under it has just been removed.
-  useEffect(() => {
-    const release = (event: PointerEvent): void => {
-      if (inbox.current && !event.composedPath().includes(inbox.current)) setPointerInside(false);
-    };
-    document.addEventListener('pointermove', release);
-    return () => document.removeEventListener('pointermove', release);
-  }, []);
+  usePointerLeft(inbox, pointerInside, () => setPointerInside(false));
   const slots = useSlots(pointerInside);
   const chosen = useInbox((store) => store.chosen);
   const waiting = slots.filter((slot) => !slot.closed);
@@ -72,7 +66,6 @@ export function Inbox(): ReactElement {
       data-region
       tabIndex={-1}
       onPointerMove={() => setPointerInside(true)}
-      onPointerLeave={() => setPointerInside(false)}
     >
       <h2 className="eyebrow" aria-live="polite">
         Needs you{waiting.length > 0 && ` · ${waiting.length}`}

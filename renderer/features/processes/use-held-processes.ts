@@ -1,6 +1,7 @@
 import type { Execution } from '@shared/execution';
-import { type ComponentProps, useEffect, useRef, useState } from 'react';
+import { type ComponentProps, useRef, useState } from 'react';
 import type { Hosted } from '../../stores/across-hosts';
+import { usePointerLeft } from '../../ui/use-pointer-left';
 
 export interface ProcessSlot extends Hosted<Execution> {
   /** It is over, and only holds its place. */
@@ -20,19 +21,7 @@ export interface HeldProcesses {
 export function useHeldProcesses(processes: Hosted<Execution>[]): HeldProcesses {
   const [held, setHeld] = useState<Hosted<Execution>[]>();
   const rows = useRef<HTMLDivElement>(null);
-  const isHeld = held !== undefined;
-  // React misses the pointer's leaving where the button under it has just been removed.
-  useEffect(() => {
-    if (!isHeld) return undefined;
-    const listening = new AbortController();
-    const options = { signal: listening.signal };
-    const release = ({ target }: PointerEvent): void => {
-      if (!rows.current?.contains(target as Node)) setHeld(undefined);
-    };
-    document.addEventListener('pointermove', release, options);
-    document.documentElement.addEventListener('pointerleave', release, options);
-    return () => listening.abort();
-  }, [isHeld]);
+  usePointerLeft(rows, held !== undefined, () => setHeld(undefined));
 
   const live = new Map(processes.map((process) => [process.key, process]));
   const slots = held?.map(
