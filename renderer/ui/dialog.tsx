@@ -1,7 +1,10 @@
+import { messageOf } from '@shared/errors';
 import { X } from 'lucide-react';
 import { Dialog as Radix } from 'radix-ui';
 import { type FormEvent, type ReactElement, type ReactNode, useRef, useState } from 'react';
+import { AgentText } from './agent-text';
 import { Button, IconButton } from './button';
+import { Callout } from './callout';
 import { classes } from './classes';
 import styles from './dialog.module.css';
 
@@ -73,8 +76,9 @@ export function Dialog({
 interface FormDialogProps extends Omit<DialogProps, 'footer'> {
   submitLabel: string;
   danger?: boolean;
-  /** Resolves to whether it worked. Only then does the dialog close, so that no typing is lost. */
-  onSubmit(): Promise<boolean>;
+  /** A rejection is shown in the dialog. That, or `false`, keeps it open, so no typing is lost. */
+  onSubmit(): Promise<unknown>;
+  renderProblem?(text: string): ReactNode;
 }
 
 /** A form, or with no fields a confirmation. */
@@ -82,21 +86,37 @@ export function FormDialog({
   submitLabel,
   danger,
   onSubmit,
+  renderProblem = (text): ReactNode => <AgentText text={text} />,
   children,
   ...dialog
 }: FormDialogProps): ReactElement {
   const [busy, setBusy] = useState(false);
+  const [problem, setProblem] = useState<string>();
   async function submit(event: FormEvent): Promise<void> {
     event.preventDefault();
     if (busy) return;
     setBusy(true);
-    const worked = await onSubmit().finally(() => setBusy(false));
-    if (worked) dialog.onClose();
+    try {
+      if ((await onSubmit()) !== false) dialog.onClose();
+    } catch (error) {
+      setProblem(messageOf(error));
+    } finally {
+      setBusy(false);
+    }
   }
   return (
     <Dialog {...dialog}>
-      <form className="stack" onSubmit={(event) => void submit(event)}>
+      <form
+        className="stack"
+        onSubmit={(event) => void submit(event)}
+        onChange={() => setProblem(undefined)}
+      >
         {children}
+        {problem && (
+          <Callout tone="danger" role="alert">
+            {renderProblem(problem)}
+          </Callout>
+        )}
         <div className={styles.actions}>
           <Button onClick={dialog.onClose}>Cancel</Button>
           <Button type="submit" variant={danger ? 'danger' : 'primary'} aria-disabled={busy}>

@@ -1,5 +1,5 @@
 import { type ReactElement, useState } from 'react';
-import { attempt, desktop } from '../../stores/api';
+import { desktop } from '../../stores/api';
 import { closeDialog } from '../../stores/dialogs';
 import { FormDialog } from '../../ui/dialog';
 import { Field, TextInput } from '../../ui/fields';
@@ -13,7 +13,7 @@ export function AddHostDialog(): ReactElement {
       title="Add a host"
       submitLabel="Add host"
       onClose={closeDialog}
-      onSubmit={() => attempt(desktop('hosts.add', host))}
+      onSubmit={() => desktop('hosts.add', host)}
     >
       <p className="muted">
         Shows the sessions of a machine that has Watchdeck installed. Its commands and their output
@@ -50,7 +50,7 @@ export function RemoveHostDialog({ host }: { host: string }): ReactElement {
       submitLabel="Remove host"
       danger
       onClose={closeDialog}
-      onSubmit={() => attempt(desktop('hosts.remove', { name: host }))}
+      onSubmit={() => desktop('hosts.remove', { name: host })}
     >
       <p>Its sessions and cards leave this window. Nothing on that machine stops or is deleted.</p>
     </FormDialog>

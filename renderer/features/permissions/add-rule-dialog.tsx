@@ -1,4 +1,3 @@
-import { messageOf } from '@shared/errors';
 import { MAX_PATTERN_CHARS, type RuleAction, ruleActionSchema } from '@shared/rule';
 import { type ReactElement, useState } from 'react';
 import { call } from '../../stores/api';
@@ -14,19 +13,12 @@ export function AddRuleDialog({ host, onClose }: { host: string; onClose(): void
   const [pattern, setPattern] = useState('');
   const [action, setAction] = useState<RuleAction>('ask');
   const [place, setPlace] = useState<Place>({});
-  const [problem, setProblem] = useState<string>();
 
   const words = pattern.trim();
   const isTooNarrow = action !== 'allow' && words !== '' && !words.endsWith('*');
 
-  async function add(): Promise<boolean> {
-    try {
-      await call(host, 'rules.add', { action, pattern, ...place });
-      return true;
-    } catch (error) {
-      setProblem(messageOf(error));
-      return false;
-    }
+  async function add(): Promise<void> {
+    await call(host, 'rules.add', { action, pattern, ...place });
   }
 
   return (
@@ -46,10 +38,7 @@ export function AddRuleDialog({ host, onClose }: { host: string; onClose(): void
           placeholder="git push *"
           maxLength={MAX_PATTERN_CHARS}
           value={pattern}
-          onChange={(event) => {
-            setPattern(event.target.value);
-            setProblem(undefined);
-          }}
+          onChange={(event) => setPattern(event.target.value)}
         />
       </Field>
       {isTooNarrow && (
@@ -79,11 +68,6 @@ export function AddRuleDialog({ host, onClose }: { host: string; onClose(): void
       <Field label="Scope">
         <PlaceSelect host={host} place={place} anywhere="Everywhere" onChoose={setPlace} />
       </Field>
-      {problem && (
-        <Callout tone="danger" role="alert">
-          {problem}
-        </Callout>
-      )}
     </FormDialog>
   );
 }

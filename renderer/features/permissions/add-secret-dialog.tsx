@@ -1,7 +1,5 @@
-import { messageOf } from '@shared/errors';
 import { type ChangeEvent, type ReactElement, useState } from 'react';
 import { call } from '../../stores/api';
-import { Callout } from '../../ui/callout';
 import { FormDialog } from '../../ui/dialog';
 import { Field, Select, TextInput } from '../../ui/fields';
 
@@ -32,29 +30,21 @@ export function AddSecretDialog({
   onClose(): void;
 }): ReactElement {
   const [form, setForm] = useState(EMPTY);
-  const [problem, setProblem] = useState<string>();
   const bind = (field: keyof typeof EMPTY): Binding => ({
     value: form[field],
     onChange(event): void {
       setForm({ ...form, [field]: event.target.value });
-      setProblem(undefined);
     },
   });
 
-  async function add(): Promise<boolean> {
-    try {
-      await call(host, 'secrets.add', {
-        name: form.name.trim(),
-        hosts: wordsOf(form.hosts),
-        methods: wordsOf(form.methods),
-        paths: wordsOf(form.paths),
-        ...(form.source === 'value' ? { value: form.value } : { command: form.command }),
-      });
-      return true;
-    } catch (error) {
-      setProblem(messageOf(error));
-      return false;
-    }
+  async function add(): Promise<void> {
+    await call(host, 'secrets.add', {
+      name: form.name.trim(),
+      hosts: wordsOf(form.hosts),
+      methods: wordsOf(form.methods),
+      paths: wordsOf(form.paths),
+      ...(form.source === 'value' ? { value: form.value } : { command: form.command }),
+    });
   }
 
   return (
@@ -86,11 +76,6 @@ export function AddSecretDialog({
       <Field label="Only under these paths">
         <TextInput code placeholder="Any" {...bind('paths')} />
       </Field>
-      {problem && (
-        <Callout tone="danger" role="alert">
-          {problem}
-        </Callout>
-      )}
     </FormDialog>
   );
 }

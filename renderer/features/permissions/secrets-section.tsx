@@ -65,7 +65,7 @@ export function SecretsSection({ host }: { host: string }): ReactElement {
           ))}
         </Table>
       )}
-      <div>
+      <div className={styles.sectionAction}>
         <Button icon={Plus} disabled={!secrets} onClick={() => setAdding(true)}>
           Add secret
         </Button>

@@ -1,9 +1,7 @@
 import type { Setting } from '@shared/api/settings';
-import { messageOf } from '@shared/errors';
 import { type ReactElement, useState } from 'react';
 import { call } from '../../stores/api';
 import { onHost } from '../../stores/hosts';
-import { Callout } from '../../ui/callout';
 import { FormDialog } from '../../ui/dialog';
 import { Field, Select, TextInput } from '../../ui/fields';
 import { HostText } from '../hosts/host-text';
@@ -17,21 +15,14 @@ interface SettingDialogProps {
 export function SettingDialog({ host, setting, onClose }: SettingDialogProps): ReactElement {
   const { key, current, choices, new_sessions_only } = setting;
   const [value, setValue] = useState(setting.source === 'default' ? '' : String(current ?? ''));
-  const [problem, setProblem] = useState<string>();
   const usual = `Default: ${setting.default ?? 'none'}`;
   const control = {
     value,
     onChange: (event: { target: { value: string } }) => setValue(event.target.value),
   };
 
-  async function save(): Promise<boolean> {
-    try {
-      await call(host, 'settings.set', { key, value: value.trim() || null });
-      return true;
-    } catch (error) {
-      setProblem(messageOf(error));
-      return false;
-    }
+  async function save(): Promise<void> {
+    await call(host, 'settings.set', { key, value: value.trim() || null });
   }
 
   return (
@@ -39,6 +30,7 @@ export function SettingDialog({ host, setting, onClose }: SettingDialogProps): R
       title={`Change ${key}${onHost(host)}`}
       submitLabel="Save"
       onSubmit={save}
+      renderProblem={(text) => <HostText host={host} text={text} />}
       onClose={onClose}
     >
       <Field
@@ -56,11 +48,6 @@ export function SettingDialog({ host, setting, onClose }: SettingDialogProps): R
           <TextInput code placeholder={usual} {...control} />
         )}
       </Field>
-      {problem && (
-        <Callout tone="danger" role="alert">
-          <HostText host={host} text={problem} />
-        </Callout>
-      )}
     </FormDialog>
   );
 }

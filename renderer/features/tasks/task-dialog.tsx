@@ -1,13 +1,11 @@
 import { isWiderTier, type Tier } from '@shared/boundary';
 import { CLIENT_NAMES } from '@shared/clients';
-import { messageOf } from '@shared/errors';
 import { titleOfSession } from '@shared/session';
 import type { Task } from '@shared/task';
 import { type ChangeEvent, type ReactElement, useState } from 'react';
 import { call } from '../../stores/api';
 import { onHost, useShortPath } from '../../stores/hosts';
 import { useQuery } from '../../stores/query';
-import { Callout } from '../../ui/callout';
 import { FormDialog } from '../../ui/dialog';
 import { Checkbox, Field, Select, TextArea, TextInput } from '../../ui/fields';
 import { useOpenSessions } from '../permissions/place-select';
@@ -159,12 +157,10 @@ interface TaskDialogProps {
 
 export function TaskDialog({ host, task, onSaved, onClose }: TaskDialogProps): ReactElement {
   const [form, setForm] = useState(() => formOf(task ?? {}));
-  const [problem, setProblem] = useState<string>();
   const bind = (field: keyof TaskForm): Binding => ({
     value: form[field],
     onChange: ({ target }): void => {
       setForm({ ...form, [field]: target.value });
-      setProblem(undefined);
     },
   });
 
@@ -196,14 +192,8 @@ export function TaskDialog({ host, task, onSaved, onClose }: TaskDialogProps): R
     });
   }
 
-  async function save(): Promise<boolean> {
-    try {
-      onSaved((await write()).name);
-      return true;
-    } catch (error) {
-      setProblem(messageOf(error));
-      return false;
-    }
+  async function save(): Promise<void> {
+    onSaved((await write()).name);
   }
 
   const part = { host, form, bind };
@@ -246,16 +236,8 @@ export function TaskDialog({ host, task, onSaved, onClose }: TaskDialogProps): R
         <Checkbox
           label={`Widen this task from ${task?.tier} to ${widened}`}
           checked={confirmed === widened}
-          onChange={({ target }) => {
-            setConfirmed(target.checked ? widened : undefined);
-            setProblem(undefined);
-          }}
+          onChange={({ target }) => setConfirmed(target.checked ? widened : undefined)}
         />
-      )}
-      {problem && (
-        <Callout tone="danger" role="alert">
-          {problem}
-        </Callout>
       )}
     </FormDialog>
   );
