@@ -110,6 +110,8 @@ describe('live Emacs Lisp', () => {
       (progn (split-window) (write-region "" nil "${begun}") ${endless})
       (write-region "" nil "${unwound}"))`);
     await waitFor(() => existsSync(begun));
+    // Emacs can begin before the supervisor hears of the start, and sets the deadline.
+    await waitFor(() => rig.supervisor.executions.allLive()[0]?.record.expires_at);
     clock.advance(30_000);
     expect(await busy).toMatchObject({ ending: 'timed_out', hints: [{ kind: 'eval_state' }] });
     await waitFor(() => existsSync(unwound));
