@@ -1,4 +1,3 @@
-import { openOnOverview } from './features/overview/open-on-overview';
 import './app/forbid-eval';
 import '@fontsource-variable/inter/index.css';
 import '@fontsource-variable/jetbrains-mono/index.css';
@@ -6,6 +5,8 @@ import './ui/tokens.css';
 import './ui/base.css';
 import { createRoot } from 'react-dom/client';
 import { App } from './app/app';
+import { followLastSteps } from './features/overview/last-steps';
+import { openOnOverview } from './features/overview/open-on-overview';
 import { keepASessionSelected } from './features/sessions/session-list';
 import { connectToHosts } from './stores/connect';
 import { followProgress } from './stores/progress';
@@ -16,6 +17,7 @@ keepASessionSelected();
 openOnOverview();
 followTranscript();
 followProgress();
+followLastSteps();
 followViewRequests();
 connectToHosts();
 

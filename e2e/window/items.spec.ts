@@ -103,6 +103,26 @@ test('several questions are answered together, and an agent that dies is in the 
   });
 });
 
+test('a tile has the last step of an agent that thinks, and its transcript names the client', async () => {
+  const stage = shared();
+  const agent = await working(stage, 'thinker', 'Count the files');
+  await stage.button('Overview').click();
+  const tile = stage.page.getByRole('list', { name: 'Agents' }).getByRole('button');
+  await agent.bash('ls -A');
+  await expect(tile).toContainText('working Last: ls -A');
+  await agent.report({ kind: 'turn_end', message: 'There are none.' });
+  await agent.report({ kind: 'prompt', text: 'Look again' });
+  await expect(tile).toContainText('working');
+  await expect(tile).not.toContainText('Last');
+
+  await stage.resize(900, 600);
+  await expect(stage.sidebar).toBeHidden();
+  await tile.click();
+  await expect(stage.sidebar).toBeVisible();
+  await expect(stage.transcript).toContainText('Claude CodeThere are none.');
+  await stage.resize(1440, 900);
+});
+
 test('an idle Overview changes nothing on the page but its clocks', async () => {
   const stage = shared();
   const agent = await working(stage, 'quiet', 'Watch the log');

@@ -17,7 +17,7 @@ export function App(): ReactElement {
   const screen = SCREENS.find((entry) => entry.id === id);
   useWindowCommands();
   return (
-    <div className={styles.app}>
+    <div className={styles.app} data-screen={id}>
       <TopBar />
       {(id === 'sessions' || id === 'overview') && <Sidebar />}
       <main className={styles.main} data-region tabIndex={-1}>

@@ -26,7 +26,8 @@ function obey(command: WindowCommand): void {
 }
 
 function focusNextRegion(): void {
-  const regions = [...document.querySelectorAll<HTMLElement>('[data-region]')];
+  const all = [...document.querySelectorAll<HTMLElement>('[data-region]')];
+  const regions = all.filter((region) => region.checkVisibility());
   const current = regions.findLastIndex((region) => region.contains(document.activeElement));
   regions[(current + 1) % regions.length]?.focus();
 }

@@ -5,7 +5,7 @@ import type { Session } from '@shared/session';
 import { titleOfSession } from '@shared/session';
 import { memo, type ReactElement } from 'react';
 import { useIsConnected } from '../../stores/hosts';
-import { selectSession } from '../../stores/navigation';
+import { type SessionRef, selectSession } from '../../stores/navigation';
 import { Age } from '../../ui/age';
 import { AgentText, CommandLine } from '../../ui/agent-text';
 import { Badge } from '../../ui/badge';
@@ -19,6 +19,7 @@ import {
 } from '../sessions/presence';
 import { folderName, folderOf } from '../sessions/session-groups';
 import { ActivityBars } from './activity-bars';
+import { useLastStep } from './last-steps';
 import styles from './overview.module.css';
 
 interface AgentTileProps {
@@ -56,7 +57,7 @@ export const AgentTile = memo(function AgentTile({ host, session }: AgentTilePro
         <span className="muted truncate">
           <AgentText text={place.filter(Boolean).join(' · ')} />
         </span>
-        <Now host={host} status={status} />
+        <Now host={host} sessionId={session.id} status={status} />
         <span className={styles.foot}>
           <Changes changes={session.changes} />
           <ActivityBars host={host} sessionId={session.id} />
@@ -67,7 +68,7 @@ export const AgentTile = memo(function AgentTile({ host, session }: AgentTilePro
 });
 
 /** What the agent is doing or asking at this moment. */
-function Now({ host, status }: { host: string; status: SessionStatus }): ReactElement {
+function Now({ host, sessionId, status }: SessionRef & { status: SessionStatus }): ReactElement {
   const { subject, subjectIsCode, since, executionId } = status;
   if (executionId !== undefined && since !== undefined) {
     return (
@@ -96,6 +97,21 @@ function Now({ host, status }: { host: string; status: SessionStatus }): ReactEl
           <AgentText text={subject} />
         </Subject>
       )}
+      {!subject && status.presence === 'running' && <LastStep host={host} sessionId={sessionId} />}
+    </span>
+  );
+}
+
+function LastStep({ host, sessionId }: SessionRef): ReactElement | null {
+  const step = useLastStep(host, sessionId);
+  if (step === undefined) return null;
+  const Text = step.isCode ? 'code' : 'span';
+  return (
+    <span className={styles.lastLine}>
+      Last:{' '}
+      <Text>
+        <AgentText text={step.text} />
+      </Text>
     </span>
   );
 }
