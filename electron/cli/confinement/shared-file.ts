@@ -1,15 +1,7 @@
-import {
-  closeSync,
-  constants,
-  fstatSync,
-  openSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { messageOf } from '@shared/errors';
 import { randomId } from '../../supervisor/base/runtime/ids';
+import { readPlainBytes } from '../../supervisor/base/runtime/plain-file';
 import { realPathOf } from '../../supervisor/engine/sandbox/real-path';
 import { watchPaths } from './path-watcher';
 
@@ -17,16 +9,7 @@ const MAX_BYTES = 64 * 1024 * 1024;
 
 /** Undefined for all but a plain file. The client could put a link to a secret, or a pipe, there. */
 export function readPlainFile(path: string): string | undefined {
-  let fd: number | undefined;
-  try {
-    fd = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
-    const stats = fstatSync(fd);
-    return stats.isFile() && stats.size <= MAX_BYTES ? readFileSync(fd, 'utf8') : undefined;
-  } catch {
-    return undefined;
-  } finally {
-    if (fd !== undefined) closeSync(fd);
-  }
+  return readPlainBytes(path, { maxBytes: MAX_BYTES })?.toString();
 }
 
 /** Writes through no link at `path`, and shows no reader half of the text. */

@@ -1,16 +1,8 @@
 import { isUtf8 } from 'node:buffer';
-import {
-  chmodSync,
-  closeSync,
-  constants,
-  fstatSync,
-  openSync,
-  readFileSync,
-  readlinkSync,
-  type Stats,
-} from 'node:fs';
+import { chmodSync, readlinkSync, type Stats } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { KIB } from '@shared/limits';
+import { readPlainBytes } from '../../base/runtime/plain-file';
 import { findRepository } from '../../engine/sandbox/git-repository';
 import { type Power, widens } from '../../engine/sandbox/powers';
 import { entryAt, isWithin, pathsBetween, realPathOf } from '../../engine/sandbox/real-path';
@@ -50,20 +42,6 @@ export interface Sighting {
 export function stampOf(stats: Stats | undefined): string {
   if (stats === undefined) return 'missing';
   return stats.isDirectory() ? `${stats.ino}` : `${stats.ino}:${stats.size}:${stats.ctimeMs}`;
-}
-
-/** Never waits, though a command may put a FIFO in the file's place at any moment. */
-function readSmallFile(path: string): Buffer | undefined {
-  let file: number | undefined;
-  try {
-    file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW);
-    const stats = fstatSync(file);
-    return stats.isFile() && stats.size <= MAX_FILE_BYTES ? readFileSync(file) : undefined;
-  } catch {
-    return undefined;
-  } finally {
-    if (file !== undefined) closeSync(file);
-  }
 }
 
 /** A command could otherwise hide a file from the survey with `chmod`. */
@@ -177,7 +155,7 @@ export class Survey {
     if (place.role === 'credentials' || stats.isDirectory()) {
       return { stamp, powers: filePowers(place, '') };
     }
-    const bytes = readSmallFile(place.path);
+    const bytes = readPlainBytes(place.path, { maxBytes: MAX_FILE_BYTES });
     if (bytes === undefined) return { stamp, powers: this.unjudged(place, stats) };
     const text = bytes.toString();
     const powers =

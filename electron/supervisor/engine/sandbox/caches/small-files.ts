@@ -1,5 +1,6 @@
-import { closeSync, constants, existsSync, fstatSync, openSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { KIB } from '@shared/limits';
+import { readPlainBytes } from '../../../base/runtime/plain-file';
 
 const MAX_BYTES = 256 * KIB;
 
@@ -7,14 +8,5 @@ const MAX_BYTES = 256 * KIB;
 export function readSmallFile(path: string): string | undefined {
   // Most are absent, and an exception costs far more than this look.
   if (!existsSync(path)) return undefined;
-  let fd: number | undefined;
-  try {
-    fd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
-    const stats = fstatSync(fd);
-    return stats.isFile() && stats.size <= MAX_BYTES ? readFileSync(fd, 'utf8') : undefined;
-  } catch {
-    return undefined;
-  } finally {
-    if (fd !== undefined) closeSync(fd);
-  }
+  return readPlainBytes(path, { maxBytes: MAX_BYTES, followLink: true })?.toString();
 }
