@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mount.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -58,14 +59,41 @@ static int clone_tree(int parent, const char *path, int flags) {
   return syscall(SYS_open_tree, parent, path, CLONE_TREE | O_CLOEXEC | flags);
 }
 
+// An overlay remembers which names were absent. A remount makes it look at the host again.
+static void refresh(const char *source) { mount(NULL, source, NULL, MS_REMOUNT | VIEW_FLAGS, NULL); }
+
+// A spare's command starts long after its views were fetched, and must see what the host has added
+// since. Nothing in the sandbox may remount them, so a process waits outside to do that once.
+static void start_refresher(Frame wrapper) {
+  int ends[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) < 0) err(1, "cannot make a socket");
+  pid_t child = fork();
+  if (child < 0) err(1, "cannot fork");
+  close(child > 0 ? ends[1] : ends[0]);
+  move_fd(child > 0 ? ends[0] : ends[1], REFRESH_FD);
+  if (child > 0) return;
+
+  enter_holder(wrapper, VIEWS_LEASE_FD);
+  for (int fd = STDIN_FILENO; fd < REFRESH_FD; fd++) close(fd);
+  char word;
+  if (read(REFRESH_FD, &word, 1) != 1) _exit(0);
+  for (char **source = fields(wrapper, "view_source"); *source; source++) refresh(*source);
+  _exit(write(REFRESH_FD, &word, 1) != 1);
+}
+
+void await_fresh_views(void) {
+  bool has_views = fcntl(REFRESH_FD, F_GETFD) >= 0;
+  char word = 'r';
+  if (has_views && (write(REFRESH_FD, &word, 1) != 1 || read(REFRESH_FD, &word, 1) != 1)) _exit(1);
+}
+
 static int clone_views(void *argument) {
   Frame wrapper = *(Frame *)argument;
   enter_holder(wrapper, VIEWS_LEASE_FD);
   char **sources = fields(wrapper, "view_source");
   for (int index = 0; sources[index]; index++) {
     if (index == MAX_VIEWS) errx(1, "there are more than %d cache folders", MAX_VIEWS);
-    // An overlay remembers which names were absent. A remount makes it look at the host again.
-    mount(NULL, sources[index], NULL, MS_REMOUNT | VIEW_FLAGS, NULL);
+    refresh(sources[index]);
     int fd = clone_tree(AT_FDCWD, sources[index], 0);
     if (fd < 0 || (view_fds[index] = fcntl(fd, F_DUPFD_CLOEXEC, FIRST_VIEW_FD)) < 0) {
       err(1, "cannot take the cache at %s", sources[index]);
@@ -78,6 +106,7 @@ static int clone_views(void *argument) {
 // A process cannot leave a user namespace, so a child that shares the descriptors visits the holder.
 void fetch_views(Frame wrapper) {
   if (!field(wrapper, "view")) return;
+  if (field(wrapper, "spare")) start_refresher(wrapper);
   static _Alignas(16) char stack[64 * 1024];
   const int flags = CLONE_VM | CLONE_VFORK | CLONE_FILES | SIGCHLD;
   pid_t child = clone(clone_views, stack + sizeof stack, flags, &wrapper);

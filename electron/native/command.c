@@ -85,7 +85,7 @@ void run_command(void) {
   // Or the command could reach the reports through /proc, and forge its own ending.
   prctl(PR_SET_DUMPABLE, 0);
   for (int fd = ORDERS_FD; fd <= VIEWS_LEASE_FD; fd++) fcntl(fd, F_SETFD, FD_CLOEXEC);
-  close_from(GIT_GATE_FD + 1);
+  close_from(FIRST_BIND_FD);
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   sigset_t all;
   sigfillset(&all);
@@ -93,6 +93,8 @@ void run_command(void) {
 
   Frame command = read_frame();
   Frame payload = read_frame();
+  check_spare(command);
+  close(REFRESH_FD);
   restrict_sockets(command);
   open_git_gate(command);
   // No namespace covers the login's keyring, where Kerberos and others keep secrets.

@@ -18,6 +18,7 @@ enum {
   LEASE_FD = 6,       // keeps the session's loopback alive
   VIEWS_LEASE_FD = 7, // keeps the holder of the repository's caches alive
   GIT_GATE_FD = 8,    // a socket to the supervisor, for a command with the git grant
+  REFRESH_FD = 9,     // a socket to the process that refreshes a spare sandbox's caches
   FIRST_BIND_FD = 10, // what the wrapper binds, in order
 };
 
@@ -55,6 +56,10 @@ void set_stage(Frame wrapper);
 _Noreturn void mount_view(void);
 void fetch_views(Frame wrapper);  // before any namespace is joined
 void attach_views(Frame wrapper); // in the command's own mount namespace
+void await_fresh_views(void);     // inside a spare sandbox
+
+// spare.c
+void check_spare(Frame command);
 
 // git-gate.c
 void connect_git_gate(Frame wrapper); // outside the sandbox

@@ -11,7 +11,7 @@ import { openStateDatabase } from './base/history/state-database';
 import { lockState, type StateLock } from './base/history/state-lock';
 import { Masker } from './base/masking/masker';
 import { OutputStore } from './base/output/output-store';
-import { launch } from './base/process/launch';
+import { launch as launchAnew } from './base/process/launch';
 import type { Resolver } from './base/runtime/addresses';
 import { Alerts } from './base/runtime/alerts';
 import { type Clock, systemClock } from './base/runtime/clock';
@@ -206,6 +206,7 @@ export class Supervisor {
       loopbackFactsStep(this.network, (id) => this.executions.allLive(id)),
     ];
     const jobs = new Keepers(services, output);
+    const launch = sandbox.launch ?? launchAnew;
     this.executions = new Executions({ ...parts, observer, steps, jobs, launch });
     const engine = { ...parts, executions: this.executions };
     this.sessionScope = new SessionScope(engine);

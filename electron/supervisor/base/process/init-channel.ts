@@ -12,7 +12,31 @@ export function openInitPipe(pid: number, name: keyof typeof INIT_FD): number {
   return openSync(`/proc/${pid}/fd/${INIT_FD[name]}`, access | constants.O_NONBLOCK);
 }
 
-interface ChannelListener {
+/** Opens all of them, or none. */
+export function openInitPipes<const Names extends (keyof typeof INIT_FD)[]>(
+  pid: number,
+  names: Names,
+): { [Index in keyof Names]: number } {
+  const opened: number[] = [];
+  try {
+    for (const name of names) opened.push(openInitPipe(pid, name));
+  } catch (error) {
+    for (const fd of opened) closeSync(fd);
+    throw error;
+  }
+  return opened as { [Index in keyof Names]: number };
+}
+
+/** Only for an init that has not reported its end, whose group therefore still has this id. */
+export function killInit(pid: number): void {
+  try {
+    process.kill(-pid, 'SIGKILL');
+  } catch {
+    // It has gone by itself.
+  }
+}
+
+export interface ChannelListener {
   report(line: string): void;
   /** The init and its wrapper are gone, and said this on their way out. */
   gone(diagnostics: string): void;
@@ -24,18 +48,21 @@ export class InitChannel {
   private readonly reports: Socket;
   private readonly diagnostics: number;
 
-  constructor(pid: number, listener: ChannelListener) {
-    const [orders, reports, diagnostics] = openAll(pid);
+  constructor(
+    pid: number,
+    public listener: ChannelListener,
+  ) {
+    const [orders, reports, diagnostics] = openInitPipes(pid, ['orders', 'reports', 'diagnostics']);
     this.diagnostics = diagnostics;
     this.orders = new Socket({ fd: orders, readable: false, writable: true });
     this.reports = new Socket({ fd: reports, readable: true, writable: false });
     // Whatever breaks these pipes also ends the reports.
     this.orders.on('error', () => {});
     this.reports.on('error', () => {});
-    this.reports.on('end', () => listener.gone(this.readDiagnostics()));
+    this.reports.on('end', () => this.listener.gone(this.readDiagnostics()));
     // Each report is one small write, which a pipe never splits.
     this.reports.on('data', (bytes) => {
-      for (const line of bytes.toString().trimEnd().split('\n')) listener.report(line);
+      for (const line of bytes.toString().trimEnd().split('\n')) this.listener.report(line);
     });
   }
 
@@ -53,20 +80,5 @@ export class InitChannel {
     const bytes = Buffer.alloc(MAX_DIAGNOSTIC_BYTES);
     const text = bytes.toString('utf8', 0, readAvailable(this.diagnostics, bytes));
     return text.replace(/^init: /gm, '').trim();
-  }
-}
-
-function openAll(pid: number): [orders: number, reports: number, diagnostics: number] {
-  const opened: number[] = [];
-  const open = (name: keyof typeof INIT_FD): number => {
-    const fd = openInitPipe(pid, name);
-    opened.push(fd);
-    return fd;
-  };
-  try {
-    return [open('orders'), open('reports'), open('diagnostics')];
-  } catch (error) {
-    for (const fd of opened) closeSync(fd);
-    throw error;
   }
 }

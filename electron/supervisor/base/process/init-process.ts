@@ -1,8 +1,9 @@
+import { closeSync } from 'node:fs';
 import { messageOf } from '@shared/errors';
 import { KILL_GRACE_MS } from '@shared/limits';
 import { systemClock, type Timer } from '../runtime/clock';
-import { InitChannel, openInitPipe } from './init-channel';
-import { decodeEnd, encodeLaunch, ORDER, REPORT } from './init-protocol';
+import { type ChannelListener, InitChannel, killInit, openInitPipe } from './init-channel';
+import { decodeEnd, encodeCommand, encodeWrapper, ORDER, REPORT } from './init-protocol';
 import type {
   LaunchSpec,
   OutputStream,
@@ -11,6 +12,7 @@ import type {
   RunningProcess,
 } from './launch-spec';
 import { OutputReader } from './output-reader';
+import type { SpareInit } from './spare-init';
 import { forkInit } from './spawner';
 import { Terminal } from './terminal';
 
@@ -28,13 +30,12 @@ export class InitProcess implements RunningProcess {
   private readonly deferred: (() => void)[] = [];
 
   constructor(
-    spec: LaunchSpec,
+    private readonly spec: LaunchSpec,
     private readonly listener: ProcessListener,
+    /** A sandbox that was set up from the wrapper of `spec`, which this process now owns. */
+    private spare?: SpareInit,
   ) {
-    this.start(spec).catch((error: unknown) => {
-      this.killInit();
-      this.end({ kind: 'launch_failed', cause: messageOf(error) });
-    });
+    this.start();
   }
 
   interrupt(): void {
@@ -66,16 +67,56 @@ export class InitProcess implements RunningProcess {
     this.updateFlow();
   }
 
-  private async start(spec: LaunchSpec): Promise<void> {
+  private start(): void {
+    const starting = this.spare ? this.startInSpare(this.spare) : this.startNewInit();
+    starting.catch((error: unknown) => {
+      this.killInit();
+      this.end({ kind: 'launch_failed', cause: messageOf(error) });
+    });
+  }
+
+  private async startNewInit(): Promise<void> {
     const pid = await forkInit();
     this.pid = pid;
-    this.openOutput(pid, spec.stdio);
-    const orders = encodeLaunch(spec, this.terminal?.slavePath);
-    this.channel = new InitChannel(pid, {
+    const { stdio, wrapper } = this.spec;
+    if (stdio === 'pty') {
+      this.terminal = new Terminal(this.deliveryOf('stdout'));
+      this.addReader(this.terminal.reader);
+    } else {
+      this.read('stdout', openInitPipe(pid, 'output'));
+    }
+    if (stdio === 'split') this.read('stderr', openInitPipe(pid, 'errors'));
+    const setUp = encodeWrapper(wrapper, { terminal: this.terminal?.slavePath });
+    const orders = Buffer.concat([setUp, encodeCommand(this.spec)]);
+    this.channel = new InitChannel(pid, this.channelListener());
+    this.channel.send(orders);
+  }
+
+  private async startInSpare(spare: SpareInit): Promise<void> {
+    this.pid = spare.pid;
+    this.channel = spare.channel;
+    this.channel.listener = this.channelListener();
+    this.read('stdout', spare.output);
+    if (this.spec.stdio === 'split') this.read('stderr', spare.errors);
+    else closeSync(spare.errors);
+    this.channel.send(encodeCommand(this.spec, spare.mountPoints));
+  }
+
+  /** The spare failed its check, or its set-up. It never got as far as the command. */
+  private startOver(): void {
+    for (const reader of this.readers.splice(0)) reader.drain();
+    this.channel?.close();
+    this.channel = undefined;
+    this.pid = undefined;
+    this.spare = undefined;
+    this.start();
+  }
+
+  private channelListener(): ChannelListener {
+    return {
       report: (line) => this.takeReport(line),
       gone: (diagnostics) => this.endWithoutReport(diagnostics),
-    });
-    this.channel.send(orders);
+    };
   }
 
   private takeReport(line: string): void {
@@ -84,21 +125,20 @@ export class InitProcess implements RunningProcess {
     else this.end(decodeEnd(line));
   }
 
-  private openOutput(pid: number, stdio: LaunchSpec['stdio']): void {
-    const deliverTo = (stream: OutputStream) => (bytes: Buffer) => {
+  private deliveryOf(stream: OutputStream): (bytes: Buffer) => void {
+    return (bytes) => {
       // Output can overtake the report of the start, and proves it as well.
       this.begin();
       this.listener.output(stream, bytes);
     };
-    if (stdio === 'pty') {
-      this.terminal = new Terminal(deliverTo('stdout'));
-      this.readers.push(this.terminal.reader);
-    } else {
-      this.readers.push(new OutputReader(openInitPipe(pid, 'output'), deliverTo('stdout')));
-    }
-    if (stdio === 'split') {
-      this.readers.push(new OutputReader(openInitPipe(pid, 'errors'), deliverTo('stderr')));
-    }
+  }
+
+  private read(stream: OutputStream, fd: number): void {
+    this.addReader(new OutputReader(fd, this.deliveryOf(stream)));
+  }
+
+  private addReader(reader: OutputReader): void {
+    this.readers.push(reader);
     this.updateFlow();
   }
 
@@ -123,16 +163,16 @@ export class InitProcess implements RunningProcess {
     this.listener.started();
   }
 
-  /** Only for an init that has not reported its end, whose group therefore still has this id. */
   private killInit(): void {
-    try {
-      if (this.pid !== undefined) process.kill(-this.pid, 'SIGKILL');
-    } catch {
-      // It has gone by itself.
-    }
+    if (this.pid !== undefined) killInit(this.pid);
   }
 
   private endWithoutReport(diagnostics: string): void {
+    const wasStopped = this.stuckLaunch !== undefined;
+    if (this.spare && this.phase === 'starting' && !this.forked && !wasStopped) {
+      this.startOver();
+      return;
+    }
     // A failed start says why. After silence, the command may have run.
     if (this.forked && !diagnostics) this.begin();
     if (this.phase === 'starting') {

@@ -48,13 +48,14 @@ export function viewsHolderFields({ pid, lease }: LoopbackAddress): Fields {
   return { views_holder: `/proc/${pid}`, views_lease: lease };
 }
 
-/** Everything that the init needs to start the command. `terminal` is the path of a PTY's slave. */
-export function encodeLaunch(spec: LaunchSpec, terminal: string | undefined): Buffer {
-  if (spec.argv.length === 0) throw new Error('There is no program to run.');
-  const wrapper: Wrapper = spec.wrapper ?? { argv: [] };
-  return Buffer.concat([
-    ...fieldsFrame({
-      terminal,
+/** The first frame, from which the init sets up the sandbox. `terminal` is the path of a PTY's slave. */
+export function encodeWrapper(
+  wrapper: Wrapper = { argv: [] },
+  use: { terminal?: string; spare?: boolean } = {},
+): Buffer {
+  return Buffer.concat(
+    fieldsFrame({
+      ...use,
       arg: wrapper.argv,
       bind: wrapper.binds?.map((bind) => bind.path),
       identity: wrapper.binds?.map((bind) => bind.identity ?? ''),
@@ -73,7 +74,16 @@ export function encodeLaunch(spec: LaunchSpec, terminal: string | undefined): Bu
       view_source: wrapper.views?.mounts.map(({ source }) => source),
       keep_real: wrapper.views?.keptReal,
     }),
+  );
+}
+
+/** The other two frames. A spare sandbox starts the command only if it still has `mountPoints`. */
+export function encodeCommand(spec: LaunchSpec, mountPoints?: string[]): Buffer {
+  if (spec.argv.length === 0) throw new Error('There is no program to run.');
+  const wrapper: Wrapper = spec.wrapper ?? { argv: [] };
+  return Buffer.concat([
     ...fieldsFrame({
+      mount_point: mountPoints,
       arg: spec.argv,
       cwd: spec.cwd,
       env: Object.entries(spec.env).map(([name, value]) => `${name}=${value}`),

@@ -1,6 +1,6 @@
 import type { Authority, SandboxHealth, SandboxReport } from '@shared/boundary';
 import type { Execution, Hint } from '@shared/execution';
-import type { LoopbackAddress, Wrapper } from '../../base/process/launch-spec';
+import type { Launcher, LoopbackAddress, Wrapper } from '../../base/process/launch-spec';
 import type { RepositoryCaches } from './caches/repository-caches';
 import type { GuardedPaths } from './guarded-paths';
 import type { WatchPlan } from './watch-plan';
@@ -64,6 +64,8 @@ export interface Sandbox {
     authority: Authority,
     env: Record<string, string>,
   ): Promise<Confinement>;
+  /** Where sandboxes are set up ahead of time. It starts a command in one, if one fits. */
+  readonly launch?: Launcher;
   /** Where sessions have private loopbacks. A wrapper with this address and no `argv` joins one. */
   loopbackOf?(sessionId: string): Promise<LoopbackAddress>;
   /** Where they have none. A command whose variables name the proxy on this port may reach it. */

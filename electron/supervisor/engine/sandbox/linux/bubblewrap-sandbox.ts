@@ -2,7 +2,8 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Authority, SandboxHealth, SandboxReport } from '@shared/boundary';
 import type { Hint } from '@shared/execution';
-import type { LoopbackAddress, Wrapper } from '../../../base/process/launch-spec';
+import { InitProcess } from '../../../base/process/init-process';
+import type { Launcher, LoopbackAddress, Wrapper } from '../../../base/process/launch-spec';
 import { builtFile } from '../../../base/runtime/installation';
 import type { Services } from '../../../base/services';
 import { CommandCaches } from '../caches/command-caches';
@@ -26,11 +27,16 @@ import { Loopback } from './loopback';
 import { type Probe, probeBubblewrap, unavailable } from './probe';
 import { SessionLoopbacks } from './session-loopbacks';
 import { socketAccessOf, socketWalls } from './socket-walls';
+import { Spares } from './spares';
 import { TempMountPoints } from './temp-mount-points';
 import { HOLDER_MOUNTS, makeThrowawayTemp, withOverlays } from './throwaway';
 
 const ABSTRACT_SOCKET_CAVEAT =
   "With the host's network, the command can also reach abstract Unix sockets, such as the X11 display's. Walling those off takes Landlock on Linux 6.12 or later.";
+
+function hasGrants({ grants }: Authority): boolean {
+  return grants.network === true || grants.paths.length > 0;
+}
 
 export class BubblewrapSandbox implements Sandbox {
   readonly caches: RepositoryCaches;
@@ -39,9 +45,11 @@ export class BubblewrapSandbox implements Sandbox {
   private readonly init = realPathOf(builtFile('init'));
   private readonly loopbacks: SessionLoopbacks;
   private readonly mountPoints = new TempMountPoints();
+  private readonly spares: Spares;
 
   constructor(private readonly services: Services) {
     this.loopbacks = new SessionLoopbacks(services.places);
+    this.spares = new Spares(services.clock);
     this.caches = new RepositoryCaches(services);
     this.settingsFiles = new SettingsFiles(services.places.home);
   }
@@ -66,6 +74,9 @@ export class BubblewrapSandbox implements Sandbox {
       ? { ...report, enforcement: 'partial', caveat: ABSTRACT_SOCKET_CAVEAT }
       : { ...report, enforcement: 'full' };
   }
+
+  readonly launch: Launcher = (spec, listener) =>
+    new InitProcess(spec, listener, this.spares.takeFor(spec));
 
   loopbackOf(sessionId: string): Promise<LoopbackAddress> {
     return this.loopbacks.addressOf(sessionId, this.bwrap.path);
@@ -103,7 +114,9 @@ export class BubblewrapSandbox implements Sandbox {
       env: boundary.env,
       watch,
       conclude: (execution, outputTail): Hint[] => {
-        releaseMountPoints();
+        // The next command will most likely have no grant, and nothing waits with one.
+        if (hasGrants(authority)) releaseMountPoints();
+        else this.spares.prepare(session.id, { wrapper, plan, release: releaseMountPoints });
         const loginFiles = this.settingsFiles.withLoginsFor(execution.command);
         const limits = { authority, paths, plan, loginFiles, home: places.home };
         return confinedHints(execution, outputTail, limits);
@@ -127,12 +140,14 @@ export class BubblewrapSandbox implements Sandbox {
   }
 
   async release(sessionId: string): Promise<void> {
+    this.spares.discard(sessionId);
     this.caches.releaseSession(sessionId);
     await this.loopbacks.release(sessionId);
     await removeTempFolder(this.services.places, sessionId);
   }
 
   async dispose(): Promise<void> {
+    this.spares.dispose();
     await Promise.all([this.loopbacks.dispose(), this.caches.dispose()]);
   }
 

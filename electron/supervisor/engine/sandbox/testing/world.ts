@@ -79,7 +79,7 @@ export async function createWorld(
   async function start(command: string, options?: RunOptions) {
     const { spec, session, confinement } = await prepare(command, options);
     const { cwd, wrapper } = spec;
-    const run = launchCollecting(spec, backend.launch);
+    const run = launchCollecting(spec, sandbox.launch ?? backend.launch);
     running.add(run);
     const result = run.ended.then((end) => {
       const code = end.kind === 'exited' ? end.code : undefined;
