@@ -21,7 +21,7 @@ function readProc(pid, name) {
 function initsAround(workspace) {
   return readdirSync('/proc').filter(
     (pid) =>
-      /^Name:\s+init$[^]*^NSpid:\s.*\s1$/m.test(readProc(pid, 'status')) &&
+      /^Name:\s+init$.*^NSpid:[\d\t]+\t1$/ms.test(readProc(pid, 'status')) &&
       readProc(pid, 'mountinfo').includes(` ${workspace} rw`),
   );
 }
@@ -54,7 +54,7 @@ async function worldWithSpares() {
     const inSpare = readProc(spare, `task/${spare}/children`) !== '';
     run.process.stop();
     await run.result;
-    return { inSpare, output: run.output().replace(/END[^]*/, '') };
+    return { inSpare, output: run.output().replace(/END.*/s, '') };
   }
 
   return { ...world, clock, inits, untilNoInit, makeSpare, runAfter };
