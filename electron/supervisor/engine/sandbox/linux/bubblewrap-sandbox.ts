@@ -13,6 +13,7 @@ import { SettingsFiles } from '../caches/settings-files';
 import { directConfinement, directReport } from '../direct';
 import { confinedHints } from '../hints/hints';
 import { type Layout, type LayoutRequest, layOut } from '../layout';
+import type { Mount } from '../mount-plan';
 import { realPathOf } from '../real-path';
 import type {
   Confinement,
@@ -28,14 +29,16 @@ import { type Probe, probeBubblewrap, unavailable } from './probe';
 import { SessionLoopbacks } from './session-loopbacks';
 import { socketAccessOf, socketWalls } from './socket-walls';
 import { Spares } from './spares';
-import { TempMountPoints } from './temp-mount-points';
+import { TempMountPoints, tempMountPointsOf } from './temp-mount-points';
 import { HOLDER_MOUNTS, makeThrowawayTemp, withOverlays } from './throwaway';
 
 const ABSTRACT_SOCKET_CAVEAT =
   "With the host's network, the command can also reach abstract Unix sockets, such as the X11 display's. Walling those off takes Landlock on Linux 6.12 or later.";
 
-function hasGrants({ grants }: Authority): boolean {
-  return grants.network === true || grants.paths.length > 0;
+/** No grant outlasts its command, and no mount point stays behind in the temp folder. */
+function canWaitAsSpare({ grants }: Authority, plan: Mount[]): boolean {
+  const hasGrants = grants.network === true || grants.paths.length > 0;
+  return !hasGrants && tempMountPointsOf(plan).length === 0;
 }
 
 export class BubblewrapSandbox implements Sandbox {
@@ -114,9 +117,8 @@ export class BubblewrapSandbox implements Sandbox {
       env: boundary.env,
       watch,
       conclude: (execution, outputTail): Hint[] => {
-        // The next command will most likely have no grant, and nothing waits with one.
-        if (hasGrants(authority)) releaseMountPoints();
-        else this.spares.prepare(session.id, { wrapper, plan, release: releaseMountPoints });
+        releaseMountPoints();
+        if (canWaitAsSpare(authority, plan)) this.spares.prepare(session.id, { wrapper, plan });
         const loginFiles = this.settingsFiles.withLoginsFor(execution.command);
         const limits = { authority, paths, plan, loginFiles, home: places.home };
         return confinedHints(execution, outputTail, limits);

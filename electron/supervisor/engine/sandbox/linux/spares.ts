@@ -14,11 +14,9 @@ export const MAX_SPARES = 12;
 const HEAD_START_MS = 1;
 
 /** The boundary of a command that has ended. */
-export interface LastBoundary {
+interface LastBoundary {
   wrapper: Wrapper;
   plan: Mount[];
-  /** Frees what its mounts stand on. */
-  release(): void;
 }
 
 interface Spare extends LastBoundary {
@@ -51,10 +49,7 @@ export class Spares {
 
   prepare(sessionId: string, boundary: LastBoundary): void {
     this.discard(sessionId);
-    if (this.isDisposed) {
-      boundary.release();
-      return;
-    }
+    if (this.isDisposed) return;
     const [oldest] = this.spares.keys();
     if (oldest !== undefined && this.spares.size >= MAX_SPARES) this.discard(oldest);
     const timer = this.clock.after(HEAD_START_MS, () => {
@@ -85,7 +80,6 @@ export class Spares {
     this.spares.delete(sessionId);
     spare?.timer.cancel();
     spare?.ready?.init.discard();
-    spare?.release();
   }
 
   dispose(): void {

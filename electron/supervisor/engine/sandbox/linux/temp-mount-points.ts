@@ -4,6 +4,15 @@ import { randomId } from '../../../base/runtime/ids';
 import type { Mount } from '../mount-plan';
 import { entryAt } from '../real-path';
 
+/** The places in the session's temp folder that a plan mounts something on. */
+export function tempMountPointsOf(plan: Mount[]): { point: string; isFolder: boolean }[] {
+  const temp = plan.find((mount) => mount.kind === 'temp');
+  return plan.flatMap((mount) => {
+    if (!temp || dirname(mount.path) !== temp.path || !('isFolder' in mount)) return [];
+    return { point: join(temp.source, basename(mount.path)), isFolder: mount.isFolder };
+  });
+}
+
 /**
  * A workspace or grant under the host's /tmp needs a mount point in the session's temp folder.
  * Each is removed with the last command that uses it, as removing it earlier would undo the mount.
@@ -13,12 +22,9 @@ export class TempMountPoints {
 
   /** Gives back the way to let go of them. */
   acquire(plan: Mount[]): () => void {
-    const temp = plan.find((mount) => mount.kind === 'temp');
     const held: string[] = [];
-    for (const mount of plan) {
-      if (!temp || dirname(mount.path) !== temp.path || !('isFolder' in mount)) continue;
-      const point = join(temp.source, basename(mount.path));
-      if (!make(point, mount.isFolder) && !this.users.has(point)) continue;
+    for (const { point, isFolder } of tempMountPointsOf(plan)) {
+      if (!make(point, isFolder) && !this.users.has(point)) continue;
       this.users.set(point, (this.users.get(point) ?? 0) + 1);
       held.push(point);
     }
