@@ -44,10 +44,27 @@ test('a huge input is refused without any work of the supervisor', async () => {
   const { pid } = await deck.call('system.hello', {});
   const keys = Object.fromEntries(Array.from({ length: 20_000 }, (_, key) => [`k${key}`, 1]));
   process.kill(pid, 'SIGSTOP');
-  const result = await agent
-    .call('Bash', keys, AbortSignal.timeout(20_000))
-    .finally(() => process.kill(pid, 'SIGCONT'));
+  const answers = Promise.all([
+    agent.call('Bash', keys, AbortSignal.timeout(20_000)),
+    deck.cli(['call', 'Bash', '-'], { input: JSON.stringify(keys) }),
+  ]);
+  // Without the refusal the command line would wait for ever.
+  const resume = () => process.kill(pid, 'SIGCONT');
+  onTestFinished(() => void resume());
+  const [result, { status, stderr }] = await answers.finally(resume);
   expect(result).toMatchObject({ isError: true, text: expect.stringContaining('10000 fields') });
+  expect([status, stderr]).toEqual([1, expect.stringContaining('10000 fields')]);
+});
+
+test('a supervisor records changes after the folder that it started in is deleted', async () => {
+  const deck = new Deck();
+  onTestFinished(() => deck.dispose());
+  deck.configure('checkpoints: {wait_seconds: 50}');
+  const folder = join(deck.scratch.root, 'passing');
+  mkdirSync(folder);
+  await once(deck.spawn(['serve'], folder).stdout, 'data');
+  rmSync(folder, { recursive: true });
+  expect((await (await deck.agent()).bash('touch made')).changes).toMatchObject({ created: 1 });
 });
 
 test('a bridge names its deleted workspace, and goes on once that is back', async () => {

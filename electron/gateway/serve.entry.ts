@@ -1,6 +1,7 @@
 import { messageOf, toFailure } from '@shared/errors';
 import { logIfInternal, logUncaughtErrors, openLog } from '../supervisor/base/runtime/log';
 import { resolvePlaces } from '../supervisor/base/runtime/places';
+import { leaveStartFolder } from '../supervisor/base/runtime/start-folder';
 import { startService } from './service';
 
 /** The supervisor with no window, on Electron's Node. */
@@ -15,6 +16,7 @@ async function serve(): Promise<void> {
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
   const places = resolvePlaces();
+  leaveStartFolder(places);
   openLog(places, 'serve');
   const service = await startService({ places, hasWindow: false });
   logUncaughtErrors();

@@ -4,6 +4,7 @@ import { messageOf } from '@shared/errors';
 import { app, dialog } from 'electron';
 import { logIfInternal, logUncaughtErrors, openLog } from '../supervisor/base/runtime/log';
 import { resolvePlaces } from '../supervisor/base/runtime/places';
+import { leaveStartFolder } from '../supervisor/base/runtime/start-folder';
 import { startDesktopApp } from './desktop-app';
 import { declarePageScheme } from './page-server';
 
@@ -16,6 +17,7 @@ const APP_ID = 'app.watchdeck';
 async function main(): Promise<void> {
   if (process.argv.includes(TRIAL_FLAG)) process.exit(0);
   const places = resolvePlaces();
+  leaveStartFolder(places);
   // Under the state folder, commands cannot read it, and each state folder has its own instance.
   const userData = join(places.state, 'window');
   mkdirSync(userData, { recursive: true, mode: 0o700 });

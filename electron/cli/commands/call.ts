@@ -3,6 +3,7 @@ import type { ToolResult } from '@shared/api/agent-api';
 import { messageOf, WatchdeckError } from '@shared/errors';
 import type { Command } from 'commander';
 import type { AgentClient } from '../../gateway/agent-client';
+import { checkInputSize } from '../../tools/input-size';
 import { asAgent, type SessionOption, sessionOption } from '../agent-connection';
 import { type JsonOption, jsonOption, report } from '../report';
 
@@ -37,6 +38,8 @@ export function registerCall(program: Command): void {
     .addOption(jsonOption())
     .action(async (tool: string, json: string, options: SessionOption & JsonOption) => {
       const input = await parseInput(json);
+      // Merely parsing a huge input would hold up the supervisor, and with it every session.
+      checkInputSize(tool, input);
       await asAgent(options, async (client) =>
         printResult(client, await client.request('agent.call', { tool, input }), options),
       );
