@@ -25,6 +25,10 @@ test('rm -r is undone by a click, and a turn is reviewed, commented on and undon
     await expect(page.getByRole('list', { name: 'Changed files' })).toContainText(
       'NOTES.mdnot in git',
     );
+    await expect(page.getByRole('list', { name: 'Changed files' })).toContainText(
+      'fixtures/old/not in git2 files',
+    );
+    await expect(page.getByText('Nothing has touched these since.')).toBeVisible();
     await screenshot(page, 'undo-row');
     await page.getByRole('button', { name: 'Undo…' }).click();
     await expect(dialog).toContainText('Restorefixtures/old/b.bin');
@@ -33,6 +37,7 @@ test('rm -r is undone by a click, and a turn is reviewed, commented on and undon
     await dialog.getByRole('button', { name: 'Undo 3 files' }).click();
     await expect(page.getByText('Undone: 3 files restored')).toBeVisible();
     expect(readTree(workspace)).toEqual(before);
+    await expect(page.getByText('Nothing has touched these since.')).toBeHidden();
   });
 
   await test.step("a finished turn leads to its diff, and a line's comment to the agent", async () => {

@@ -32,7 +32,7 @@ export function CommentableDiff({ session, path, diff }: CommentableDiffProps): 
     event.preventDefault();
     const quote = line.text.slice(1, MAX_QUOTED_CHARS);
     const text = `A comment on ${nameOf(line)} of ${JSON.stringify(path)}:\n> ${quote}\n${comment}`;
-    const sending = call(session.host, 'sessions.send', { session_id: session.sessionId, text });
+    const sending = call(session.host, 'sessions.reply', { session_id: session.sessionId, text });
     if (!(await attempt(sending, 'Comment sent'))) return;
     setChosen(undefined);
     setComment('');

@@ -10,6 +10,7 @@ import { Badge } from '../../ui/badge';
 import { Button } from '../../ui/button';
 import styles from './changes.module.css';
 import { FileLine } from './file-line';
+import { rowLines } from './row-lines';
 
 const MAX_ROW_FILES = 6;
 
@@ -46,24 +47,27 @@ export function RowChanges({
   const { data, error } = useQuery(
     host,
     'changes.get',
-    { id, diffs: false },
+    { id, diffs: false, compare: true },
     { topic: CHANGES_TOPIC },
   );
-  const shown = data?.changes.slice(0, MAX_ROW_FILES) ?? [];
-  const more = data ? countFiles(data.counts) - shown.length : 0;
+  const shown = data ? rowLines(data).slice(0, MAX_ROW_FILES) : [];
+  const shownFiles = shown.reduce((sum, { files }) => sum + files, 0);
+  const more = data ? countFiles(data.counts) - shownFiles : 0;
   const undo = undos?.at(-1);
   const remarks = [
     error?.message,
     data?.missing && `No checkpoint: ${data.missing}.`,
     more > 0 && `And ${formatCount(more, 'more file')}.`,
+    shown.length > 0 && data?.is_untouched && 'Nothing has touched these since.',
     undo && `An undo ran at ${formatClock(undo.at)}.`,
   ];
   return (
     <div className={styles.box}>
       <ul className={styles.list} aria-label="Changed files">
-        {shown.map((change) => (
+        {shown.map(({ change, files }) => (
           <li key={change.path} className={styles.file}>
             <FileLine change={change} />
+            {files > 1 && <span className={styles.amount}>{formatCount(files, 'file')}</span>}
           </li>
         ))}
       </ul>
