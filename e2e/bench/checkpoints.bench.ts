@@ -5,6 +5,7 @@ import type { Agent } from '../testing/agent';
 import { Deck } from '../testing/deck';
 import { bareBubblewrap, startBaseline } from './baseline';
 import type { Figure } from './figure';
+import { processorMs } from './processes';
 import { interleave, memoryMb, timed } from './statistics';
 
 const ROUNDS = 150;
@@ -20,6 +21,21 @@ function makeLargeWorkspace(root: string): string {
     }
   }
   return root;
+}
+
+/** So that neither contender waits for the disk to take what was written before it. */
+function flushDisk(folder: string): void {
+  execFileSync('sync', ['--file-system', folder]);
+}
+
+/** Gives the processor time that `cp -a` took, which other work on the machine hardly changes. */
+function copyTree(from: string, to: string): number {
+  const script = 'TIMEFORMAT="%U %S"; { time cp -a "$0" "$1"; } 2>&1';
+  const times = execFileSync('bash', ['--norc', '-c', script, from, to], {
+    env: { PATH: process.env.PATH },
+  });
+  const [user, system] = times.toString().split(' ').map(Number);
+  return 1000 * (user + system);
 }
 
 function writeOneFile(agent: Agent, isRecorded: boolean): () => Promise<number> {
@@ -38,11 +54,18 @@ export async function run(): Promise<Figure[]> {
   try {
     const large = makeLargeWorkspace(join(on.scratch.root, 'large'));
     const copy = join(off.scratch.root, 'large');
-    const copying = await timed(() => execFileSync('cp', ['-a', large, copy]));
+    let copyingWork = 0;
+    flushDisk(large);
+    const copying = await timed(() => {
+      copyingWork = copyTree(large, copy);
+    });
+    flushDisk(copy);
     const agentIn = async (deck: Deck, workspace: string) =>
       deck.agent({ session: await deck.session({ workspace }), budgetMs: 120_000 });
     const recorded = writeOneFile(await agentIn(on, large), true);
 
+    const { pid } = await on.call('system.hello', {});
+    const workBefore = processorMs([pid]);
     let isCapturing = true;
     const capturing = recorded();
     void Promise.allSettled([capturing]).then(() => {
@@ -54,6 +77,7 @@ export async function run(): Promise<Figure[]> {
       await new Promise((resolve) => setTimeout(resolve, 50));
     }
     const capture = await capturing;
+    const captureWork = processorMs([pid]) - workBefore;
 
     const bare = bareBubblewrap(off.workspace).with(-1, WRITE);
     const ms = await interleave(
@@ -72,6 +96,8 @@ export async function run(): Promise<Figure[]> {
       { name: 'a write among 100,000 files, checkpoints on', value: ms.on, unit: 'ms' },
       { name: 'cp -a of 100,000 files', value: copying, unit: 'ms' },
       { name: 'the first capture', value: capture, unit: 'ms' },
+      { name: 'processor time of cp -a', value: copyingWork, unit: 'ms' },
+      { name: 'processor time of the first capture', value: captureWork, unit: 'ms' },
       { name: "the supervisor's slowest answer meanwhile", value: slowestAnswer, unit: 'ms' },
       { name: 'on / off', value: ms.on / ms.off, unit: 'x', atMost: 1.2 },
       { name: 'on / bare bwrap', value: ms.on / ms.bare, unit: 'x', atMost: 1.5 },
