@@ -39,6 +39,8 @@ export const changeReportSchema = z.object({
   missing: z.string().optional(),
   /** Where the list may fall short, such as a command of a turn that has no checkpoint. */
   limits: z.array(z.string()),
+  /** The titles of the actions that have not ended. Their changes so far are listed. */
+  running: z.array(z.string()).optional(),
   /** The dependency and build folders, in which changes are not looked for. */
   left_out: z.array(z.string()),
   /** Folders that came or went with several files, the outermost only. Each path ends in a slash. */

@@ -1,30 +1,15 @@
-import { type ChildProcess, spawn } from 'node:child_process';
-import { appendFileSync, mkdirSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { DEFAULT_OUTPUT_LIMIT_BYTES, MIB } from '@shared/limits';
 import { expect, onTestFinished, test } from 'vitest';
 import { faultsOf } from '../../electron/supervisor/base/history/testing/inspection';
 import { asking, type Result } from '../testing/agent';
-import { Deck, WATCHDECK } from '../testing/deck';
+import { Deck } from '../testing/deck';
 import { processesRunning, uniqueSleep } from '../testing/processes';
 import { SocketAgent } from '../testing/socket-agent';
+import { fillDisk, TinyDiskDeck } from '../testing/tiny-disk';
 
 const FLOOD = 'yes | head -c 500M';
-const TINY_DISK_BYTES = 32 * MIB;
-
-/** Its supervisor has a mount namespace of its own, in which the state folder is a small tmpfs. */
-class TinyDiskDeck extends Deck {
-  override spawn(args: string[], cwd = this.workspace): ChildProcess {
-    if (args[0] !== 'serve') return super.spawn(args, cwd);
-    const { state, runtime } = this.places;
-    mkdirSync(runtime, { recursive: true });
-    const mounts = [
-      ...['--dev-bind', '/', '/', '--size', String(TINY_DISK_BYTES), '--tmpfs', state],
-      ...['--bind', runtime, runtime],
-    ];
-    return spawn('bwrap', [...mounts, ...WATCHDECK, ...args], { cwd, env: this.env });
-  }
-}
 
 async function serve(deck: Deck, config = '') {
   onTestFinished(() => deck.dispose());
@@ -71,13 +56,6 @@ async function floodTenSessions(deck: Deck) {
       agents.map(async (agent) => untilFinished(agent, await agent.bash(FLOOD))),
     ),
   };
-}
-
-/** As another program would, to the last byte. */
-function fillDisk(state: string): void {
-  expect(() => appendFileSync(join(state, 'filler'), Buffer.alloc(TINY_DISK_BYTES))).toThrow(
-    'ENOSPC',
-  );
 }
 
 test('ten floods at once each stop at the cap, while Stop and cards answer', async () => {

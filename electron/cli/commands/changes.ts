@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import type { OperatorLink } from '@shared/api/operator-api';
 import type { ChangeReport, PathChange, RecordedChange } from '@shared/changes';
+import { describeRunning } from '@shared/display/changes';
 import { WatchdeckError } from '@shared/errors';
 import { describeCounts } from '@shared/rehearsal';
 import type { Command } from 'commander';
@@ -17,10 +18,12 @@ function withRemarks(change: RecordedChange): RecordedChange {
 
 function describeReport(changeReport: ChangeReport): string {
   const { changes, left_out } = changeReport;
+  const running = describeRunning(changeReport.running);
   return [
     `Files: ${describeCounts(changeReport.counts)}`,
     ...changes.map(withRemarks).flatMap(describeChange),
     ...(left_out.length > 0 ? [printable(`Not looked into: ${left_out.join(', ')}`)] : []),
+    ...(running === undefined ? [] : [printable(running)]),
   ].join('\n');
 }
 

@@ -29,13 +29,17 @@ function describePlan(plan: UndoPlan): string {
   return [`Plan: ${describeUndo(plan)}.`, ...lines].join('\n');
 }
 
+function adviceOnDoubt({ counts }: UndoPlan): string[] {
+  return counts.skip > 0 ? ["--include-doubtful also undoes what may be another's."] : [];
+}
+
 function describeResult(result: UndoPlan): string {
-  const { undo_id, steps, counts } = result;
-  if (undo_id === undefined) return 'Nothing was undone.';
+  const { undo_id, steps } = result;
+  if (undo_id === undefined) return ['Nothing was undone.', ...adviceOnDoubt(result)].join(' ');
   return [
     `Undone: ${describeUndo(result)}.`,
     ...steps.filter(({ effect }) => effect === 'conflict').map(describeStep),
-    ...(counts.skip > 0 ? ["--include-doubtful also undoes what may be another's."] : []),
+    ...adviceOnDoubt(result),
     `To take this back: watchdeck undo ${undo_id}`,
   ].join('\n');
 }
@@ -57,8 +61,9 @@ async function undo(link: OperatorLink, id: string, options: UndoOptions): Promi
     console.log(describePlan(plan));
   }
   if (!yes && !(asks && countWrites(plan) > 0 && (await isConfirmed('Undo it?')))) {
-    const advice = countWrites(plan) > 0 ? ' Add --yes to undo it.' : '';
-    return report(options, plan, () => `Nothing was undone.${advice}`);
+    const advice = countWrites(plan) > 0 ? ['Add --yes to undo it.'] : [];
+    const sentences = ['Nothing was undone.', ...advice, ...adviceOnDoubt(plan)];
+    return report(options, plan, () => sentences.join(' '));
   }
   const result = await link.call('changes.undo', { ...request, fingerprint: plan.fingerprint });
   report(options, result, describeResult);

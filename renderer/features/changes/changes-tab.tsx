@@ -1,5 +1,6 @@
 import { CHANGES_TOPIC } from '@shared/api/changes';
 import type { ChangeReport, RecordedChange } from '@shared/changes';
+import { describeRunning } from '@shared/display/changes';
 import { formatClock, formatCount } from '@shared/display/quantities';
 import { describeCounts } from '@shared/rehearsal';
 import { FileDiff } from 'lucide-react';
@@ -85,6 +86,7 @@ function Files({
       </EmptyState>
     );
   }
+  const running = describeRunning(report.running);
   let lines = 0;
   return (
     <>
@@ -102,6 +104,11 @@ function Files({
           <FileSection key={`${id} ${change.path}`} {...{ session, id, change, startsOpen }} />
         );
       })}
+      {running && (
+        <p className="muted">
+          <AgentText text={running} />
+        </p>
+      )}
       {left_out.length > 0 && (
         <p className="muted">
           Not looked into: <AgentText text={left_out.join(', ')} />

@@ -12,6 +12,8 @@ export interface LaunchResult {
 export interface PreparedStep {
   /** What the step changes in the launch, such as its environment or its wrapper. */
   changes?: Partial<LaunchSpec>;
+  /** Work that goes on beside the later steps, and must end before the spawn. It never rejects. */
+  ready?: Promise<unknown>;
   /** Frees what the step holds, and may give hints. There is no result where no record is kept. */
   finish?(result: LaunchResult | undefined): Promise<Hint[]>;
 }
@@ -35,12 +37,15 @@ export class Launch {
     initial: LaunchSpec,
   ): Promise<LaunchSpec | undefined> {
     let spec = initial;
+    const underWay: PreparedStep['ready'][] = [];
     for (const step of steps) {
       if (this.isOver) return undefined;
       const prepared = await step(spec);
       await this.adopt(prepared);
       spec = { ...spec, ...prepared.changes };
+      underWay.push(prepared.ready);
     }
+    await Promise.all(underWay);
     return this.isOver ? undefined : spec;
   }
 

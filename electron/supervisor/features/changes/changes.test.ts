@@ -1,7 +1,16 @@
 import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+} from 'node:fs';
 import { join } from 'node:path';
+import { CHANGES_TOPIC } from '@shared/api/changes';
 import type { InputOf } from '@shared/api/operator-api';
 import { DAY_MS, HOUR_MS } from '@shared/display/quantities';
 import { describe, expect, it } from 'vitest';
@@ -10,6 +19,7 @@ import { ManualClock } from '../../testing/manual-clock';
 import { waitFor } from '../../testing/wait-for';
 import { TIME_TO_SAVE_MS } from './recorder/writers';
 import { readTree, writeFiles } from './testing/tree';
+import { FIRST_UPKEEP_MS } from './upkeep';
 
 const LINES = 'one\ntwo\nthree\nfour\nfive\n';
 
@@ -91,6 +101,27 @@ describe('a command', () => {
     });
     writeFiles(workspace, { 'a/3': 'mine' });
     expect((await compare()).is_untouched).toBe(false);
+  });
+
+  it('that still runs is named, with its changes so far, until it ends', async () => {
+    const { rig, workspace, run, report, plan } = await start({ 'node_modules/a': '' });
+    const command = 'cd node_modules; until rm go; do sleep 0.02; done';
+    await run('touch first');
+    const { execution_id } = await rig.bash(command, { yield_time_ms: 250 });
+    await run('touch second');
+    expect(await report(rig.sessionId)).toMatchObject({ running: [command], limits: [] });
+    expect((await plan(rig.sessionId)).caveats).toContain(
+      `Still running, and may change more: "${command}".`,
+    );
+    await expect.poll(() => rig.supervisor.sessions.get(rig.sessionId).changes?.files).toBe(2);
+    const topics: string[] = [];
+    rig.supervisor.services.bus.subscribe(({ event }) => {
+      if (event.type === 'changed') topics.push(event.topic);
+    });
+    writeFiles(workspace, { 'node_modules/go': '' });
+    await rig.finished(execution_id);
+    await expect.poll(() => topics).toContain(CHANGES_TOPIC);
+    expect((await report(rig.sessionId)).running).toEqual([]);
   });
 
   it('gets a comment on its diff as a prompt, where the client takes one', async () => {
@@ -218,6 +249,25 @@ describe('an undo', () => {
     expect(readdirSync(workspace)).toEqual(['notes']);
   });
 
+  it('refuses a path that the action did not change', async () => {
+    const { run, plan } = await start({ 'docs/a': 'a' });
+    const id = await run('rm docs/a');
+    for (const path of ['a', '../a']) {
+      await expect(plan(id, { paths: ['docs', path] })).rejects.toThrow(`did not change ${path}.`);
+    }
+  });
+
+  it('restores a file in a read-only folder, which stays so', async () => {
+    const { workspace, run, undo } = await start({ 'locked/a': 'a' });
+    chmodSync(join(workspace, 'locked'), 0o555);
+    const before = readTree(workspace);
+    const { steps } = await undo(await run('echo b > locked/a'));
+    const after = readTree(workspace);
+    chmodSync(join(workspace, 'locked'), 0o755);
+    expect(steps).toMatchObject([{ path: 'locked/a', effect: 'restore' }]);
+    expect(after).toEqual(before);
+  });
+
   it('follows no link, and refuses a plan that is out of date', async () => {
     const { rig, workspace, run, plan, undo } = await start({ 'docs/a': 'a' });
     const id = await run('rm -r docs');
@@ -256,11 +306,18 @@ describe('an undo', () => {
   });
 
   it('brings back a removed workspace, and marks its protected paths', async () => {
-    const { rig, workspace, undo } = await start({ 'a/b': 'b', '.cursor/rules': 'r' });
+    const { rig, workspace, undo } = await start({
+      'a/b': 'b',
+      '.cursor/rules': 'r',
+      'a/.mcp.json': '{}',
+    });
     const before = readTree(workspace);
     const remove = async () => rmSync(workspace, { recursive: true });
     const { steps } = await undo(await rig.supervisor.changes.recordRemoval(rig.sessionId, remove));
-    expect(steps.filter((step) => step.protected)).toMatchObject([{ path: '.cursor/rules' }]);
+    expect(steps.filter((step) => step.protected)).toMatchObject([
+      { path: '.cursor/rules' },
+      { path: 'a/.mcp.json' },
+    ]);
     expect(readTree(workspace)).toEqual(before);
   });
 });
@@ -361,9 +418,13 @@ describe('the store', () => {
     clock.jump(1.5 * DAY_MS);
     const recent = (await rig.bash('echo b > b')).execution_id;
     clock.jump(DAY_MS);
-    clock.advance(HOUR_MS);
+    await rig.restart();
+    clock.advance(FIRST_UPKEEP_MS);
     expect((await rig.operator('changes.get', { id: old })).missing).toContain('removed');
     expect((await rig.operator('changes.get', { id: recent })).changes).toHaveLength(1);
+    clock.jump(DAY_MS);
+    clock.advance(HOUR_MS);
+    expect((await rig.operator('changes.get', { id: recent })).missing).toContain('removed');
   });
 
   it('is part of a clean-up, after a dry run', async () => {
@@ -376,6 +437,17 @@ describe('the store', () => {
     expect((await report(id)).missing).toBeUndefined();
     await rig.operator('storage.cleanup', { ...selection, dry_run: false });
     expect((await report(id)).missing).toContain('removed');
+  });
+
+  it("lets a clean-up free a workspace's files once its last session has ended", async () => {
+    const { rig, run } = await start({ a: randomBytes(100_000) });
+    await run('touch b');
+    const freed = async () =>
+      (await rig.operator('storage.cleanup', { finished_before: Date.now() + 1 })).checkpoints
+        .bytes;
+    expect(await freed()).toBeLessThan(90_000);
+    await rig.operator('sessions.close', { session_id: rig.sessionId });
+    await expect.poll(freed).toBeGreaterThan(90_000);
   });
 
   it('is set aside when it is damaged, and recording begins again', async () => {

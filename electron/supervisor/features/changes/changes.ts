@@ -32,7 +32,7 @@ export class Changes {
   };
   private readonly link: RecorderLink;
   private readonly checkpoints: Checkpoints;
-  private readonly edits = new Map<string, Promise<OpenAction>>();
+  private readonly edits = new Map<string, OpenAction>();
 
   constructor(private readonly parts: ChangesParts) {
     this.link = new RecorderLink(parts.services);
@@ -67,10 +67,11 @@ export class Changes {
     }
     const title = `Removal of ${workspace}`;
     const place = { session_id: sessionId, owner: ROOT_OWNER, workspace };
-    const action = await this.checkpoints.begin({ id, kind: 'removal', title, ...place });
+    const action = this.checkpoints.begin({ id, kind: 'removal', title, ...place });
     try {
-      if (action.missing !== undefined) {
-        throw new WatchdeckError('no_checkpoint', `There is no checkpoint: ${action.missing}.`);
+      const missing = await action.begun;
+      if (missing !== undefined) {
+        throw new WatchdeckError('no_checkpoint', `There is no checkpoint: ${missing}.`);
       }
       await remove();
       return id;
@@ -100,13 +101,13 @@ export class Changes {
     const place = { session_id: sessionId, turn_id: turnId, owner, workspace };
     const action = this.checkpoints.begin({ id, kind: 'edit', title, paths, ...place });
     this.edits.set(id, action);
-    await action;
+    await action.begun;
   }
 
   private async endEdit(id: string): Promise<void> {
     const action = this.edits.get(id);
     this.edits.delete(id);
-    await (await action)?.end();
+    await action?.end();
   }
 
   private hear(event: RecorderEvent): void {

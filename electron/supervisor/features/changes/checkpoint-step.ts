@@ -40,9 +40,7 @@ export class CheckpointStep implements ExecutionStep {
     const draft = { id, kind: 'execution', session_id, turn_id, owner, workspace, title } as const;
     // No call waits for a task's agent client, which runs beside all the commands of its agent.
     const isInBackground = (): boolean => live.record.yielded || !live.isInForeground;
-    const action = await this.checkpoints.begin(draft, isInBackground);
-    if (action.missing !== undefined) live.note({ checkpoint: { missing: action.missing } });
-    return this.untilEnd(live, workspace, action);
+    return this.untilEnd(live, workspace, this.checkpoints.begin(draft, isInBackground));
   }
 
   async rejoin(live: LiveExecution): Promise<PreparedStep> {
@@ -59,12 +57,22 @@ export class CheckpointStep implements ExecutionStep {
   private untilEnd(live: LiveExecution, workspace: string, action: OpenAction): PreparedStep {
     const id = live.record.execution_id;
     this.running.set(id, live);
-    const finish = async (): Promise<[]> => {
-      const missing = await action.end(lastingEffects(live, workspace));
+    const noteMissing = (missing: string | undefined): void => {
       if (missing !== undefined) live.note({ checkpoint: { missing } });
+    };
+    let hasBegun = false;
+    // The recorder's thread scans while this one works out the sandbox.
+    const ready = action.begun.then((missing) => {
+      hasBegun = true;
+      noteMissing(missing);
+    });
+    const finish = async (): Promise<[]> => {
+      const ended = action.end(lastingEffects(live, workspace));
+      // One that is cancelled before its spawn need not wait for a first capture.
+      if (hasBegun) noteMissing(await ended);
       this.running.delete(id);
       return [];
     };
-    return { finish };
+    return { ready, finish };
   }
 }

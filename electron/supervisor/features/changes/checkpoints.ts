@@ -19,8 +19,8 @@ export type ActionDraft = Omit<ActionRecord, 'at'>;
 
 /** An action between its two checkpoints. */
 export interface OpenAction {
-  /** Why it has no checkpoint. */
-  missing?: string;
+  /** Never rejects. Once the action may write, gives the reason where it has no checkpoint. */
+  begun: Promise<string | undefined>;
   /** Never rejects. Gives the reason where its changes could not be recorded. */
   end(stays?: string[]): Promise<string | undefined>;
 }
@@ -64,17 +64,21 @@ export class Checkpoints {
     this.link.call('capture', this.visit(root)).catch((error) => log.warn(messageOf(error)));
   }
 
-  /** Never rejects. */
-  async begin(draft: ActionDraft, isInBackground = (): boolean => false): Promise<OpenAction> {
+  begin(draft: ActionDraft, isInBackground = (): boolean => false): OpenAction {
     const root = draft.workspace;
     const obstacle = this.obstacle(root);
-    if (obstacle !== undefined) return { missing: obstacle, end: async () => undefined };
+    if (obstacle !== undefined) {
+      return { begun: Promise.resolve(obstacle), end: async () => undefined };
+    }
     const visit = this.visit(root);
-    const begun = this.failureOf(root, this.link.call('begin', visit, { ...draft, at: visit.now }));
-    const action = this.resume(draft, isInBackground);
-    const missing = await this.orTooLate(root, begun, NOT_READY);
-    if (missing === NOT_READY) this.link.notify('abandon', visit, draft.id, NOT_READY);
-    return { ...action, missing };
+    const asked = this.failureOf(root, this.link.call('begin', visit, { ...draft, at: visit.now }));
+    const begun = this.orTooLate(root, asked, NOT_READY).then((missing) => {
+      // It may have been cancelled while it waited.
+      const isAbandoned = missing === NOT_READY && this.open.has(draft.id);
+      if (isAbandoned) this.link.notify('abandon', visit, draft.id, NOT_READY);
+      return missing;
+    });
+    return { ...this.resume(draft, isInBackground), begun };
   }
 
   /** For an action that the recorder has already. */
@@ -95,7 +99,7 @@ export class Checkpoints {
       // A summary that comes too late is added to the record then.
       return this.orTooLate(root, ended, undefined);
     };
-    return { end };
+    return { begun: Promise.resolve(undefined), end };
   }
 
   release(root: string): void {

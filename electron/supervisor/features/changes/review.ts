@@ -37,13 +37,9 @@ export class Review {
   async report(request: ParsedInputOf<'changes.get'>): Promise<ChangeReport> {
     const action = await this.find(request.id);
     if (action === undefined) return { ...NOTHING_CHANGED, missing: this.whyMissing(request.id) };
-    if (action.ended_at === undefined && action.missing === undefined) {
-      await this.link.call('capture', this.checkpoints.visit(action.workspace));
-    }
-    const report = await this.link.call('report', request);
-    if (!request.compare || this.checkpoints.obstacle(action.workspace) !== undefined)
-      return report;
     const visit = this.checkpoints.visit(action.workspace);
+    const report = await this.link.call('report', visit, request);
+    if (!request.compare || this.checkpoints.obstacle(visit.root) !== undefined) return report;
     return { ...report, is_untouched: await this.link.call('isUntouched', visit, request.id) };
   }
 

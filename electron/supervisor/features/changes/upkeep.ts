@@ -1,10 +1,13 @@
 import { CHANGES_TOPIC } from '@shared/api/changes';
 import type { CleanupReport, CleanupSelection } from '@shared/api/storage';
-import { HOUR_MS } from '@shared/display/quantities';
+import { HOUR_MS, MINUTE_MS } from '@shared/display/quantities';
 import type { Timer } from '../../base/runtime/clock';
 import { log } from '../../base/runtime/log';
 import type { Services } from '../../base/services';
 import type { RecorderLink } from './recorder-link';
+
+/** Soon, as a supervisor may never run for an hour, but not while it starts. */
+export const FIRST_UPKEEP_MS = MINUTE_MS;
 
 /** Removes old checkpoints, by the age limit and on the operator's word. */
 export class Upkeep {
@@ -14,7 +17,7 @@ export class Upkeep {
     private readonly services: Services,
     private readonly link: RecorderLink,
   ) {
-    this.timer = this.schedule();
+    this.timer = this.schedule(FIRST_UPKEEP_MS);
   }
 
   /** Undefined where the selection holds no checkpoint. */
@@ -32,10 +35,10 @@ export class Upkeep {
     this.timer.cancel();
   }
 
-  private schedule(): Timer {
+  private schedule(delayMs: number): Timer {
     const { clock } = this.services;
-    return clock.after(HOUR_MS, () => {
-      this.timer = this.schedule();
+    return clock.after(delayMs, () => {
+      this.timer = this.schedule(HOUR_MS);
       if (!this.link.hasStore) return;
       this.link
         .call('applyLimits', clock.now())

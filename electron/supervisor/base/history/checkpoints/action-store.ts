@@ -29,7 +29,19 @@ export interface ActionSelection {
 export const ACTIONS_OF_ID = '(actions.id = :id OR turn_id = :id OR session_id = :id)';
 
 export class ActionStore {
+  /** Records that a full disk kept out. They are read as if they were stored. */
+  private readonly held = new Map<string, ActionRecord>();
+
   constructor(private readonly database: CheckpointDatabase) {}
+
+  /** For what happens whether or not it is stored. Where this throws, a later call stores it. */
+  saveOrHold(action: ActionRecord): void {
+    this.held.set(action.id, action);
+    for (const each of this.held.values()) {
+      this.save(each);
+      this.held.delete(each.id);
+    }
+  }
 
   save(action: ActionRecord): void {
     const { id, session_id, turn_id = null, workspace, at, ended_at } = action;
@@ -43,11 +55,15 @@ export class ActionStore {
 
   /** Oldest first. */
   of(id: string): ActionRecord[] {
-    return this.select(`${ACTIONS_OF_ID} ORDER BY rowid`, { id });
+    const stored = this.select(`${ACTIONS_OF_ID} ORDER BY rowid`, { id });
+    const held = [...this.held.values()].filter((action) =>
+      [action.id, action.turn_id, action.session_id].includes(id),
+    );
+    return [...new Map([...stored, ...held].map((action) => [action.id, action])).values()];
   }
 
   open(): ActionRecord[] {
-    return this.select('is_open', {});
+    return this.select('is_open', {}).filter(({ id }) => !this.held.has(id));
   }
 
   /** What an undo is about to write, so that it can be completed after a crash. */

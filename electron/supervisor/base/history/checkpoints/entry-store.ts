@@ -40,20 +40,18 @@ export function leftOutPaths(database: CheckpointDatabase, root: string, limit: 
 
 /** One workspace as it was last seen. It stays on the disk, so memory does not grow with the tree. */
 export class EntryStore {
-  private readonly id: number;
+  private id: number | undefined;
 
   constructor(
     private readonly database: CheckpointDatabase,
-    root: string,
-    now: number,
-  ) {
+    private readonly root: string,
+  ) {}
+
+  /** Call it before any other method. */
+  markUsed(now: number): void {
     const sql = `INSERT INTO workspaces (root, used_at) VALUES (?, ?)
       ON CONFLICT DO UPDATE SET used_at = excluded.used_at RETURNING id`;
-    this.id = database.statement<number>(sql).pluck().all(root, now)[0] as number;
-  }
-
-  markUsed(now: number): void {
-    this.database.statement('UPDATE workspaces SET used_at = ? WHERE id = ?').run(now, this.id);
+    [this.id] = this.database.statement<number>(sql).pluck().all(this.root, now);
   }
 
   find(folder: string, name: string): Entry | undefined {

@@ -90,12 +90,15 @@ function describe(history: PathHistory, { note, ...diff }: FileDiff): RecordedCh
   };
 }
 
+export function isRunning({ ended_at, missing }: ActionRecord): boolean {
+  return ended_at === undefined && missing === undefined;
+}
+
 /** Where the record of these actions falls short. */
 export function limitsOf(actions: ActionRecord[]): string[] {
-  const limits = actions.flatMap(({ id, missing, gap, ended_at }) => {
-    if (missing !== undefined) return `${id} has no checkpoint: ${missing}.`;
-    return gap ?? (ended_at === undefined ? `${id} has not ended yet.` : []);
-  });
+  const limits = actions.flatMap(({ id, missing, gap }) =>
+    missing === undefined ? (gap ?? []) : `${id} has no checkpoint: ${missing}.`,
+  );
   return [...new Set(limits)].slice(-MAX_LISTED_LIMITS);
 }
 
@@ -112,11 +115,17 @@ function wholeFolders(all: PathHistory[], listed: PathHistory[]): ChangeReport['
     .map(([path, files]) => ({ path: `${toText(path)}/`, files }));
 }
 
+export interface ReportRequest {
+  id: string;
+  paths?: string[];
+  diffs: boolean;
+}
+
 /** Deletions come first, as those are the ones to notice. */
 export function changeReport(
   store: Store,
   actions: ActionRecord[],
-  request: { id: string; paths?: string[]; diffs: boolean },
+  request: ReportRequest,
 ): ChangeReport {
   const root = actions[0]?.workspace ?? '';
   const chosen = request.paths && pathsInside(root, request.paths);
@@ -141,6 +150,7 @@ export function changeReport(
     counts: countKinds(histories),
     missing: isUnknown ? actions.at(-1)?.missing : undefined,
     limits: [...limitsOf(actions), ...(cut ? [`Only ${changes.length} changes are listed.`] : [])],
+    running: actions.filter(isRunning).map(({ title }) => title),
     folders: wholeFolders(all, histories),
     left_out: leftOut.map((path) => `${toText(path)}/`),
   };

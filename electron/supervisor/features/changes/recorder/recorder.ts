@@ -3,9 +3,8 @@ import { messageOf, WatchdeckError } from '@shared/errors';
 import type { ActionRecord, ActionSelection } from '../../../base/history/checkpoints/action-store';
 import type { TurnTotals } from '../../../base/history/checkpoints/change-store';
 import { isSameState } from '../../../base/history/checkpoints/file-state';
-import { isWithin } from '../../../engine/sandbox/real-path';
 import { summarize } from './action-summary';
-import { changeReport, changesOfPath } from './change-report';
+import { changeReport, changesOfPath, isRunning, type ReportRequest } from './change-report';
 import type { RecorderData, RecorderEvent, RecorderSettings, UndoRequest, Visit } from './messages';
 import { historiesOf } from './path-history';
 import { folderOf, nameOf, pathsInside } from './paths';
@@ -35,6 +34,8 @@ export class Recorder {
   private readonly abandoned = new Map<string, string>();
   /** Open actions that have no checkpoint. */
   private readonly unrecorded = new Map<string, ActionRecord>();
+  /** Open actions whose ending outdates a report, even where they changed nothing. */
+  private readonly shownAsRunning = new Set<string>();
   private watcher: Watcher | undefined;
   private upkeep: NodeJS.Timeout | undefined;
   private bytesAfterPruning = 0;
@@ -64,14 +65,18 @@ export class Recorder {
       try {
         await this.catchUp(workspace, visit);
         action.missing = this.abandoned.get(action.id);
+        this.store.actions.saveOrHold(action);
       } catch (error) {
         action.missing = messageOf(error);
+        this.store.actions.saveOrHold(action);
         throw error;
       } finally {
-        if (action.missing !== undefined) workspace.writers.unrecorded.add(action.id);
-        this.store.actions.save(action);
-        if (action.missing === undefined) workspace.writers.add(action);
-        else this.unrecorded.set(action.id, action);
+        if (action.missing === undefined) {
+          workspace.writers.add(action);
+        } else {
+          workspace.writers.unrecorded.add(action.id);
+          this.unrecorded.set(action.id, action);
+        }
       }
     });
   }
@@ -91,11 +96,13 @@ export class Recorder {
         await workspace.scan(visit, id);
       } catch (error) {
         if (action) action.missing ??= messageOf(error);
+        throw error;
+      } finally {
+        writers.unrecorded.delete(id);
+        this.unrecorded.delete(id);
+        this.abandoned.delete(id);
+        if (action) await this.close(workspace, action, visit.now, ending);
       }
-      writers.unrecorded.delete(id);
-      this.unrecorded.delete(id);
-      this.abandoned.delete(id);
-      if (action) await this.close(workspace, action, visit.now, ending);
     });
   }
 
@@ -109,8 +116,11 @@ export class Recorder {
     return this.store.actions.of(id).at(-1);
   }
 
-  report(request: Parameters<typeof changeReport>[2]): ChangeReport {
+  /** What is still running is first brought up to date. */
+  async report(visit: Visit, request: ReportRequest): Promise<ChangeReport> {
+    if (this.store.actions.of(request.id).some(isRunning)) await this.capture(visit);
     const actions = this.store.actions.of(request.id);
+    for (const { id } of actions.filter(isRunning)) this.shownAsRunning.add(id);
     return this.store.write(() => changeReport(this.store, actions, request));
   }
 
@@ -184,10 +194,11 @@ export class Recorder {
     this.bytesAfterPruning = this.store.database.usedBytes();
   }
 
-  /** Gives up a workspace's watches. Its stored state stays, which makes the next capture quick. */
+  /** Gives up a workspace's watches. Its stored state stays until it is pruned, for a quick capture. */
   async release(root: string): Promise<void> {
     const workspace = this.workspaces.get(root);
     await workspace?.inTurn(async () => workspace.dispose());
+    if (workspace?.isBusy === false) this.workspaces.delete(root);
   }
 
   async shutDown(): Promise<void> {
@@ -198,19 +209,15 @@ export class Recorder {
     await this.totals.update().finally(() => this.store.database.close());
   }
 
-  private workspace({ root, now }: Visit): Workspace {
+  private workspace({ root }: Visit): Workspace {
     const watcher = (): Watcher => {
       if (!this.watcher?.isAlive) this.watcher = new Watcher();
       return this.watcher;
     };
-    const overlapping = (): Workspace[] =>
-      [...this.workspaces.values()].filter(
-        (other) =>
-          other.root !== root && (isWithin(other.root, root) || isWithin(root, other.root)),
-      );
+    const others = (): Workspace[] =>
+      [...this.workspaces.values()].filter((other) => other.root !== root);
     const parts = { store: this.store, signal: this.closing.signal, tell: this.tell, watcher };
-    const workspace =
-      this.workspaces.get(root) ?? new Workspace(root, now, { ...parts, overlapping });
+    const workspace = this.workspaces.get(root) ?? new Workspace(root, { ...parts, others });
     this.workspaces.set(root, workspace);
     return workspace;
   }
@@ -261,14 +268,15 @@ export class Recorder {
   ): Promise<void> {
     const written = workspace.closeWriter(action.id);
     const ended = { ...action, stays, ended_at: now, paths: action.paths && [] };
-    this.store.actions.save(ended);
+    this.store.actions.saveOrHold(ended);
     this.tell({
       type: 'ended',
       action: ended,
       ...(await summarize(this.store, ended, gitObjects)),
     });
-    if (!written?.size) return;
-    this.totals.markStale(action.session_id, written);
+    const wasShown = this.shownAsRunning.delete(action.id);
+    if (!written?.size && !wasShown) return;
+    this.totals.markStale(action.session_id, written ?? []);
     this.upkeep ??= setTimeout(() => void this.keepUp(now), UPKEEP_DELAY_MS);
   }
 

@@ -21,6 +21,8 @@ import type { TouchedPaths } from './touched-paths';
 export const MAX_VISITS = 1_000_000;
 /** Other workspaces and the operator's questions get their turn this often. */
 const SLICE_MS = 25;
+/** Each slice's commit writes much of the index of contents again, so few and long ones are quicker. */
+const SLICE_ALONE_MS = 250;
 const FOLDERS_AT_ONCE = 200;
 /** Times come from a coarse clock, so a second write this soon may leave the version as it is. */
 const CLOCK_TICK_MS = 50;
@@ -35,6 +37,8 @@ export interface ScanParts {
   signal: AbortSignal;
   /** Whether an action is open, which gets the differences. */
   isAttributing: boolean;
+  /** Whether no other workspace is at work. */
+  isAlone(): boolean;
   /** Hears each difference, inside the transaction that stores it. */
   found(transition: Transition): void;
 }
@@ -65,18 +69,18 @@ export class Scan {
   async run(paths: string[] | undefined): Promise<void> {
     this.isWhole = paths === undefined;
     if (paths === undefined) this.foldersToList.push('');
-    else await this.inSlices(this.visitPaths(paths));
+    else if (paths.length > 0) await this.inSlices(this.visitPaths(paths));
     while (this.foldersToList.length > 0) {
       const folders = this.foldersToList.splice(-FOLDERS_AT_ONCE);
       await this.parts.touched?.watch(folders);
       await this.inSlices(this.listFolders(folders));
     }
-    if (!this.isWhole) await this.inSlices(this.visitPaths([...this.otherNames]));
+    if (this.otherNames.size > 0) await this.inSlices(this.visitPaths([...this.otherNames]));
   }
 
   private async inSlices(work: Generator<void>): Promise<void> {
     const slice = (): boolean => {
-      const deadline = performance.now() + SLICE_MS;
+      const deadline = performance.now() + (this.parts.isAlone() ? SLICE_ALONE_MS : SLICE_MS);
       while (!work.next().done) if (performance.now() > deadline) return false;
       return true;
     };
@@ -118,8 +122,10 @@ export class Scan {
     try {
       folder = OpenFolder.open(root, path);
       if (folder === undefined) return yield* this.forgetContents(path, true);
-      for (const name of names ?? new Set([...entries.namesIn(path), ...folder.names()])) {
-        yield* this.visit(folder, path, name, names !== undefined);
+      const stored = names ? undefined : new Set(entries.namesIn(path));
+      for (const name of names ?? new Set([...(stored ?? []), ...folder.names()])) {
+        const earlier = stored?.has(name) === false ? undefined : entries.find(path, name);
+        yield* this.visit(folder, childOf(path, name), earlier, names !== undefined);
       }
     } catch (error) {
       if (!isFileError(error)) throw error;
@@ -131,16 +137,15 @@ export class Scan {
 
   private *visit(
     folder: OpenFolder,
-    folderPath: string,
-    name: string,
+    path: string,
+    earlier: Entry | undefined,
     wasTouched: boolean,
   ): Generator<void> {
     const { entries, found } = this.parts;
     if (++this.visits > MAX_VISITS) {
       throw new Error(`it has more than ${MAX_VISITS.toLocaleString('en')} files`);
     }
-    const path = childOf(folderPath, name);
-    const earlier = entries.find(folderPath, name);
+    const [folderPath, name] = [folderOf(path), nameOf(path)];
     const entry = this.read(folder, path, earlier, wasTouched);
     const [before, after] = [earlier?.state, entry?.state];
     // What is merely left out from now on was not deleted.

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import type { UndoPlan, UndoStep } from '@shared/changes';
+import { describeRunning } from '@shared/display/changes';
 import { formatDuration } from '@shared/display/quantities';
-import { messageOf } from '@shared/errors';
+import { messageOf, WatchdeckError } from '@shared/errors';
 import type { ActionRecord } from '../../../base/history/checkpoints/action-store';
 import type { EntryStore } from '../../../base/history/checkpoints/entry-store';
 import {
@@ -11,7 +12,8 @@ import {
   type Transition,
 } from '../../../base/history/checkpoints/file-state';
 import { takeEvenly } from '../../../base/text/file-diff';
-import { limitsOf, MAX_LISTED_PATHS, shownPath } from './change-report';
+import { AGENT_CLIENT_SETTINGS } from '../../../engine/sandbox/built-in-protections';
+import { isRunning, limitsOf, MAX_LISTED_PATHS, shownPath } from './change-report';
 import type { UndoRequest } from './messages';
 import { holdsContentOf, OnlyCopies } from './only-copies';
 import { historiesOf, type PathHistory, selectPaths, withoutFilledFolders } from './path-history';
@@ -20,7 +22,10 @@ import { type Reversal, reverse } from './reversal';
 import type { Store } from './store';
 import { TIME_TO_SAVE_MS } from './writers';
 
+const OWNER_WRITES = 0o200;
 const NEW_FOLDER: FileState = { type: 'folder', mode: 0o755 };
+/** These are protected in a subfolder too. */
+const GUARDED_NAMES = new Set(['.git', ...AGENT_CLIENT_SETTINGS]);
 const EFFECTS_IN_ORDER = ['conflict', 'skip', 'merge', 'restore', 'remove'] as const;
 
 /** From what is at a path now, to what the undo puts there. */
@@ -35,7 +40,13 @@ function caveatsOf(actions: ActionRecord[]): string[] {
   const ms = commands.reduce((sum, { at, ended_at = at }) => sum + ended_at - at, 0);
   const duration = `It ran for ${formatDuration(ms)}. A file that you saved meanwhile counts as its change.`;
   const stays = new Set(actions.flatMap((action) => action.stays ?? []));
-  return [...stays, ...limitsOf(actions), ...(ms >= TIME_TO_SAVE_MS ? [duration] : [])];
+  const running = describeRunning(actions.filter(isRunning).map(({ title }) => title));
+  return [
+    ...stays,
+    ...limitsOf(actions),
+    ...(running === undefined ? [] : [running]),
+    ...(ms >= TIME_TO_SAVE_MS ? [duration] : []),
+  ];
 }
 
 /** Works out how to take changes back, from the workspace's state as it was just scanned. */
@@ -54,6 +65,11 @@ export class UndoPlanner {
     const histories = historiesOf(store.changes.of(request.id));
     this.histories = new Map(histories.map((history) => [history.path, history]));
     this.guarded = pathsInside(root, request.guarded);
+    for (const named of request.paths ?? []) {
+      if (selectPaths(histories, pathsInside(root, [named])).length > 0) continue;
+      const message = `${request.id} did not change ${named}. A path starts from the workspace's top, ${root}, and "watchdeck changes ${request.id}" lists them.`;
+      throw new WatchdeckError('nothing_to_undo', message);
+    }
     const chosen = request.paths && pathsInside(root, request.paths);
     for (const history of selectPaths(histories, chosen)) this.addStep(history);
     do {
@@ -64,14 +80,23 @@ export class UndoPlanner {
 
   /** Folders come before their contents. */
   get writes(): Transition[] {
-    return this.inOrder()
-      .filter(isWrite)
-      .map(({ path, before, after }) => ({ path, before, after }));
+    const writes = new Map<string, Transition>();
+    for (const { path, before, after } of this.inOrder().filter(isWrite)) {
+      const folder = folderOf(path);
+      const state = writes.has(folder) ? undefined : this.current(folder);
+      // The writer opens a read-only folder that it is given, and closes it again.
+      if (state?.type === 'folder' && (state.mode & OWNER_WRITES) === 0) {
+        writes.set(folder, { path: folder, before: state, after: state });
+      }
+      writes.set(path, { path, before, after });
+    }
+    return [...writes.values()];
   }
 
   /** The actions whose changes the writes take back. */
   get undoneActions(): string[] {
-    const changes = this.writes.flatMap(({ path }) => this.histories.get(path)?.changes ?? []);
+    const written = this.inOrder().filter(isWrite);
+    const changes = written.flatMap(({ path }) => this.histories.get(path)?.changes ?? []);
     return [...new Set(changes.map(({ actionId }) => actionId))];
   }
 
@@ -86,7 +111,8 @@ export class UndoPlanner {
     const counts = { conflict: 0, skip: 0, merge: 0, restore: 0, remove: 0 };
     for (const { effect } of steps) counts[effect] += 1;
     const isGuarded = ({ path }: Step): boolean =>
-      this.guarded.some((folder) => isAtOrUnder(path, folder)) || /(^|\/)\.git$/.test(path);
+      this.guarded.some((folder) => isAtOrUnder(path, folder)) ||
+      path.split('/').some((name) => GUARDED_NAMES.has(name));
     const ordinary = steps.filter((step) => !isGuarded(step));
     const groups = EFFECTS_IN_ORDER.map((effect) =>
       ordinary.filter((step) => step.effect === effect),

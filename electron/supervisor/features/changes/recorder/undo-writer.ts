@@ -3,6 +3,7 @@ import {
   closeSync,
   constants,
   fchmodSync,
+  fsync,
   mkdirSync,
   openSync,
   renameSync,
@@ -13,14 +14,21 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { promisify } from 'node:util';
 import { messageOf } from '@shared/errors';
 import { type ContentStore, hashOf } from '../../../base/history/checkpoints/content-store';
 import type { FileState, Transition } from '../../../base/history/checkpoints/file-state';
 import { codeOf, OpenFolder, permissionsOf } from './open-folder';
 import { folderOf, nameOf, onDisk } from './paths';
 
-const WRITES_AT_ONCE = 100;
+/** The disk takes their flushes together. Each holds two descriptors meanwhile. */
+const WRITES_AT_ONCE = 16;
 const CHANGED_MEANWHILE = 'it changed while the undo ran';
+
+const flush = promisify(fsync);
+
+/** `slot` tells apart the writes that are under way together. */
+type Work = (folder: OpenFolder, name: string, write: Transition, slot: number) => unknown;
 
 /** Reads the disk again, as somebody may have written since the scan. */
 function holds(folder: OpenFolder, name: string, state: FileState | undefined): boolean {
@@ -54,9 +62,33 @@ function setFolderMode(folder: OpenFolder, name: string, mode: number): void {
   }
 }
 
+/** Starts the work in the order of the items. */
+async function inBatches<Item>(
+  items: Item[],
+  work: (item: Item, slot: number) => Promise<void>,
+): Promise<void> {
+  for (let start = 0; start < items.length; start += WRITES_AT_ONCE) {
+    await Promise.all(items.slice(start, start + WRITES_AT_ONCE).map(work));
+    await nextTurn();
+  }
+}
+
+/** Makes a folder's new entries survive a power cut. Some systems cannot, and need not. */
+async function flushFolder(root: string, path: string): Promise<void> {
+  let descriptor: number | undefined;
+  try {
+    descriptor = OpenFolder.use(root, path, (folder) => openSync(folder.at('.'), 'r'));
+    if (descriptor !== undefined) await flush(descriptor);
+  } catch {
+    // The files are in place, so this is no failure of the undo.
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
+
 /**
- * Carries out an undo's journal. Each file is replaced in one rename, and what is done already is
- * passed over, so the same journal can be run again after a crash.
+ * Carries out an undo's journal. Each file is on the disk before one rename puts it in place, and
+ * what is done already is passed over, so the same journal can be run again after a crash.
  */
 export class UndoWriter {
   /** Why each path that could not be written was left alone. */
@@ -86,36 +118,33 @@ export class UndoWriter {
     );
     await this.each(
       writes.filter(({ after }) => after !== undefined),
-      (folder, name, write) => this.put(folder, name, write),
+      (folder, name, write, slot) => this.put(folder, name, write, slot),
     );
     await this.each(folders.toReversed(), (folder, name, { after }) => {
       if (after?.type === 'folder') setFolderMode(folder, name, after.mode);
     });
+    const changedFolders = new Set(writes.map(({ path }) => folderOf(path)));
+    await inBatches([...changedFolders], (path) => flushFolder(this.root, path));
   }
 
-  private async each(
-    writes: Transition[],
-    work: (folder: OpenFolder, name: string, write: Transition) => void,
-  ): Promise<void> {
-    for (const [index, write] of writes.entries()) {
-      if (index % WRITES_AT_ONCE === WRITES_AT_ONCE - 1) await nextTurn();
-      if (this.failures.has(write.path)) continue;
-      let folder: OpenFolder | undefined;
-      try {
-        folder = OpenFolder.open(this.root, folderOf(write.path));
-        if (folder !== undefined) work(folder, nameOf(write.path), write);
-        else if (write.after !== undefined) {
-          throw new Error('its folder is gone, or lies behind a link');
-        }
-      } catch (error) {
-        const code = codeOf(error);
-        this.failures.set(
-          write.path,
-          code ? `it could not be written (${code})` : messageOf(error),
-        );
-      } finally {
-        folder?.close();
+  private each(writes: Transition[], work: Work): Promise<void> {
+    return inBatches(writes, (write, slot) => this.attempt(write, work, slot));
+  }
+
+  private async attempt(write: Transition, work: Work, slot: number): Promise<void> {
+    if (this.failures.has(write.path)) return;
+    let folder: OpenFolder | undefined;
+    try {
+      folder = OpenFolder.open(this.root, folderOf(write.path));
+      if (folder !== undefined) await work(folder, nameOf(write.path), write, slot);
+      else if (write.after !== undefined) {
+        throw new Error('its folder is gone, or lies behind a link');
       }
+    } catch (error) {
+      const code = codeOf(error);
+      this.failures.set(write.path, code ? `it could not be written (${code})` : messageOf(error));
+    } finally {
+      folder?.close();
     }
   }
 
@@ -131,7 +160,12 @@ export class UndoWriter {
     else unlinkSync(folder.at(name));
   }
 
-  private put(folder: OpenFolder, name: string, write: Transition): void {
+  private async put(
+    folder: OpenFolder,
+    name: string,
+    write: Transition,
+    slot: number,
+  ): Promise<void> {
     const { after } = write;
     if (after === undefined || holds(folder, name, after)) return;
     const expected = needsRemoval(write) ? undefined : write.before;
@@ -139,11 +173,11 @@ export class UndoWriter {
       mkdirSync(folder.at(name), 0o700);
       return;
     }
-    const draft = folder.at(this.draftName);
+    const draft = folder.at(`${this.draftName}-${slot}`);
     rmSync(draft, { force: true });
     try {
       if (after.type === 'link') symlinkSync(onDisk(after.target), draft);
-      else this.writeDraft(draft, this.contents.read(after.hash ?? ''), after.mode);
+      else await this.writeDraft(draft, this.contents.read(after.hash ?? ''), after.mode);
       if (!holds(folder, name, expected)) throw new Error(CHANGED_MEANWHILE);
       renameSync(draft, folder.at(name));
     } catch (error) {
@@ -152,11 +186,12 @@ export class UndoWriter {
     }
   }
 
-  private writeDraft(path: string | Buffer, bytes: Buffer, mode: number): void {
+  private async writeDraft(path: string | Buffer, bytes: Buffer, mode: number): Promise<void> {
     const descriptor = openSync(path, 'wx', 0o600);
     try {
       writeFileSync(descriptor, bytes);
       fchmodSync(descriptor, mode);
+      await flush(descriptor);
     } finally {
       closeSync(descriptor);
     }

@@ -3,6 +3,7 @@ import { HOUR_MS } from '@shared/display/quantities';
 import { MIB } from '@shared/limits';
 import { EntryStore } from '../../../base/history/checkpoints/entry-store';
 import type { Transition } from '../../../base/history/checkpoints/file-state';
+import { isWithin } from '../../../engine/sandbox/real-path';
 import { Coverage } from './coverage';
 import type { RecorderEvent, Visit } from './messages';
 import { pathsInside, toBytes } from './paths';
@@ -18,8 +19,8 @@ export interface WorkspaceParts {
   store: Store;
   signal: AbortSignal;
   watcher(): Watcher;
-  /** The other workspaces that lie inside this one, or hold it. */
-  overlapping(): Workspace[];
+  /** All the other workspaces that are in use. */
+  others(): Workspace[];
   tell(event: RecorderEvent): void;
 }
 
@@ -31,17 +32,18 @@ export class Workspace {
   private cannotWatch = false;
   /** When the latest finished scan began, by `performance.now`. */
   private scanned = 0;
+  private usedAt = -Infinity;
   private queue: Promise<unknown> = Promise.resolve();
+  private unfinished = 0;
   private coverage: { key: string; rules: Coverage } | undefined;
   /** How much room there was after a scan that had to leave files out for lack of it. */
   private roomWhenFull: number | undefined;
 
   constructor(
     readonly root: string,
-    private usedAt: number,
     private readonly parts: WorkspaceParts,
   ) {
-    this.entries = new EntryStore(parts.store.database, root, usedAt);
+    this.entries = new EntryStore(parts.store.database, root);
     for (const action of parts.store.actions.open()) {
       if (action.workspace === root) this.writers.add(action, true);
     }
@@ -51,9 +53,17 @@ export class Workspace {
     return this.touched !== undefined;
   }
 
+  /** Whether an action is open, or any work is unfinished. */
+  get isBusy(): boolean {
+    return this.unfinished + this.writers.open.size + this.writers.unrecorded.size > 0;
+  }
+
   /** Scans, beginnings, endings and undos happen one at a time, in the order of asking. */
   inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const result = this.queue.then(work);
+    this.unfinished += 1;
+    const result = this.queue.then(work).finally(() => {
+      this.unfinished -= 1;
+    });
     this.queue = result.catch(() => {});
     return result;
   }
@@ -61,16 +71,21 @@ export class Workspace {
   /** Stores what has changed since the last scan, and gives it to the open actions. */
   async scan(visit: Visit, ending?: string): Promise<void> {
     const { store, signal } = this.parts;
+    if (visit.now - this.usedAt > HOUR_MS) {
+      this.entries.markUsed(visit.now);
+      this.usedAt = visit.now;
+    }
     const began = performance.now();
     const occasion = { ...visit, ending };
     const coverage = this.coverageFor(visit);
-    const overlapping = this.parts.overlapping();
+    const overlapping = this.overlapping();
     this.startWatching();
     const scan = new Scan({
       ...{ root: this.root, store, signal, coverage },
       entries: this.entries,
       touched: this.touched,
       isAttributing: this.writers.open.size > 0,
+      isAlone: () => !this.parts.others().some((other) => other.isBusy),
       found: (transition) => this.attribute(transition, occasion, overlapping),
     });
     if (this.roomWhenFull !== undefined && store.roomBytes() > this.roomWhenFull + MIB) {
@@ -88,20 +103,23 @@ export class Workspace {
     this.writers.noteScan(occasion);
     for (const { action } of this.writers.open.values()) action.gap ??= scan.gap;
     if (scan.lackedRoom) this.reportFullStore();
-    if (visit.now - this.usedAt > HOUR_MS) {
-      this.usedAt = visit.now;
-      this.entries.markUsed(visit.now);
-    }
   }
 
   /** Gives the paths that the action wrote. */
   closeWriter(id: string): Set<string> | undefined {
-    return this.writers.remove(id, this.parts.overlapping().length > 0);
+    return this.writers.remove(id, this.overlapping().length > 0);
   }
 
   dispose(): void {
     this.touched?.dispose();
     this.touched = undefined;
+  }
+
+  /** The other workspaces that lie inside this one, or hold it. */
+  private overlapping(): Workspace[] {
+    return this.parts
+      .others()
+      .filter(({ root }) => isWithin(root, this.root) || isWithin(this.root, root));
   }
 
   private attribute(transition: Transition, occasion: Occasion, overlapping: Workspace[]): void {
