@@ -20,6 +20,9 @@ test.each([
 
 test.each([
   'false',
+  'scripts/test unit',
+  './bin/test',
+  '/work/shop/bin/diff',
   'cd missing && grep a b',
   'make | grep error',
   'grep a b; false',

@@ -16,6 +16,9 @@ const MEANING_OF_ONE = new Map<string, ExpectedOutcome>([
   ['[[', 'false'],
 ]);
 
+/** A project's own `scripts/test` is not the system's `test`, and its status 1 is a failure. */
+const SYSTEM_PROGRAM = /^((\/usr(\/local)?|\/opt\/homebrew)?\/bin\/)?[^/]+$/;
+
 /** A file that cannot be opened gives status 1 too. */
 function canFail({ kind, target }: Redirect): boolean {
   return kind !== 'text' && !(target.literal && target.text === '/dev/null');
@@ -30,5 +33,6 @@ export function expectedOutcome(command: string, exitCode: number): ExpectedOutc
   // So do `${name:?}` and an error in arithmetic.
   const expansionCanFail = /\$\{\w+:?\?|\$\(\(/.test(command);
   if (expansionCanFail || only.redirects.some(canFail)) return undefined;
+  if (!SYSTEM_PROGRAM.test(only.words[0]?.text ?? '')) return undefined;
   return MEANING_OF_ONE.get(programOf(only) ?? '');
 }
