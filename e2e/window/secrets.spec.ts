@@ -21,11 +21,13 @@ test('the operator manages secrets, and sees what a push would send', async ({ a
   const setUp = `git init -qb tax-4; ${commit}; ${commit}; git remote add origin git@git.test:billing-api.git`;
   execFileSync('sh', ['-ec', setUp], { cwd: app.workspace, env: app.scratch.env });
   const agent = await app.agent({ session: await app.session() });
-  await agent.bash('git push -u origin tax-4', { yield_time_ms: 250 });
+  const push = agent.bash('git push -u origin tax-4');
   await expect(page.getByText('Push to origin?')).toBeVisible();
   await expect(page.getByText('2 commits, to a new branch, tax-4')).toBeVisible();
   await expectAccessible(page);
   await screenshot(page, 'secrets');
+  await page.getByRole('button', { name: 'Deny', exact: true }).click();
+  expect(await push).toMatchObject({ ending: 'denied' });
 
   await page.getByRole('button', { name: 'Remove PAY' }).click();
   await dialog.getByRole('button', { name: 'Remove' }).click();
