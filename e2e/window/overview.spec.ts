@@ -79,6 +79,21 @@ test('each agent has a tile that says what it does, and that keeps its place', a
   await expect(tiles(stage)).toHaveCount(4);
 });
 
+test("a click on an agent's tile or name opens what it waits for", async () => {
+  const stage = shared();
+  for (const [index, name] of ['early', 'later'].entries()) {
+    const agent = await SocketAgent.start(stage, name);
+    void agent.ask(`echo ${name}`, asking({ network: true }));
+    await expect(stage.cards).toHaveCount(index + 1);
+  }
+  const open = stage.inbox.locator('article[data-open=true]');
+  await stage.button('Overview').click();
+  await tile(stage, 'later').click();
+  await expect(open).toContainText('echo later');
+  await stage.select('early');
+  await expect(open).toContainText('echo early');
+});
+
 test('the sidebar marks what is unread, and puts a closed session away', async () => {
   const stage = shared();
   const other = await SocketAgent.start(stage, 'unseen');

@@ -75,12 +75,17 @@ function workStatus(session: Session, live: Execution[]): Omit<SessionStatus, 'w
     : { presence: 'away', words: 'not attached' };
 }
 
+/** The cards and items that block a session's agent, the most urgent first. */
+export function blockingEntriesOf(sessionId: string, replica: Replica): (Card | InboxItem)[] {
+  return [...replica.cards.values(), ...replica.items.values()]
+    .filter((entry) => entry.session_id === sessionId && summarizeEntry(entry).blocks)
+    .sort(byUrgency);
+}
+
 /** What most needs the operator comes first. */
 export function statusOfSession(session: Session, replica: Replica): SessionStatus {
-  const isOwn = ({ session_id }: { session_id?: string }): boolean => session_id === session.id;
-  const entries = [...replica.cards.values(), ...replica.items.values()].filter(isOwn);
-  const blocking = entries.filter((entry) => summarizeEntry(entry).blocks).sort(byUrgency);
-  const live = [...replica.live.values()].filter(isOwn);
+  const blocking = blockingEntriesOf(session.id, replica);
+  const live = [...replica.live.values()].filter(({ session_id }) => session_id === session.id);
   const queued = live.filter(({ state }) => state === 'queued').length;
   const waiting = blocking.length;
   if (blocking[0]) return { ...askingStatus(blocking[0]), waiting };

@@ -1,4 +1,7 @@
+import { blockingEntriesOf } from '@shared/display/session-status';
 import { create } from 'zustand';
+import { useHosts } from '../../stores/hosts';
+import { type SessionRef, selectSession } from '../../stores/navigation';
 
 const OPEN_CARD = 'article[data-open=true]';
 
@@ -17,6 +20,14 @@ export function cardElementId(key: string): string {
 export function goToCard(key: string): void {
   useInbox.setState({ chosen: key });
   requestAnimationFrame(() => document.getElementById(cardElementId(key))?.focus());
+}
+
+/** Shows a session, and beside it what its agent waits for. The keyboard stays where it is. */
+export function goToAgent({ host, sessionId }: SessionRef): void {
+  selectSession({ host, sessionId });
+  const replica = useHosts.getState().states.get(host);
+  const [entry] = replica ? blockingEntriesOf(sessionId, replica) : [];
+  if (entry) useInbox.setState({ chosen: `${host} ${entry.id}` });
 }
 
 export function goToTopOfInbox(): void {

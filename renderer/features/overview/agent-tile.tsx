@@ -5,10 +5,11 @@ import type { Session } from '@shared/session';
 import { titleOfSession } from '@shared/session';
 import { memo, type ReactElement } from 'react';
 import { useIsConnected } from '../../stores/hosts';
-import { type SessionRef, selectSession } from '../../stores/navigation';
+import type { SessionRef } from '../../stores/navigation';
 import { Age } from '../../ui/age';
 import { AgentText, CommandLine } from '../../ui/agent-text';
 import { Badge } from '../../ui/badge';
+import { goToAgent } from '../inbox/inbox-store';
 import { LastLine } from '../processes/last-line';
 import {
   originOf,
@@ -44,7 +45,7 @@ export const AgentTile = memo(function AgentTile({ host, session }: AgentTilePro
         className={styles.tile}
         data-item
         data-presence={status.presence}
-        onClick={() => selectSession({ host, sessionId: session.id })}
+        onClick={() => goToAgent({ host, sessionId: session.id })}
       >
         <span className={styles.title}>
           <PresenceMark presence={status.presence} />

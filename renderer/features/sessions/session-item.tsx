@@ -4,6 +4,7 @@ import { CornerDownRight, ShieldOff } from 'lucide-react';
 import { memo, type ReactElement } from 'react';
 import { selectSession, useNavigation } from '../../stores/navigation';
 import { AgentText } from '../../ui/agent-text';
+import { goToAgent } from '../inbox/inbox-store';
 import { originOf, PresenceMark, StatusWords, useHasNoSandbox, useSessionStatus } from './presence';
 import styles from './sidebar.module.css';
 import { useHasNews } from './unread';
@@ -44,7 +45,7 @@ export const SessionItem = memo(function SessionItem({
         aria-current={selection && selection.owner === undefined ? 'true' : undefined}
         data-item
         data-unread={isUnread}
-        onClick={() => selectSession({ host, sessionId })}
+        onClick={() => goToAgent({ host, sessionId })}
       >
         <PresenceMark presence={status.presence} />
         <span className={styles.name} title={revealHiddenCharacters(`${title} ${branch ?? ''}`)}>
