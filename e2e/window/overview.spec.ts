@@ -112,14 +112,16 @@ test('the sidebar marks what is unread, and puts a closed session away', async (
 test('resuming all resumes a session that was paused by itself, and a pause shows everywhere', async () => {
   const stage = shared();
   const held = await SocketAgent.start(stage, 'held', { client: CODEX });
-  await SocketAgent.start(stage, 'free', { client: CODEX });
+  const free = await SocketAgent.start(stage, 'free', { client: CODEX });
+  await free.background('sleep 600');
   await stage.call('system.pause', { paused: true, session_id: held.session.id });
   const { execution_id } = await held.background('true');
   await stage.button('Overview').click();
   await expect(tile(stage, 'held')).toContainText('paused, 1 queued');
   await expect(stage.sidebar).toContainText('paused, 1 queued');
-  await stage.button('Pause all').click();
-  await expect(tile(stage, 'free')).toContainText('paused');
+  // The second click lands on the Resume that the first one brings.
+  await stage.button('Pause all').dblclick({ delay: 150 });
+  await expect(tile(stage, 'free')).toContainText('paused: still running sleep 600');
   await stage.button('Resume all').click();
   await expect(tile(stage, 'held')).toContainText('idle');
   await expect

@@ -7,7 +7,6 @@ import type { Session } from '../session';
 import { titleOf } from '../transcript/status';
 import { firstLine } from './first-line';
 import { byUrgency, summarizeEntry } from './inbox-entries';
-import { formatCount } from './quantities';
 
 export type Presence =
   'waiting' | 'paused' | 'running' | 'watching' | 'finished' | 'idle' | 'away' | 'closed';
@@ -94,6 +93,7 @@ export function statusOfSession(session: Session, replica: Replica): SessionStat
   const status = workStatus(session, live);
   const inQueue = queued > 0 ? `, ${queued} queued` : '';
   if (!isPaused) return { ...status, words: status.words + inQueue, waiting };
-  const subject = queued > 0 ? `${formatCount(queued, 'command')} in the queue` : undefined;
+  // A pause holds back only new commands.
+  const subject = status.executionId && `still running ${status.subject}`;
   return { presence: 'paused', words: `paused${inQueue}`, subject, waiting };
 }

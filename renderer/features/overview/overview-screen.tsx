@@ -7,6 +7,7 @@ import { openDialog } from '../../stores/dialogs';
 import { useHosts, useIsAnyHostPaused } from '../../stores/hosts';
 import { moveFocusWithArrows } from '../../ui/arrow-keys';
 import { Button } from '../../ui/button';
+import { oncePerPress } from '../../ui/once-per-press';
 import { EmptyState, Screen } from '../../ui/screen';
 import { folderOf, isCurrent } from '../sessions/session-groups';
 import { FollowActivity } from './activity-bars';
@@ -34,7 +35,7 @@ export function OverviewScreen(): ReactElement {
       title={formatCount(agents.length, 'agent')}
       subtitle={`in ${formatCount(repositories.size, 'repository', 'repositories')}`}
       actions={
-        <Button onClick={() => void setPaused(!isPaused)}>
+        <Button onClick={oncePerPress(() => void setPaused(!isPaused))}>
           {isPaused ? 'Resume all' : 'Pause all'}
         </Button>
       }

@@ -5,6 +5,7 @@ import { setPaused } from '../../stores/controls';
 import { openDialog } from '../../stores/dialogs';
 import { useIsAnyHostPaused } from '../../stores/hosts';
 import { Button } from '../../ui/button';
+import { oncePerPress } from '../../ui/once-per-press';
 import { EmptyState, Screen } from '../../ui/screen';
 import { AllPorts } from '../network/port-lists';
 import { ProcessTable } from './process-table';
@@ -18,7 +19,7 @@ export function ProcessesScreen(): ReactElement {
   const actions = (
     <>
       <UnseenButton {...held} />
-      <Button icon={paused ? Play : Pause} onClick={() => void setPaused(!paused)}>
+      <Button icon={paused ? Play : Pause} onClick={oncePerPress(() => void setPaused(!paused))}>
         {paused ? 'Resume all' : 'Pause all'}
       </Button>
       <Button

@@ -6,6 +6,7 @@ import { useHosts } from '../../stores/hosts';
 import { useNavigation } from '../../stores/navigation';
 import { Button } from '../../ui/button';
 import { Callout } from '../../ui/callout';
+import { oncePerPress } from '../../ui/once-per-press';
 import { EmptyState } from '../../ui/screen';
 import { HostingBanner } from '../hosted/hosting-banner';
 import { FirstRun } from '../onboarding/first-run';
@@ -33,7 +34,7 @@ export function SessionsScreen(): ReactElement | null {
   );
   if (!selection || !session) return loaded ? <FirstRun /> : <NoSupervisor />;
   const resume = (
-    <Button variant="link" onClick={() => void setPaused(false, selection)}>
+    <Button variant="link" onClick={oncePerPress(() => void setPaused(false, selection))}>
       Resume
     </Button>
   );

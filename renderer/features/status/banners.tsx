@@ -6,6 +6,7 @@ import type { ScreenId } from '../../stores/navigation';
 import { showScreen, useNavigation } from '../../stores/navigation';
 import { Button } from '../../ui/button';
 import { Callout } from '../../ui/callout';
+import { oncePerPress } from '../../ui/once-per-press';
 import { chooseHost, useChosenHost } from '../hosts/host-picker';
 import styles from './status.module.css';
 
@@ -61,7 +62,9 @@ function HostBanners({ host }: { host: Host }): ReactElement | null {
           action={
             <Button
               variant="link"
-              onClick={() => void attempt(call(name, 'system.pause', { paused: false }))}
+              onClick={oncePerPress(
+                () => void attempt(call(name, 'system.pause', { paused: false })),
+              )}
             >
               Resume
             </Button>
