@@ -51,4 +51,6 @@ test('the demo leads through a question, a card, a terminal and an undo, and cle
   await click('End the demo');
   await expect.poll(() => existsSync(workspace)).toBe(false);
   expect(await app.call('executions.live', {})).toEqual([]);
+  await expect(page.getByRole('main')).toContainText('To watch an agent of your own');
+  await expect(inbox).toContainText('Nothing needs you');
 });

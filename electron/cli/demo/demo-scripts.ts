@@ -27,7 +27,7 @@ const watchOrders: DemoScript = {
 const fixRefunds: DemoScript = {
   sessionName: 'Demo: fix refunds',
   async play(agent, { releases }): Promise<void> {
-    await agent.beginTurn('Fix the partial refunds, which are a cent short');
+    await agent.beginTurn('Fix the short refunds');
     await agent.run({ command: 'grep -rn legacyCheckout src' });
     await agent.run({ command: 'sh test.sh', description: 'Run the tests' });
     const question = 'Step 1 of 4: click an answer. Who gets the odd cent of a half refund?';
@@ -82,6 +82,7 @@ const tidyUp: DemoScript = {
       'Your notes are back, and that was the tour. Look around for as long as you like.',
       'End the demo',
     );
+    await agent.endTurn('To watch an agent of your own, press New agent, or Attach an agent.');
   },
 };
 
