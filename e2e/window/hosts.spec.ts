@@ -29,7 +29,7 @@ test("another host's cards and processes share the lists, under its name, until 
     const local = await stage.watch('desk');
     void local.ask('echo near', asking({ network: true }));
 
-    await expect(stage.cards).toContainText(['nightly on box ·', 'desk ·']);
+    await expect(stage.cards).toContainText([/nightly on box/, /desk(?! on)/]);
     await screenshot(stage.page, 'two-hosts');
     await stage.button('Processes').click();
     await expect(stage.page.getByRole('row')).toContainText(['nightly on box', 'sleep 600']);
@@ -37,7 +37,7 @@ test("another host's cards and processes share the lists, under its name, until 
     await stage.select('nightly');
     await stage.button('Remove box').click();
     await stage.button('Remove host').click();
-    await expect(stage.cards).toContainText(['desk ·']);
+    await expect(stage.cards).toContainText([/desk(?! on)/]);
     await expect(stage.cards).toHaveCount(1);
     await expect(stage.page.getByRole('heading', { level: 1 })).toHaveText('desk');
     expect(await far.call('approvals.list', {})).toHaveLength(1);

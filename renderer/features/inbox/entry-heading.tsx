@@ -27,16 +27,18 @@ export function EntryHeading({ host, entry, linked }: EntryHeadingProps): ReactE
   const danger = isCard(entry) && dangerOf(entry);
   return (
     <span className={styles.heading}>
-      <strong className={styles.question}>
-        {isCard(entry) && !entry.confined && <ShieldOff aria-hidden />}
-        <AgentText text={summarizeEntry(entry).heading} />
-      </strong>
+      <span className={styles.headline}>
+        <strong className={styles.question}>
+          {isCard(entry) && !entry.confined && <ShieldOff aria-hidden />}
+          <AgentText text={summarizeEntry(entry).heading} />
+        </strong>
+        <span className={styles.age}>
+          <Age since={entry.created_at} />
+        </span>
+      </span>
       {danger && <strong className="toned">{danger}</strong>}
       <span className="muted">
         <Asker host={host} entry={entry} linked={linked} />
-        <span className={styles.age}>
-          <Age since={entry.created_at} /> ago
-        </span>
         {!connected && ' · out of reach'}
       </span>
     </span>
@@ -46,7 +48,7 @@ export function EntryHeading({ host, entry, linked }: EntryHeadingProps): ReactE
 function Asker({ host, entry, linked }: EntryHeadingProps): ReactElement {
   const { session_id: sessionId } = entry;
   const session = useSession(host, sessionId ?? '');
-  if (sessionId === undefined) return <>{hostLabel(host)} · </>;
+  if (sessionId === undefined) return <>{hostLabel(host)}</>;
   const name = <SessionName host={host} sessionId={sessionId} />;
   const subAgent = isCard(entry) && entry.owner !== ROOT_OWNER && entry.owner;
   const details = [session?.client?.name, session?.branch, subAgent].filter(Boolean);
@@ -70,7 +72,7 @@ function Asker({ host, entry, linked }: EntryHeadingProps): ReactElement {
       ) : (
         name
       )}
-      <AgentText text={details.map((detail) => ` · ${detail}`).join('')} /> ·{' '}
+      <AgentText text={details.map((detail) => ` · ${detail}`).join('')} />
     </>
   );
 }

@@ -4,7 +4,7 @@ import { runsDirect } from '@shared/session';
 import { boundaryOf, sandboxMark } from '@shared/transcript/marks';
 import { eventCountOf, expiryOf, statusOf } from '@shared/transcript/status';
 import { Fragment, memo, type ReactElement, type ReactNode, useState } from 'react';
-import { useSession } from '../../stores/hosts';
+import { useIsConnected, useSession } from '../../stores/hosts';
 import type { SessionRef } from '../../stores/navigation';
 import { useWithProgress } from '../../stores/progress';
 import { showResult } from '../../stores/show-result';
@@ -79,6 +79,7 @@ export function ProcessTable({ label, processes, bySession }: ProcessTableProps)
 
 function SessionRow({ host, sessionId }: SessionRef): ReactElement {
   const session = useSession(host, sessionId);
+  const connected = useIsConnected(host);
   const details = [session?.client?.name, session?.branch].filter(Boolean).join(' · ');
   return (
     <tr className={styles.session}>
@@ -89,7 +90,8 @@ function SessionRow({ host, sessionId }: SessionRef): ReactElement {
           </strong>{' '}
           <AgentText text={details} />
           {session && runsDirect(session) && <Badge tone="danger">no sandbox</Badge>}
-        </div>{' '}
+          {!connected && <Badge tone="warning">stale</Badge>}
+        </div>
       </th>
     </tr>
   );
