@@ -11,7 +11,7 @@ import { CLIENT_TEST_TIMEOUT_MS } from './testing/round-trip';
 import { Stage } from './testing/stage';
 
 const options = { timeout: CLIENT_TEST_TIMEOUT_MS };
-const MANUAL = readFileSync(join(installationRoot, 'docs', 'agents.md'), 'utf8');
+const MANUAL = readFileSync(join(installationRoot, 'docs', 'permanent-set-up.md'), 'utf8');
 
 /** Adds to one of the user's files, as a person would. */
 function addTo(stage: Stage, name: string, text: string): void {
@@ -38,7 +38,7 @@ function forbidTouch({ client, deck }: Stage): void {
 
 function setUpAsDocumented(stage: Stage): void {
   const { title } = adapterNamed(stage.client.command);
-  const [section] = MANUAL.split(`### ${title}\n`)[1].split('\n##');
+  const [section] = MANUAL.split(`## ${title}\n`)[1].split('\n##');
   for (const [, name, text] of section.matchAll(/In `~\/(.+)`:\n\n```\w+\n([^`]+)```/g)) {
     addTo(stage, name, text);
   }
