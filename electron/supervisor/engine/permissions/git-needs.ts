@@ -46,10 +46,7 @@ function routeTo({ address, direction }: GitContact, facts: Case): Grants {
 }
 
 /** The folder outside the workspace that a step makes into a worktree, or removes as one. */
-export function outsideWorktree(
-  { worktree, repository }: GitStepPlan,
-  facts: Case,
-): string | undefined {
+function outsideWorktree({ worktree, repository }: GitStepPlan, facts: Case): string | undefined {
   if (worktree === undefined || isInWorkspace(worktree.folder, facts)) return undefined;
   const { action, folder } = worktree;
   if (!existsSync(folder)) return action === 'add' ? folder : undefined;

@@ -6,7 +6,7 @@ import type { Approvals } from '../../engine/approvals/approvals';
 import type { LiveExecution } from '../../engine/executions/live-execution';
 import type { Question } from '../../engine/permissions/verdict';
 
-export const CHANGE_CARD_TIMEOUT_MS = 600_000;
+const CHANGE_CARD_TIMEOUT_MS = 600_000;
 const MAX_CARDS_PER_COMMAND = 8;
 const MAX_DIFF_CHARS = 128 * KIB;
 const MAX_SUMMARY_CHARS = 600;

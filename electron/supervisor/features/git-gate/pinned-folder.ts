@@ -2,7 +2,7 @@ import { closeSync, constants, fstatSync, openSync, readlinkSync, readSync } fro
 import { MIB } from '@shared/limits';
 
 /** Git's own files are far smaller, and a card could not show more. */
-export const MAX_FILE_BYTES = MIB;
+const MAX_FILE_BYTES = MIB;
 
 /** A folder that is held open, so that a command cannot swap a link into the way to its files. */
 export class PinnedFolder implements Disposable {

@@ -12,7 +12,7 @@ const LFS_HOOK =
   /^#!\/bin\/sh\ncommand -v git-lfs >\/dev\/null 2>&1 \|\| \{ (echo|printf) >&2( "([^"$`\\]|\\n)*")+; exit 2; \}\ngit lfs [a-z-]+ "\$@"\n$/;
 const WORK_TREE = 'core.worktree = ';
 
-export function digestOf(content: string | Buffer): string {
+function digestOf(content: string | Buffer): string {
   return createHash('sha256').update(content).digest('hex').slice(0, 12);
 }
 

@@ -15,7 +15,7 @@ export interface Fallback {
 }
 
 /** The folder that a tool has to write first. */
-export function mainFolderOf({ cache, folder }: CacheLocation): string {
+function mainFolderOf({ cache, folder }: CacheLocation): string {
   return cache.parts?.[0] ? `${folder}/${cache.parts[0]}` : folder;
 }
 

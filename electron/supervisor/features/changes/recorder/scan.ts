@@ -18,7 +18,7 @@ import { childOf, folderOf, nameOf, toText } from './paths';
 import type { Store } from './store';
 import type { TouchedPaths } from './touched-paths';
 
-export const MAX_VISITS = 1_000_000;
+const MAX_VISITS = 1_000_000;
 /** Other workspaces and the operator's questions get their turn this often. */
 const SLICE_MS = 25;
 /** Each slice's commit writes much of the index of contents again, so few and long ones are quicker. */

@@ -13,7 +13,7 @@ import { canBeWatched, TouchedPaths } from './touched-paths';
 import type { Watcher } from './watcher';
 import { type Occasion, Writers } from './writers';
 
-export const STORE_FULL = 'checkpoints-full';
+const STORE_FULL = 'checkpoints-full';
 
 export interface WorkspaceParts {
   store: Store;
