@@ -7,10 +7,11 @@ import {
   rmdirSync,
   rmSync,
   statSync,
+  writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
-import { findElectron } from '../../electron/cli/electron-runtime';
-import { installationRoot } from '../../electron/supervisor/base/runtime/installation';
+import { ELECTRON_RECORD, findElectron } from '../../electron/cli/electron-runtime';
+import { builtFile, installationRoot } from '../../electron/supervisor/base/runtime/installation';
 import { cacheRoot } from '../setup/cache';
 import { type Command, isRoot, runQuietly } from '../setup/programs';
 import { type Tally, tallyVitest } from '../tasks/tally';
@@ -22,7 +23,7 @@ import { type Tally, tallyVitest } from '../tasks/tally';
 const ORDINARY_ID = 1;
 const SYSTEM_PATH = '/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin';
 
-/** Binds pairs of folders, up to `--`, and then runs the rest of its arguments. */
+/** Binds pairs of paths, up to `--`, and then runs the rest of its arguments. */
 const BIND_AND_RUN = `
   while [ "$1" != -- ]; do mount --bind -o ro "$1" "$2" || exit; shift 2; done
   shift; exec "$@"`;
@@ -86,6 +87,14 @@ export async function rerunAsOrdinaryUser(
 
   for (const entry of downloads) reachable(entry, basename(entry));
 
+  // Where the recorded Electron is out of reach, `watchdeck` would download another.
+  const record = join(stage, ELECTRON_RECORD);
+  writeFileSync(record, electron, { mode: 0o644 });
+  const recordBind = [
+    record,
+    join(checkout, relative(installationRoot, builtFile(ELECTRON_RECORD))),
+  ];
+
   const home = join(stage, 'home');
   mkdirSync(home);
   giveToOrdinaryUser(home);
@@ -103,7 +112,18 @@ export async function rerunAsOrdinaryUser(
     ...testFiles,
   ];
   const command: Command = isRoot()
-    ? ['unshare', '--mount', 'sh', '-c', BIND_AND_RUN, 'sh', ...binds.flat(), '--', ...vitest]
+    ? [
+        'unshare',
+        '--mount',
+        'sh',
+        '-c',
+        BIND_AND_RUN,
+        'sh',
+        ...binds.flat(),
+        ...recordBind,
+        '--',
+        ...vitest,
+      ]
     : vitest;
   try {
     await runQuietly(command, {
