@@ -1,3 +1,4 @@
+import { TERMINAL_COLOURS } from '@shared/terminal-colours';
 import { SquareTerminal } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { call } from '../../stores/api';
@@ -24,6 +25,8 @@ function agentPeer({ host, sessionId: session_id }: SessionRef): TerminalPeer {
     type: (chars) => call(host, 'agents.type', { session_id, chars }),
     resize: (size) => call(host, 'agents.resize', { session_id, ...size }),
     newline: NEWLINE,
+    // The client was told that its background is dark, whatever the window's theme.
+    theme: TERMINAL_COLOURS,
   };
 }
 
@@ -43,7 +46,13 @@ export function AgentTerminal({ selection }: { selection: SessionRef }): ReactEl
     );
   }
   return (
-    <section className={styles.terminal} aria-label="Agent's terminal" data-region tabIndex={-1}>
+    <section
+      className={styles.terminal}
+      style={{ background: TERMINAL_COLOURS.background }}
+      aria-label="Agent's terminal"
+      data-region
+      tabIndex={-1}
+    >
       <TerminalView
         key={`${selection.host} ${selection.sessionId}`}
         connect={() => agentPeer(selection)}

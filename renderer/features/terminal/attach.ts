@@ -1,5 +1,5 @@
 import { FitAddon } from '@xterm/addon-fit';
-import type { Terminal } from '@xterm/xterm';
+import type { ITheme, Terminal } from '@xterm/xterm';
 import { attempt, copyText } from '../../stores/api';
 import { isChord } from '../../ui/keys';
 import { SHORTCUTS } from '../shortcuts/shortcuts';
@@ -24,6 +24,8 @@ export interface TerminalPeer {
   resize(size: { columns: number; rows: number }): Promise<unknown>;
   /** What Shift+Enter sends, where the program tells it from Enter. */
   newline?: string;
+  /** In place of the window's own colours. */
+  theme?: ITheme;
 }
 
 interface Attachment {
@@ -68,7 +70,7 @@ function isForProgram(terminal: Terminal, event: KeyboardEvent): boolean {
 /** Puts a live terminal into `element`, until the signal aborts. */
 export function attachTerminal(element: HTMLElement, attachment: Attachment): void {
   const { peer, signal } = attachment;
-  const terminal = createScreen();
+  const terminal = createScreen(peer.theme ?? currentTheme());
   const fit = new FitAddon();
   terminal.loadAddon(fit);
   terminal.open(element);
@@ -95,7 +97,7 @@ export function attachTerminal(element: HTMLElement, attachment: Attachment): vo
   observer.observe(element);
 
   function applyTheme(): void {
-    terminal.options.theme = currentTheme();
+    terminal.options.theme = peer.theme ?? currentTheme();
   }
   matchMedia('(prefers-color-scheme: dark)').addEventListener('change', applyTheme, { signal });
   signal.addEventListener('abort', () => {

@@ -40,14 +40,14 @@ export function currentTheme(): ITheme {
  * A terminal that only ever sends what the operator types. The supervisor's own terminal answers
  * the program's queries, and a second answer would reach it as stray input. Links stay text.
  */
-export function createScreen(): Terminal {
+export function createScreen(theme: ITheme): Terminal {
   const terminal = new Terminal({
     fontFamily: token('font-code'),
     fontSize: 13,
     lineHeight: 1.2,
     scrollback: 5000,
     minimumContrastRatio: 4.5,
-    theme: currentTheme(),
+    theme,
   });
   const swallow = (): boolean => true;
   for (const query of QUERIES) terminal.parser.registerCsiHandler(query, swallow);

@@ -1,4 +1,5 @@
 import { KIB } from '@shared/limits';
+import { TERMINAL_COLOURS } from '@shared/terminal-colours';
 import { type IMarker, Terminal } from '@xterm/headless';
 import { INITIAL_TERMINAL, type RunningProcess } from '../process/launch-spec';
 
@@ -6,11 +7,18 @@ const SCROLLBACK_LINES = 2000;
 /** The emulator parses in the background. Past the high mark the command waits for it. */
 const BACKLOG_BYTES = { high: 512 * KIB, low: 64 * KIB };
 /** OSC 10 and 11 ask for the text and background colours, which a headless terminal lacks. */
-const COLOUR_ANSWERS = { 10: 'rgb:e5e5/e5e5/e5e5', 11: 'rgb:1111/1414/1919' };
+const COLOUR_ANSWERS = {
+  10: asX11Colour(TERMINAL_COLOURS.foreground),
+  11: asX11Colour(TERMINAL_COLOURS.background),
+};
 /** The emulator repeats these as often as it is told to, and the whole supervisor would wait. */
 const REPEATED_SEQUENCES = ['b', 'I', 'L', 'M', 'S', 'T', 'Z'];
 /** For each chunk of output. A program that asks for more is not reading the answers. */
 const MAX_ANSWER_CHARS = 8 * KIB;
+
+function asX11Colour(hex: string): string {
+  return hex.replace(/#(..)(..)(..)/, 'rgb:$1$1/$2$2/$3$3');
+}
 
 export type ScreenPeer = Pick<RunningProcess, 'write' | 'pause' | 'resume'>;
 
