@@ -1,9 +1,11 @@
 import type { OperatorLink } from '@shared/api/operator-api';
+import { controlKeyForms } from '@shared/control-keys';
 import { WatchdeckError } from '@shared/errors';
 
-const DETACH_KEY = '\u001d';
-/** Leaves the alternate screen, shows the cursor, and turns off mouse, focus and paste reports. */
-const RESTORE_TERMINAL = '\u001b[?1049;1000;1002;1003;1004;1006;2004l\u001b[?25h\u001b[<u\u001b[0m';
+const DETACH_KEY = controlKeyForms(']');
+/** Leaves the alternate screen, shows the cursor, and turns off mouse, focus, paste and key reports. */
+const RESTORE_TERMINAL =
+  '\u001b[?1049;1000;1002;1003;1004;1006;2004l\u001b[?25h\u001b[<u\u001b[>4m\u001b[0m';
 /** The supervisor's terminal answers the client's queries, and this one's answers would come second. */
 const TERMINAL_REPORTS =
   // biome-ignore lint/suspicious/noControlCharactersInRegex: these are a terminal's own reports.
@@ -41,7 +43,7 @@ export async function attachToAgent(link: OperatorLink, session_id: string): Pro
     .setEncoding('utf8')
     .on('data', (typed: string) => {
       const chars = typed.replace(TERMINAL_REPORTS, '');
-      if (chars.includes(DETACH_KEY)) leaving.abort();
+      if (DETACH_KEY.some((form) => chars.includes(form))) leaving.abort();
       else if (chars !== '') link.call('agents.type', { session_id, chars }).catch(() => {});
     });
   try {

@@ -1,4 +1,5 @@
 import type { OutputOf } from '@shared/api/operator-api';
+import { controlKeyForms } from '@shared/control-keys';
 import { KIB } from '@shared/limits';
 import { launch } from '../../base/process/launch';
 import type { LaunchSpec, ProcessEnd, RunningProcess } from '../../base/process/launch-spec';
@@ -11,7 +12,7 @@ import { ClientScreen } from './client-screen';
 /** A reader that is further behind than this gets the screen drawn anew. */
 const KEPT_OUTPUT_BYTES = 512 * KIB;
 const READ_WAIT_MS = 10_000;
-const CTRL_Z = '\u001a';
+const CTRL_Z = controlKeyForms('z');
 
 /** One run of a client on a terminal. Its output is the user's conversation, so none is stored. */
 export class ClientTerminal {
@@ -55,7 +56,7 @@ export class ClientTerminal {
 
   type(chars: string): void {
     // No shell stands behind this terminal, so a suspended client could never be continued.
-    if (chars !== CTRL_Z) this.process.write(Buffer.from(chars));
+    if (!CTRL_Z.includes(chars)) this.process.write(Buffer.from(chars));
   }
 
   resize(columns: number, rows: number): void {
