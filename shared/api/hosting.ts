@@ -30,6 +30,8 @@ const worktreeWorkSchema = z.object({
   untracked: z.array(z.string()),
   /** Each as its short id and its subject. */
   unpushed: z.array(z.string()),
+  /** Those of the files that are too large for a checkpoint, and repositories inside it. */
+  not_kept: z.array(z.string()),
   /** Names exactly this work, so that a removal cannot take more than was shown. */
   digest: z.string(),
 });
@@ -81,5 +83,8 @@ export const hostingApi = {
   'worktrees.list': method({}, z.array(worktreeSchema)),
   'worktrees.inspect': method({ path }, worktreeWorkSchema),
   /** One that holds work is removed only with the `digest` that `worktrees.inspect` gave. */
-  'worktrees.remove': method({ path, digest: id.optional() }, nothing),
+  'worktrees.remove': method(
+    { path, digest: id.optional() },
+    z.object({ undo_id: z.string().optional() }),
+  ),
 };

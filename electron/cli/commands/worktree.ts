@@ -7,11 +7,12 @@ import { asOperator } from '../connections';
 import type { JsonOption } from '../report';
 import { jsonOption, printable, report, table } from '../report';
 
-function describeWork({ uncommitted, untracked, unpushed }: WorktreeWork): string {
+function describeWork({ uncommitted, untracked, unpushed, not_kept }: WorktreeWork): string {
   const lists = {
     'Not committed': uncommitted,
     'Not tracked': untracked,
     'Not pushed (the branch stays)': unpushed,
+    'Lost for good, as no checkpoint holds it': not_kept,
   };
   return Object.entries(lists)
     .filter(([, entries]) => entries.length > 0)
@@ -34,10 +35,17 @@ async function remove(given: string, options: JsonOption & { yes?: boolean }): P
       !holdsWork(work) ||
       options.yes === true ||
       (!options.json && (await isConfirmed(`Remove ${printable(path)}?`)));
-    if (removed) await link.call('worktrees.remove', { path, digest: work.digest });
-    else process.exitCode = 1;
-    report(options, { path, removed, ...work }, () =>
-      removed ? `Removed ${printable(path)}.` : 'Nothing was removed. With --yes it is.',
+    if (!removed) {
+      process.exitCode = 1;
+      report(options, { path, removed, ...work }, () => 'Nothing was removed. With --yes it is.');
+      return;
+    }
+    const { undo_id } = await link.call('worktrees.remove', { path, digest: work.digest });
+    const wayBack = undo_id ? ` "watchdeck undo ${undo_id}" brings its files back.` : '';
+    report(
+      options,
+      { path, removed, undo_id, ...work },
+      () => `Removed ${printable(path)}.${wayBack}`,
     );
   });
 }

@@ -22,6 +22,8 @@ export function hostingHandlers({ hosted, worktrees }: OperatorFace): Handlers<t
       hosted.terminalOf(session_id).read(cursor, signal),
     'worktrees.list': () => worktrees.list(),
     'worktrees.inspect': ({ path }) => worktrees.inspect(path),
-    'worktrees.remove': ({ path, digest }) => done(worktrees.remove(path, digest)),
+    'worktrees.remove': async ({ path, digest }) => ({
+      undo_id: await worktrees.remove(path, digest),
+    }),
   };
 }

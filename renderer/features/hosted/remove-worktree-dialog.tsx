@@ -5,6 +5,7 @@ import { call } from '../../stores/api';
 import { closeDialog } from '../../stores/dialogs';
 import { onHost, useShortPath } from '../../stores/hosts';
 import { useQuery } from '../../stores/query';
+import { showToast } from '../../stores/toasts';
 import { AgentText, CodeBlock } from '../../ui/agent-text';
 import { Callout } from '../../ui/callout';
 import { FormDialog } from '../../ui/dialog';
@@ -33,7 +34,8 @@ export function RemoveWorktreeDialog({ host, path }: { host: string; path: strin
   async function remove(): Promise<boolean> {
     if (work === undefined) return false;
     try {
-      await call(host, 'worktrees.remove', { path, digest: work.digest });
+      const { undo_id } = await call(host, 'worktrees.remove', { path, digest: work.digest });
+      if (undo_id) showToast('info', `Removed. "watchdeck undo ${undo_id}" brings its files back.`);
       return true;
     } catch (failure) {
       setProblem(messageOf(failure));
@@ -58,9 +60,10 @@ export function RemoveWorktreeDialog({ host, path }: { host: string; path: strin
           <WorkList title="Not committed" entries={work.uncommitted} />
           <WorkList title="Not tracked" entries={work.untracked} />
           <WorkList title="Not pushed" entries={work.unpushed} />
+          <WorkList title="Lost for good" entries={work.not_kept} />
           <p className="muted">
             {holdsWork(work)
-              ? 'A checkpoint keeps its files, and its branch keeps its commits.'
+              ? `A checkpoint keeps its ${work.not_kept.length > 0 ? 'other ' : ''}files, and its branch keeps its commits.`
               : 'It holds no work of its own.'}{' '}
             Its session is closed.
           </p>

@@ -313,7 +313,9 @@ describe('an undo', () => {
     });
     const before = readTree(workspace);
     const remove = async () => rmSync(workspace, { recursive: true });
-    const { steps } = await undo(await rig.supervisor.changes.recordRemoval(rig.sessionId, remove));
+    const { steps } = await undo(
+      await rig.supervisor.changes.recordRemoval(rig.sessionId, workspace, remove),
+    );
     expect(steps.filter((step) => step.protected)).toMatchObject([
       { path: '.cursor/rules' },
       { path: 'a/.mcp.json' },

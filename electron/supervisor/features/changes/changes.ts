@@ -55,11 +55,14 @@ export class Changes {
   }
 
   /**
-   * Records what `remove` deletes of a session's workspace, and gives the id by which to undo it.
+   * Records what `remove` deletes of a folder that a session worked in, and gives the id by which to undo it.
    * Throws without calling it where no checkpoint could be taken.
    */
-  async recordRemoval(sessionId: string, remove: () => Promise<void>): Promise<string> {
-    const { workspace } = this.parts.sessions.get(sessionId);
+  async recordRemoval(
+    sessionId: string,
+    workspace: string,
+    remove: () => Promise<void>,
+  ): Promise<string> {
     const id = randomId(ACTION_ID_LENGTH);
     // Nothing waits for this but the operator, so a first capture may take its time.
     if (this.checkpoints.obstacle(workspace) === undefined) {
@@ -77,6 +80,7 @@ export class Changes {
       return id;
     } finally {
       await action.end();
+      this.checkpoints.release(workspace);
     }
   }
 

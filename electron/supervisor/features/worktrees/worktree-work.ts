@@ -6,7 +6,11 @@ import type { Git } from './host-git';
 import { entriesOf } from './host-git';
 
 /** The work in a worktree that is in no commit, or in no remote. */
-export async function inspectWork(git: Git, { path, base }: Worktree): Promise<WorktreeWork> {
+export async function inspectWork(
+  git: Git,
+  { path, base }: Worktree,
+  maxKeptBytes: number,
+): Promise<WorktreeWork> {
   const [status, log] = await Promise.all([
     // Git would obey the configuration of a repository that an agent made inside the worktree.
     git([
@@ -22,7 +26,12 @@ export async function inspectWork(git: Git, { path, base }: Worktree): Promise<W
   const entries = entriesOf(status);
   const namesOf = (untracked: boolean): string[] =>
     entries.filter((entry) => entry.startsWith('??') === untracked).map((entry) => entry.slice(3));
-  const work = { uncommitted: namesOf(false), untracked: namesOf(true), unpushed: entriesOf(log) };
+  const [uncommitted, untracked] = [namesOf(false), namesOf(true)];
+  // Git lists a folder only where it is a repository, whose history no checkpoint holds.
+  const not_kept = [...uncommitted, ...untracked].filter(
+    (name) => name.endsWith('/') || (entryAt(join(path, name))?.size ?? 0) > maxKeptBytes,
+  );
+  const work = { uncommitted, untracked, unpushed: entriesOf(log), not_kept };
   const times = entries.map((entry) => entryAt(join(path, entry.slice(3)))?.ctimeMs);
   return {
     ...work,

@@ -22,8 +22,8 @@ export interface WorktreeParts {
   sessions: Sessions;
   executions: Executions;
   loginEnvironment: Environment;
-  /** Keeps what `remove` deletes of a session's workspace. With no checkpoint it throws instead. */
-  recordRemoval(sessionId: string, remove: () => Promise<void>): Promise<unknown>;
+  /** Keeps what `remove` deletes, and gives the id to undo. With no checkpoint it throws instead. */
+  recordRemoval(sessionId: string, folder: string, remove: () => Promise<void>): Promise<string>;
   closeSession(id: string): Promise<unknown>;
 }
 
@@ -36,6 +36,7 @@ function refusal(message: string): WatchdeckError {
 /** The git worktrees that Watchdeck makes for agents. It touches no other. */
 export class Worktrees {
   private readonly store: WorktreeStore;
+  private lastCreation: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly parts: WorktreeParts) {
     this.store = new WorktreeStore(parts.services.database);
@@ -46,7 +47,71 @@ export class Worktrees {
   }
 
   /** Makes a locked worktree on a new branch from `folder`'s HEAD, beside its repository. */
-  async create(folder: string, branch: string, allowsDirty: boolean): Promise<NewWorktree> {
+  create(folder: string, branch: string, allowsDirty: boolean): Promise<NewWorktree> {
+    // One at a time, or the loser of a race for a name would take back the winner's worktree.
+    const creation = this.lastCreation.then(() => this.add(folder, branch, allowsDirty));
+    this.lastCreation = succeeds(creation);
+    return creation;
+  }
+
+  /** From here on it is listed, and outlives a restart. */
+  keep(worktree: NewWorktree, session_id: string): void {
+    this.store.save({ ...worktree, session_id, created_at: this.parts.services.clock.now() });
+    this.announce();
+  }
+
+  /** Takes back a worktree in which no agent ever worked. */
+  async discard(worktree: NewWorktree): Promise<void> {
+    await succeeds(this.removeFolder(worktree));
+    await this.forget(worktree);
+  }
+
+  async inspect(path: string): Promise<WorktreeWork> {
+    const worktree = this.get(path);
+    if (!existsSync(worktree.path))
+      return { uncommitted: [], untracked: [], unpushed: [], not_kept: [], digest: 'gone' };
+    const { max_file_bytes } = this.parts.services.config.current.checkpoints;
+    return inspectWork(this.git(worktree.path), worktree, max_file_bytes);
+  }
+
+  /** Its branch stays, unless it has no commit of its own. Gives the id that brings its files back. */
+  async remove(path: string, digest: string | undefined): Promise<string | undefined> {
+    const worktree = this.get(path);
+    this.refuseWhileUsed(worktree);
+    await this.refuseLooseCommits(worktree);
+    const work = await this.inspect(path);
+    if (holdsWork(work) && digest !== work.digest) {
+      throw refusal(
+        `${worktree.path} holds work that you have not been shown, and was left as it is. Look at it again.`,
+      );
+    }
+    const removeFolder = (): Promise<void> => {
+      // The checkpoint took time, in which something may have started.
+      this.refuseWhileUsed(worktree);
+      return this.removeFolder(worktree);
+    };
+    // Where git holds everything, a missing checkpoint is no reason to keep the worktree.
+    const isInGit = work.uncommitted.length + work.untracked.length === 0;
+    const undoId = await this.parts
+      .recordRemoval(worktree.session_id, worktree.path, removeFolder)
+      .catch(async (error: unknown) => {
+        if (!isInGit || toFailure(error).code !== 'no_checkpoint') throw error;
+        await removeFolder();
+        return undefined;
+      });
+    await Promise.all(this.sessionsIn(worktree).map(({ id }) => this.parts.closeSession(id)));
+    await this.forget(worktree);
+    return undoId;
+  }
+
+  /** A closed session's worktree is no longer in use, so git may prune or remove it. */
+  async forgetSession(sessionId: string): Promise<void> {
+    const worktree = this.list().find(({ session_id }) => session_id === sessionId);
+    if (worktree)
+      await succeeds(this.git(worktree.repository)(['worktree', 'unlock', worktree.path]));
+  }
+
+  private async add(folder: string, branch: string, allowsDirty: boolean): Promise<NewWorktree> {
     const git = this.git(folder);
     await this.checkSource(git, folder, allowsDirty);
     const root = (await git(['rev-parse', '--show-toplevel'])).trim();
@@ -68,57 +133,6 @@ export class Worktrees {
       throw error;
     }
     return worktree;
-  }
-
-  /** From here on it is listed, and outlives a restart. */
-  keep(worktree: NewWorktree, session_id: string): void {
-    this.store.save({ ...worktree, session_id, created_at: this.parts.services.clock.now() });
-    this.announce();
-  }
-
-  /** Takes back a worktree in which no agent ever worked. */
-  async discard(worktree: NewWorktree): Promise<void> {
-    await succeeds(this.removeFolder(worktree));
-    await this.forget(worktree);
-  }
-
-  async inspect(path: string): Promise<WorktreeWork> {
-    const worktree = this.get(path);
-    if (!existsSync(worktree.path))
-      return { uncommitted: [], untracked: [], unpushed: [], digest: 'gone' };
-    return inspectWork(this.git(worktree.path), worktree);
-  }
-
-  /** Its branch stays, unless it has no commit of its own. */
-  async remove(path: string, digest: string | undefined): Promise<void> {
-    const worktree = this.get(path);
-    this.refuseWhileUsed(worktree);
-    const work = await this.inspect(path);
-    if (holdsWork(work) && digest !== work.digest) {
-      throw refusal(
-        `${worktree.path} holds work that you have not been shown, and was left as it is. Look at it again.`,
-      );
-    }
-    const removeFolder = (): Promise<void> => {
-      // The checkpoint took time, in which something may have started.
-      this.refuseWhileUsed(worktree);
-      return this.removeFolder(worktree);
-    };
-    // Where git holds everything, a missing checkpoint is no reason to keep the worktree.
-    const isInGit = work.uncommitted.length + work.untracked.length === 0;
-    await this.parts.recordRemoval(worktree.session_id, removeFolder).catch((error: unknown) => {
-      if (isInGit && toFailure(error).code === 'no_checkpoint') return removeFolder();
-      throw error;
-    });
-    await Promise.all(this.sessionsIn(worktree).map(({ id }) => this.parts.closeSession(id)));
-    await this.forget(worktree);
-  }
-
-  /** A closed session's worktree is no longer in use, so git may prune or remove it. */
-  async forgetSession(sessionId: string): Promise<void> {
-    const worktree = this.list().find(({ session_id }) => session_id === sessionId);
-    if (worktree)
-      await succeeds(this.git(worktree.repository)(['worktree', 'unlock', worktree.path]));
   }
 
   private get(path: string): Worktree {
@@ -189,6 +203,16 @@ export class Worktrees {
       throw refusal(
         `Execution ${running.record.execution_id} still runs in ${path}. Stop it first.`,
       );
+  }
+
+  /** Only the worktree's own HEAD holds commits that were made while it was detached. */
+  private async refuseLooseCommits({ path }: Worktree): Promise<void> {
+    if (!existsSync(path)) return;
+    const elsewhere = ['--branches', '--tags', '--remotes'];
+    if ((await this.git(path)(['rev-list', '-1', 'HEAD', '--not', ...elsewhere])) === '') return;
+    throw refusal(
+      `${path} has commits that are on no branch, and would be lost. Run "git switch -c NAME" there first.`,
+    );
   }
 
   private async removeFolder({ repository, path }: NewWorktree): Promise<void> {
