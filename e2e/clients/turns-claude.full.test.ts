@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'vitest';
 import { confirm } from './testing/keyboard';
+import { killBridge } from './testing/kill-bridge';
 import { claude } from './testing/real-clients';
 import { CLIENT_TEST_TIMEOUT_MS } from './testing/round-trip';
 import { Stage } from './testing/stage';
@@ -76,6 +77,7 @@ test('a typed ! command runs confined, and the turn after it is followed', {
   const turn = await stage.model.next();
   expect(turn.news).toContain('Read-only file system');
   expect(existsSync(outside)).toBe(false);
+  await watched.state('working');
 
   turn.answer({ tool: 'Bash', input: { command: 'true' } });
   await stage.model.next();
@@ -83,4 +85,40 @@ test('a typed ! command runs confined, and the turn after it is followed', {
   watched.press('\u001b');
   await watched.state('idle');
   expect(await watched.inbox()).toEqual([]);
+});
+
+test('its state is unknown once its bridge is killed', {
+  timeout: CLIENT_TEST_TIMEOUT_MS,
+}, async (context) => {
+  const stage = await Stage.start(claude, context);
+  const watched = new WatchedTurn(stage);
+  await stage.model.next();
+  await watched.state('working');
+  killBridge(stage);
+  await watched.state('unknown');
+  context.expect((await watched.entry('alert')).text).toContain('lost its bridge');
+});
+
+test('a prompt leaves the inbox as the terminal allows it, while its tool still runs', {
+  timeout: CLIENT_TEST_TIMEOUT_MS,
+}, async (context) => {
+  const stage = await Stage.start(claude, context);
+  const watched = new WatchedTurn(stage);
+  (await stage.model.next()).answer({ tool: claude.toolName('linger', 'theirs'), input: {} });
+  await watched.entry('permission');
+  await watched.shows(/Do you want to proceed/);
+  await confirm(watched.press, () => !/Do you want to proceed/.test(stage.shown()));
+  await watched.state('working');
+  context.expect([await watched.inbox(), stage.model.waiting]).toEqual([[], []]);
+});
+
+test("it is idle after an interrupt before the model's first word", {
+  timeout: CLIENT_TEST_TIMEOUT_MS,
+}, async (context) => {
+  const stage = await Stage.start(claude, context);
+  const watched = new WatchedTurn(stage);
+  await stage.model.next();
+  await watched.state('working');
+  watched.press('\u001b');
+  await context.expect.poll(() => watched.session()).toMatchObject({ agent_state: 'idle' });
 });

@@ -49,40 +49,39 @@ test("Codex's own prompt shows as a wait, until its terminal answers", options, 
   await watched.state('working');
 });
 
-test(
-  "Codex's questions show as waits, and its plan as its last message",
-  options,
-  async (context) => {
-    const { expect } = context;
-    const stage = await Stage.start(codex, context);
-    const { model } = stage;
-    const watched = new WatchedTurn(stage);
-    const answerInTerminal = async (shown: RegExp) => {
-      await watched.state('asking');
-      await watched.shows(shown);
-      watched.press('\r');
-      const next = await model.next();
-      expect(await watched.inbox()).toEqual([]);
-      return next;
-    };
-    (await model.next()).answer({ tool: codex.toolName('greet', 'theirs'), input: {} });
-    let turn = await answerInTerminal(/enter to submit/);
+test("Codex's questions and its plan's dialog show as waits", options, async (context) => {
+  const { expect } = context;
+  const stage = await Stage.start(codex, context);
+  const { model } = stage;
+  const watched = new WatchedTurn(stage);
+  const answerInTerminal = async (shown: RegExp) => {
+    await watched.state('asking');
+    await watched.shows(shown);
+    watched.press('\r');
+    const next = await model.next();
+    expect(await watched.inbox()).toEqual([]);
+    return next;
+  };
+  (await model.next()).answer({ tool: codex.toolName('greet', 'theirs'), input: {} });
+  let turn = await answerInTerminal(/enter to submit/);
 
-    const questions = [{ title: 'Matt or gloss?', options: ['Matt', 'Gloss'] }];
-    turn.answer({ tool: 'functions.request_user_input_async', input: { questions } });
-    turn = await model.next();
-    expect(await watched.inbox()).toMatchObject([{ kind: 'waiting', text: 'Matt or gloss?' }]);
-    turn.answer({ say: 'Matt, then.' });
-    await watched.state('finished');
+  const questions = [{ title: 'Matt or gloss?', options: ['Matt', 'Gloss'] }];
+  turn.answer({ tool: 'functions.request_user_input_async', input: { questions } });
+  turn = await model.next();
+  expect(await watched.inbox()).toMatchObject([{ kind: 'waiting', text: 'Matt or gloss?' }]);
+  turn.answer({ say: 'Matt, then.' });
+  await watched.state('finished');
 
-    await watched.shows(/Worked for/);
-    watched.press(SHIFT_TAB);
-    await watched.shows(/Plan mode/);
-    await submit(stage, watched.press, 'Plan it.');
-    (await model.next()).answer(watched.tools.question);
-    expect(await watched.entry('waiting')).toMatchObject({ text: 'Which colour?' });
-    turn = await answerInTerminal(/enter to submit answer/);
-    turn.answer({ say: '<proposed_plan>\nPaint it red.\n</proposed_plan>' });
-    expect(await watched.state('finished')).toMatchObject({ last_message: 'Paint it red.' });
-  },
-);
+  await watched.shows(/Worked for/);
+  watched.press(SHIFT_TAB);
+  await watched.shows(/Plan mode/);
+  await submit(stage, watched.press, 'Plan it.');
+  (await model.next()).answer(watched.tools.question);
+  expect(await watched.entry('waiting')).toMatchObject({ text: 'Which colour?' });
+  turn = await answerInTerminal(/enter to submit answer/);
+  turn.answer({ say: '<proposed_plan>\nPaint it red.\n</proposed_plan>' });
+  expect(await watched.entry('waiting')).toMatchObject({ text: 'Implement this plan?' });
+  expect(await watched.session()).toMatchObject({ last_message: 'Paint it red.' });
+  await answerInTerminal(/Implement this plan\?/);
+  await watched.state('working');
+});

@@ -95,6 +95,7 @@ class AgentConnection {
     this.launchId = input.launch;
     this.budgetMs = input.budget_ms ?? DEFAULT_CALL_BUDGET_MS;
     const client = input.client && confinedTo ? confinedClient(input.client) : input.client;
+    if (input.follows_turns) this.channel.closed.on(face.agents.bridges.arrive(id));
     if (client !== undefined) this.channel.closed.on(face.presence.arrive(id, client));
     return face.sessions.get(id);
   }

@@ -81,6 +81,8 @@ export const agentApi = {
       /** Given by whoever has read the client's settings: its launch, or else its bridge. */
       guards: clientGuardsSchema.optional(),
       budget_ms: z.number().min(250).optional(),
+      /** The client tells of its turns over this connection, so they are unknown without it. */
+      follows_turns: z.boolean().optional(),
     },
     sessionSchema,
   ),

@@ -7,5 +7,6 @@ serveStdio(() => {
   server.registerTool('greet', { description: 'Says hello.' }, () => ({
     content: [{ type: 'text', text: 'hello' }],
   }));
+  server.registerTool('linger', { description: 'Never ends.' }, () => new Promise(() => {}));
   return server;
 });

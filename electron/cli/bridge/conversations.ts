@@ -138,6 +138,7 @@ export class Conversations {
       resume_key: adapter && conversation && conversationKey(adapter, conversation),
       workspace: currentFolder(),
       budget_ms: options.budgetMs,
+      follows_turns: options.launch !== undefined && this.reader !== undefined,
       client: adapter
         ? {
             ...describeClient(adapter, { isLaunched: options.launch !== undefined, canBeWoken }),

@@ -22,6 +22,7 @@ const toolInput = text.transform((json) => asInput(JSON.parse(json || '{}')));
 
 export const claudeEventSchema = z.object({
   hook_event_name: z.string(),
+  session_id: text,
   cwd: text,
   transcript_path: text,
   permission_mode: text,

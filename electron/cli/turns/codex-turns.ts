@@ -20,6 +20,8 @@ const QUESTION_TOOL = 'request_user_input';
 /** This call ends at once, and its question stays on the screen. */
 const LASTING_QUESTION_TOOL = 'request_user_input_async';
 
+const PLAN_DIALOG = 'Implement this plan?';
+
 const TOOLS: ToolReaders = {
   apply_patch: (input) => patching(input.command),
   view_image: (input) => reading(input.path),
@@ -104,6 +106,8 @@ export class CodexTurns implements TurnFollower {
       this.turn.catchUp();
       const words = [event.last_assistant_message, this.plan].filter(Boolean).join('\n\n');
       await this.turn.end('finished', words);
+      // No hook tells of the dialog that follows a plan.
+      if (this.plan) await this.link.report(owner, { kind: 'waiting', text: PLAN_DIALOG });
     }
     if (event.hook_event_name === 'UserPromptSubmit') {
       this.plan = undefined;

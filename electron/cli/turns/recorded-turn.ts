@@ -18,10 +18,11 @@ export type RecordReader = (line: ToolInput, tokens: TokenCount) => EarlyEnd | u
 
 /** A conversation's turn, followed in the client's own record for what no hook tells. */
 export class RecordedTurn {
+  /** When the latest prompt was heard of. */
+  promptedAt = 0;
   private readonly tokens = new TokenCount();
   private lines: JsonLines | undefined;
   private looking: NodeJS.Timeout | undefined;
-  private promptedAt = 0;
 
   constructor(
     private readonly link: TurnLink,

@@ -24,7 +24,7 @@ export class ConnectionFace {
   readonly launchMoved: Pick<Supervisor['arrivals']['launchMoved'], 'on'>;
   readonly mailbox: Part<'mailbox', 'hasWakingMail'>;
   readonly wakeUps: Part<'wakeUps', 'next'>;
-  readonly agents: Part<'agents', 'report' | 'beforeTool' | 'ask'>;
+  readonly agents: Part<'agents', 'report' | 'beforeTool' | 'ask' | 'bridges'>;
   readonly messages: Pick<Supervisor['agents']['messages'], 'next'>;
 
   constructor(private readonly supervisor: Supervisor) {

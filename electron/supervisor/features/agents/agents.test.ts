@@ -4,7 +4,9 @@ import type { AgentReport, ClientPrompt, ToolUse } from '@shared/turn';
 import { describe, expect, it } from 'vitest';
 import { AgentClient } from '../../../gateway/agent-client';
 import { Rig } from '../../../tools/testing/rig';
+import { ManualClock } from '../../testing/manual-clock';
 import { waitFor } from '../../testing/wait-for';
+import { BRIDGE_GRACE_MS } from './bridges';
 
 const CLIENT = { name: 'Scripted', own_shell: 'off', wake: 'wait' } as const;
 const QUESTION: ClientPrompt = {
@@ -14,8 +16,8 @@ const QUESTION: ClientPrompt = {
   questions: [{ text: 'Which?', options: [{ label: 'Red' }, { label: 'Blue' }] }],
 };
 
-async function start(config?: string) {
-  const rig = await Rig.start({ config });
+async function start(config?: string, clock?: ManualClock) {
+  const rig = await Rig.start({ config, clock });
   const { workspace, home } = rig.scratch;
   const session_id = rig.sessionId as string;
   const connect = () => AgentClient.attach(rig.places, { workspace, session_id, client: CLIENT });
@@ -128,6 +130,24 @@ describe('a turn', () => {
     await state('gone');
     expect(items()).toMatchObject([{ kind: 'alert' }]);
     expect(details().at(-1)).toMatchObject({ kind: 'turn_end', ending: 'lost' });
+  });
+
+  it('is unknown, with an alert, once its bridge has stayed away', async () => {
+    const clock = new ManualClock();
+    const { rig, workspace, session_id, report, session, items } = await start(undefined, clock);
+    const attachment = { workspace, session_id, follows_turns: true };
+    const bridge = await AgentClient.attach(rig.places, attachment);
+    await report({ kind: 'prompt', text: 'Go' });
+    clock.advance(BRIDGE_GRACE_MS);
+    expect(session().agent_state).toBe('working');
+    bridge.channel.close();
+    await waitFor(() => {
+      clock.advance(BRIDGE_GRACE_MS);
+      return session().agent_state === 'unknown';
+    });
+    expect(items()).toMatchObject([{ text: expect.stringContaining('lost its bridge') }]);
+    await report({ kind: 'prompt', text: 'Again' });
+    expect([session().agent_state, items()]).toEqual(['working', []]);
   });
 
   it('raises an alert where it fails, until the next prompt', async () => {

@@ -12,6 +12,7 @@ import { TurnStore } from '../../base/history/turn-store';
 import type { Caller } from '../../base/runtime/caller';
 import { Scope } from '../../base/runtime/scope';
 import { RECONNECT_GRACE_MS } from '../../engine/presence/presence';
+import { Bridges } from './bridges';
 import { FollowedAgent } from './followed-agent';
 import { type AgentObserver, Observers, type Turn } from './observers';
 import { OperatorMessages } from './operator-messages';
@@ -22,17 +23,22 @@ import { TurnItems } from './turn-items';
 /** Follows each agent through its turns, from what its client reports. */
 export class Agents {
   readonly messages: OperatorMessages;
+  readonly bridges: Bridges;
   private readonly observers = new Observers();
   private readonly items: TurnItems;
   private readonly agents = new Map<string, FollowedAgent>();
   /** The sessions that had a client when they last changed. */
   private readonly connected = new Set<string>();
+  /** The sessions whose client Watchdeck is ending on purpose. */
+  private readonly stopping = new Set<string>();
   private readonly subscriptions = new Scope();
 
   constructor(private readonly parts: AgentParts) {
     const { sessions, services } = parts;
     this.messages = new OperatorMessages(parts);
     this.items = new TurnItems(parts, this.messages);
+    this.bridges = new Bridges(services.clock, (id) => this.loseTrack(id));
+    this.subscriptions.add(() => this.bridges.dispose());
     for (const session of sessions.recent()) this.recover(session);
     this.subscriptions.add(services.bus.subscribe(({ event }) => this.follow(event)));
     this.subscriptions.add(this.messages.changed.on((id) => this.refreshItems(id)));
@@ -45,6 +51,24 @@ export class Agents {
 
   turnOf(sessionId: string): Turn | undefined {
     return this.agents.get(sessionId)?.turn;
+  }
+
+  /** Whether its client could be at its prompt. A notice does not count, as it may be out of date. */
+  isBetweenTurns(sessionId: string): boolean {
+    const agent = this.agents.get(sessionId);
+    return agent === undefined || (agent.phase !== 'working' && !agent.prompts.isAnswerable);
+  }
+
+  /** `stop` ends the session's client, so a turn that this cuts short is no cause for an alert. */
+  async interruptBy(sessionId: string, stop: () => Promise<void>): Promise<void> {
+    this.stopping.add(sessionId);
+    await stop().finally(() => this.stopping.delete(sessionId));
+    this.agents.get(sessionId)?.endTurn({ ending: 'interrupted' });
+  }
+
+  /** For a client that cannot have outlived the last supervisor. */
+  noteGone(sessionId: string): void {
+    this.agents.get(sessionId)?.leave();
   }
 
   async report(caller: Caller, report: AgentReport): Promise<void> {
@@ -190,12 +214,25 @@ export class Agents {
       agent.enter(agent.phase === 'gone' ? 'unknown' : agent.phase);
     } else {
       this.connected.delete(id);
+      this.bridges.forgive(id);
+      if (this.stopping.has(id)) agent.endTurn({ ending: 'interrupted' });
       const name = session.client?.name ?? 'The agent';
       const text = `${name} went away in the middle of a turn.`;
       if (agent.turn) this.items.alert(session, agent.turn.id, text);
       agent.leave();
     }
     this.refreshItems(id);
+  }
+
+  /** The client is still there, but nothing tells of its turns any more. */
+  private loseTrack(id: string): void {
+    const agent = this.agents.get(id);
+    if (agent === undefined || !this.connected.has(id)) return;
+    const session = this.parts.sessions.get(id);
+    const name = session.client?.name ?? 'The agent';
+    const text = `${name} lost its bridge to Watchdeck in the middle of a turn. Its commands and file tools may be refused until you reconnect its MCP server or start it again.`;
+    if (agent.turn) this.items.alert(session, agent.turn.id, text);
+    agent.leave('unknown');
   }
 
   private refreshItems(id: string): void {

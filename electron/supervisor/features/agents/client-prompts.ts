@@ -35,6 +35,11 @@ export class ClientPrompts {
     return this.open.size > 0;
   }
 
+  /** Whether a prompt is open that the inbox can answer. */
+  get isAnswerable(): boolean {
+    return [...this.open].some(({ prompt }) => prompt.kind !== 'waiting');
+  }
+
   /** Gives the operator's answer, or null once the prompt has been settled some other way. */
   show(caller: Caller, prompt: Shown, signal?: AbortSignal): Promise<PromptAnswer | null> {
     if (signal?.aborted) return Promise.resolve(null);

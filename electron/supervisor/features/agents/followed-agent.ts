@@ -82,11 +82,11 @@ export class FollowedAgent {
     void this.observers.tell((observer) => observer.turnEnded?.(turn, ending));
   }
 
-  /** Its client has gone, or its session was closed. */
-  leave(): void {
+  /** Its client has gone or can no longer report, or its session was closed. */
+  leave(phase: 'gone' | 'unknown' = 'gone'): void {
     this.endTurn({ ending: 'lost' });
     this.withdraw();
-    this.enter('gone');
+    this.enter(phase);
   }
 
   enter(phase: FollowedAgent['phase']): void {
