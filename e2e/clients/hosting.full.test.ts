@@ -66,5 +66,12 @@ test.for([claude, codex, opencode, gemini])(
     const third = await model.next();
     expect(third.news).toContain('And again?');
     expect(third.raw).toContain('Remember the word heron.');
+
+    await deck.json('agent', 'stop', session_id);
+    await expect.poll(() => sessionOf(session_id)).toMatchObject({ agent_state: 'gone' });
+    expect(await deck.call('inbox.list', {})).toEqual([]);
+    const { events } = await deck.call('sessions.transcript', { session_id });
+    const prompts = events.filter(({ detail }) => detail.kind === 'prompt');
+    expect(prompts).toMatchObject(Array(3).fill({ detail: { by: 'operator' } }));
   },
 );

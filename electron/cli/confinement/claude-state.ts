@@ -18,6 +18,8 @@ const KEPT_GLOBAL_KEYS = [
   'lastOnboardingVersion',
   'theme',
 ];
+/** A dialog whose dismissal was lost would come at each start, and hold up replies. */
+const DISMISSAL_KEY = /^hasSeen/;
 const KEPT_FOLDERS = ['projects', 'plans', 'todos', 'tasks', 'file-history', 'agent-memory'];
 const SETTINGS = ['settings.json', 'settings.local.json', 'keybindings.json', 'CLAUDE.md'];
 /** These start empty. Other Claude Codes run scripts from some, and are reached through others. */
@@ -37,7 +39,10 @@ function keepGlobalKeys(real: string, copy: string, atStart: string | undefined)
   const after = parseObject(readPlainFile(copy) ?? atStart);
   const current = parseObject(readPlainFile(real));
   if (!before || !after || !current) return;
-  const changed = KEPT_GLOBAL_KEYS.filter((key) => !isDeepStrictEqual(before[key], after[key]));
+  const dismissals = Object.keys(after).filter((key) => DISMISSAL_KEY.test(key));
+  const changed = [...KEPT_GLOBAL_KEYS, ...dismissals].filter(
+    (key) => !isDeepStrictEqual(before[key], after[key]),
+  );
   if (changed.length === 0) return;
   for (const key of changed) current[key] = after[key];
   replaceFile(real, JSON.stringify(current, null, 2));

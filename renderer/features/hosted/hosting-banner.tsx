@@ -51,7 +51,11 @@ export function HostingBanner({
       {replies.length > 0 && (
         <Callout
           tone="info"
-          title={`${formatCount(replies.length, 'reply waits', 'replies wait')} for an empty prompt`}
+          title={
+            state === 'setting_up'
+              ? `${formatCount(replies.length, 'prompt waits', 'prompts wait')} for the set-up`
+              : `${formatCount(replies.length, 'reply waits', 'replies wait')} for an empty prompt`
+          }
           role="status"
           action={dropButton}
         >

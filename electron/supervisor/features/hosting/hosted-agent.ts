@@ -123,7 +123,9 @@ export class HostedAgent {
   async stop(): Promise<void> {
     this.isStopping = true;
     if (this.hosting.state === 'setting_up') this.update({ state: 'stopped' });
-    await this.terminal?.stop();
+    const { terminal } = this;
+    if (terminal?.isRunning)
+      await this.parts.agents.interruptBy(this.sessionId, () => terminal.stop());
   }
 
   async dispose(): Promise<void> {
@@ -133,7 +135,7 @@ export class HostedAgent {
   }
 
   private openTerminal(clientArgs: string[]): ClientTerminal {
-    const { services, sessions } = this.parts;
+    const { services, sessions, agents } = this.parts;
     const { client, confined } = this.hosting;
     const options = ['--session', this.sessionId, confined ? '--confine' : '--no-confine'];
     const accepted = this.acceptedChanges.join(',');
@@ -163,8 +165,7 @@ export class HostedAgent {
       clock: services.clock,
       terminal,
       ui: TERMINAL_UIS[client],
-      isBetweenTurns: (): boolean =>
-        !['working', 'asking'].includes(sessions.get(this.sessionId).agent_state ?? ''),
+      isBetweenTurns: (): boolean => agents.isBetweenTurns(this.sessionId),
       nextReply: (): string | undefined => this.hosting.waiting_replies?.[0],
       onSent: (): void => this.update({ waiting_replies: this.hosting.waiting_replies?.slice(1) }),
     });

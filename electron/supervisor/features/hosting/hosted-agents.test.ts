@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { AgentClient } from '../../../gateway/agent-client';
 import { Rig } from '../../../tools/testing/rig';
 import { makeRepository, withStandInClient } from './testing/repository';
 
@@ -101,7 +102,10 @@ test('a reply waits through a dialog and a draft, and its screen can be drawn an
   expect(rig.supervisor.sessions.get(session_id).hosting?.waiting_replies).toEqual([]);
 
   await rig.restart();
-  expect(rig.supervisor.sessions.get(session_id).hosting?.state).toBe('stopped');
+  expect(rig.supervisor.sessions.get(session_id)).toMatchObject({
+    hosting: { state: 'stopped' },
+    agent_state: 'gone',
+  });
   await expect(screen()).rejects.toThrow('Resume it');
 });
 
@@ -130,4 +134,55 @@ test('a worktree is removed only once nothing runs there and its work has been s
   await remove((await rig.operator('worktrees.inspect', { path })).digest);
   expect([existsSync(path), run('git log -1 --format=%s work')]).toEqual([false, 'Second\n']);
   expect(rig.supervisor.sessions.isOpen(session_id)).toBe(false);
+});
+
+test('a stop in mid-turn interrupts the turn, and raises no alert', async () => {
+  const { rig, start } = await setUp();
+  const { workspace, session_id } = await start();
+  const hook = await AgentClient.attach(rig.places, { workspace, session_id });
+  await hook.request('agent.report', { report: { kind: 'prompt', text: 'Go' } });
+  await rig.operator('agents.stop', { session_id });
+  await expect.poll(() => rig.supervisor.sessions.get(session_id).agent_state).toBe('gone');
+  expect(await rig.operator('inbox.list', {})).toEqual([]);
+  const { events } = await rig.operator('sessions.transcript', { session_id });
+  expect(events.at(-1).detail).toMatchObject({ kind: 'turn_end', ending: 'interrupted' });
+});
+
+test('the first prompt outlasts a set-up that fails', async () => {
+  const { rig, start } = await setUp();
+  const { workspace, session_id } = await start({ set_up: 'false', prompt: 'Round refunds' });
+  await expect
+    .poll(() => rig.operator('inbox.list', {}))
+    .toMatchObject([{ text: expect.stringContaining('the agent was not started') }]);
+  await rig.operator('agents.resume', { session_id });
+  await expect.poll(() => readFileSync(join(workspace, 'prompts'), 'utf8')).toBe('Round refunds\n');
+});
+
+test("of two starts on one branch, the loser leaves the winner's worktree alone", async () => {
+  const { start } = await setUp();
+  const [first, second] = await Promise.allSettled([1, 2].map(() => start({ worktree: 'same' })));
+  expect(second).toMatchObject({ reason: { message: expect.stringContaining('already exists') } });
+  expect(first.status === 'fulfilled' && existsSync(first.value.workspace)).toBe(true);
+});
+
+test('a removal keeps the whole worktree, names what it cannot, and loses no commit', async () => {
+  const { rig, run, start } = await setUp();
+  run('mkdir app; touch app/main; git add .; git commit -qm App');
+  const inner = join(rig.scratch.workspace, 'app');
+  const { session_id } = await start({ workspace: inner, worktree: 'work', set_up: 'false' });
+  await expect.poll(() => rig.supervisor.sessions.get(session_id).hosting?.state).toBe('stopped');
+  const [{ path }] = await rig.operator('worktrees.list', {});
+  run('git switch -q --detach; git commit -q --allow-empty -m Loose', path);
+  run('echo mine > notes; truncate -s 11M large; git init -q nested', path);
+  const remove = async () => {
+    const { digest, not_kept } = await rig.operator('worktrees.inspect', { path });
+    expect(not_kept).toEqual(['large', 'nested/']);
+    return rig.operator('worktrees.remove', { path, digest });
+  };
+  await expect(remove()).rejects.toThrow('commits that are on no branch');
+  run('git switch -qc saved', path);
+  const { undo_id: id } = await remove();
+  const { fingerprint } = await rig.operator('changes.plan_undo', { id });
+  await rig.operator('changes.undo', { id, fingerprint });
+  expect(readFileSync(join(path, 'notes'), 'utf8')).toBe('mine\n');
 });

@@ -43,6 +43,10 @@ function branchFor({ prompt = '', client }: StartRequest): string {
   return [...(words ?? [client]), randomId(3)].join('-');
 }
 
+function startArgs(client: ClientName, prompt: string | undefined): string[] {
+  return prompt === undefined ? [] : TERMINAL_UIS[client].promptArgs(prompt);
+}
+
 /** The agents that Watchdeck starts itself, each on a terminal that it holds. */
 export class HostedAgents {
   private readonly agents = new Map<string, HostedAgent>();
@@ -55,6 +59,7 @@ export class HostedAgents {
       // Its client ended with the supervisor that held its terminal.
       const agent = this.adopt(id);
       if (hosting.state !== 'stopped') agent.update({ state: 'stopped' });
+      parts.agents.noteGone(id);
     }
     this.stopFollowing = services.bus.subscribe(({ event }) => {
       if (event.type === 'session') this.agents.get(event.session.id)?.checkReplies();
@@ -97,10 +102,9 @@ export class HostedAgents {
       sessions.update(id, { hosting: { client, confined: confine, state: 'setting_up' } });
       if (worktree) worktrees.keep(worktree, id);
       const agent = this.adopt(id, environment, accepted);
-      const args = prompt === undefined ? [] : TERMINAL_UIS[client].promptArgs(prompt);
       // A set-up can take minutes and raise cards, so nobody waits for it here.
-      if (set_up === undefined) await agent.run(args);
-      else this.runAfter(this.setUp(id, set_up), agent, args);
+      if (set_up === undefined) await agent.run(startArgs(client, prompt));
+      else this.runAfter(this.setUp(id, set_up), agent, prompt);
       return { session_id: id, workspace };
     } catch (error) {
       if (sessionId !== undefined) await this.discardSession(sessionId);
@@ -190,14 +194,27 @@ export class HostedAgents {
   }
 
   /** An agent is not started in a workspace that is half set up. Resume starts it all the same. */
-  private runAfter(setUp: Promise<Execution>, agent: HostedAgent, args: string[]): void {
+  private runAfter(
+    setUp: Promise<Execution>,
+    agent: HostedAgent,
+    prompt: string | undefined,
+  ): void {
+    // It waits as a reply, so that it outlasts a set-up that fails or is cut short.
+    if (prompt !== undefined) agent.reply(prompt);
     const run = async (): Promise<void> => {
       const execution = await setUp;
-      if (agent.hosting.state !== 'setting_up') return;
-      if (execution.outcome === 'success') return agent.run(args);
-      throw new Error(
-        `The set-up command ${describeState(execution)}, so the agent was not started.`,
-      );
+      const { state, client, waiting_replies: [first, ...later] = [] } = agent.hosting;
+      if (state !== 'setting_up') return;
+      if (execution.outcome !== 'success') {
+        throw new Error(
+          `The set-up command ${describeState(execution)}, so the agent was not started.`,
+        );
+      }
+      agent.update({ waiting_replies: later });
+      await agent.run(startArgs(client, first)).catch((error: unknown) => {
+        if (first !== undefined) agent.update({ waiting_replies: [first, ...later] });
+        throw error;
+      });
     };
     run().catch((error: unknown) => {
       agent.update({ state: 'stopped' });

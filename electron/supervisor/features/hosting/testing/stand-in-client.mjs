@@ -15,6 +15,14 @@ const RULE = '─'.repeat(40);
 let typed = '';
 let showsDialog = false;
 
+/** Leaves out the brackets of a paste and a button's release, and names its press. */
+function withoutMarks(keys) {
+  return keys
+    .replaceAll('\u001b[', '^[')
+    .replace(/\^\[(20[01]~|<[\d;]+m)/g, '')
+    .replace(/\^\[<[\d;]+M/g, '<click>');
+}
+
 function draw() {
   const size = `${process.stdout.columns} by ${process.stdout.rows}`;
   const body = showsDialog ? '  Delete everything?\r\n  ❯ Yes\u001b7' : `❯ ${typed}\u001b7`;
@@ -32,7 +40,7 @@ process.stdin.on('data', (keys) => {
   else if (keys === '\r') {
     appendFileSync('prompts', showsDialog ? 'CONFIRMED THE DIALOG\n' : `${typed}\n`);
     typed = '';
-  } else typed += keys.replaceAll('\u001b[200~', '').replaceAll('\u001b[201~', '');
+  } else typed += withoutMarks(keys);
   draw();
 });
 draw();
