@@ -1,6 +1,7 @@
 import { readlinkSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { serveHosting } from '../clients/testing/hosting-stage';
+import { OwnContext } from '../clients/testing/own-context';
 import { claude } from '../clients/testing/real-clients';
 import { Deck } from '../testing/deck';
 import type { Figure } from './figure';
@@ -13,8 +14,7 @@ const IDLE_MS = 60_000;
 /** Ten real clients, each after one finished turn. */
 export async function run(): Promise<Figure[]> {
   const deck = new Deck();
-  const endings = [];
-  const context = { onTestFinished: (ending) => endings.push(ending), onTestFailed: () => {} };
+  const context = new OwnContext();
   try {
     const { stage } = await serveHosting(deck, [claude], context);
     for (let index = 0; index < AGENTS; index += 1) {
@@ -43,6 +43,6 @@ export async function run(): Promise<Figure[]> {
       { name: `${name}, the clients themselves`, value: others, unit: '%' },
     ];
   } finally {
-    for (const ending of endings) await ending();
+    await context.finish();
   }
 }

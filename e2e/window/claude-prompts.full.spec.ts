@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { OwnContext } from '../clients/testing/own-context';
 import { claude } from '../clients/testing/real-clients';
 import { CLIENT_TEST_TIMEOUT_MS } from '../clients/testing/round-trip';
 import { Stage } from '../clients/testing/stage';
@@ -9,11 +10,7 @@ import { expect, expectAccessible, screenshot, test } from './testing/fixtures';
 test("a click answers a real Claude Code's question, plan and edit prompt", async ({ app }) => {
   test.setTimeout(CLIENT_TEST_TIMEOUT_MS);
   const { page } = app;
-  const stage = await Stage.start(
-    claude,
-    { onTestFinished: () => {}, onTestFailed: () => {} },
-    app,
-  );
+  const stage = await Stage.start(claude, new OwnContext(), app);
   const { model } = stage;
   const click = (name: string | RegExp) =>
     page.getByRole('button', { name }).click({ timeout: 60_000 });

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { serveHosting } from '../clients/testing/hosting-stage';
+import { OwnContext } from '../clients/testing/own-context';
 import { claude, codex } from '../clients/testing/real-clients';
 import { OWN_TOOLS } from '../clients/testing/whole-turn';
 import { test as base, expect, expectAccessible, screenshot } from './testing/fixtures';
@@ -9,13 +10,12 @@ const PATIENCE = { timeout: 90_000 };
 
 const test = base.extend<{ hosting: Awaited<ReturnType<typeof serveHosting>> }>({
   hosting: async ({ stoppedApp: app }, use) => {
-    const endings = [];
-    const context = { onTestFinished: (ending) => endings.push(ending), onTestFailed: () => {} };
+    const context = new OwnContext();
     const hosting = await serveHosting(app, [claude, codex], context);
     await app.launch();
     await use(hosting);
     await app.stop();
-    for (const ending of endings) await ending();
+    await context.finish();
   },
 });
 
