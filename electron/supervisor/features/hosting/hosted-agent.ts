@@ -174,7 +174,7 @@ export class HostedAgent {
     this.isStopping = false;
     this.update({ state: 'running' });
     void terminal.ended.then(() => {
-      typist.dispose();
+      services.database.attempt(() => typist.dispose());
       services.database.attempt(() => this.update({ state: 'stopped' }));
     });
     return terminal;

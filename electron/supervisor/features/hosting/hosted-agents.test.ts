@@ -99,7 +99,9 @@ test('a reply waits through a dialog and a draft, and its screen can be drawn an
   await expect.poll(screen).toContain('my draft');
   await type('\r');
   await expect.poll(prompts).toBe('my draft\nGo on[201~\n');
-  expect(rig.supervisor.sessions.get(session_id).hosting?.waiting_replies).toEqual([]);
+  await expect
+    .poll(() => rig.supervisor.sessions.get(session_id).hosting?.waiting_replies)
+    .toEqual([]);
 
   await rig.restart();
   expect(rig.supervisor.sessions.get(session_id)).toMatchObject({

@@ -35,14 +35,17 @@ function start() {
   return { clock, replies, typed, show };
 }
 
-test('a paste that the client drops is made again, and its reply waits meanwhile', () => {
+test('a paste or an Enter that the client drops is made again, and its reply waits meanwhile', () => {
   const { clock, replies, typed, show } = start();
   clock.advance(5000);
   expect([typed, replies]).toEqual([[PASTE], ['Go on']]);
   clock.advance(10_000);
   show('Go on');
-  clock.advance(5000);
-  expect([typed, replies]).toEqual([[PASTE, PASTE, '\r'], []]);
+  clock.advance(7000);
+  expect([typed, replies]).toEqual([[PASTE, PASTE, '\r', '\r'], ['Go on']]);
+  show('');
+  clock.advance(60_000);
+  expect([typed.length, replies]).toEqual([4, []]);
 });
 
 test('a paste that the operator sends or clears does not come twice', () => {

@@ -6,9 +6,9 @@ import { promptText } from './terminal-uis';
 
 /** The prompt must look the same for this long. A UI also takes an Enter just after a paste for part of it. */
 const STEADY_MS = 900;
-/** A client that is loading can drop a paste. One that has not shown by then is made again. */
-const LOST_PASTE_MS = 10_000;
-const MAX_PASTES = 3;
+/** A client that is loading can drop a paste, and a busy one or its menu of completions an Enter. */
+const RETRY_MS = { paste: 10_000, enter: 3000 };
+const MAX_TRIES = 3;
 const PASTE = { start: '\u001b[200~', end: '\u001b[201~' };
 const COMPARED_CHARS = 12;
 
@@ -23,10 +23,13 @@ export interface TypistParts {
   onSent(): void;
 }
 
-interface Paste {
+/** A reply on its way into the client. */
+interface Attempt {
   reply: string;
-  at: number;
+  step: keyof typeof RETRY_MS;
+  /** Of this step. */
   tries: number;
+  triedAt: number;
   wasShown: boolean;
 }
 
@@ -36,40 +39,44 @@ function withoutControls(text: string): string {
 }
 
 /** A client shows a short paste as it is, and a long one as a label. */
-function showsPaste(shown: string, text: string): boolean {
+function showsPaste(shown: string | undefined, text: string): boolean {
+  if (!shown) return false;
   const start = firstLine(withoutControls(text)).replace(/\s/g, '').slice(0, COMPARED_CHARS);
-  return /^\[Pasted/.test(shown) || (shown !== '' && shown.replace(/\s/g, '').startsWith(start));
+  return /^\[Pasted/.test(shown) || shown.replace(/\s/g, '').startsWith(start);
 }
 
 /** Types replies into a client. It pastes only at an empty prompt, and presses Enter only on its own paste. */
 export class ReplyTypist {
   private timer: Timer | undefined;
-  private paste: Paste | undefined;
+  private attempt: Attempt | undefined;
 
   constructor(private readonly parts: TypistParts) {
     parts.terminal.changed.on(() => {
-      const { paste } = this;
-      if (paste) paste.wasShown ||= showsPaste(this.readPrompt() ?? '', paste.reply);
+      const { attempt } = this;
+      if (attempt) attempt.wasShown ||= showsPaste(this.readPrompt(), attempt.reply);
       this.check();
     });
   }
 
   /** Call it when a reply is added, and when the agent's state changes. */
   check(): void {
-    const { clock, terminal, nextReply } = this.parts;
-    if (nextReply() === undefined) this.paste = undefined;
+    const { clock, terminal, nextReply, isBetweenTurns } = this.parts;
+    if (this.attempt?.reply !== nextReply()) this.attempt = undefined;
+    if (this.attempt?.step === 'enter' && !isBetweenTurns()) this.finish();
     if (this.timer !== undefined || !terminal.isRunning || nextReply() === undefined) return;
     const before = this.readPrompt();
     this.timer = clock.after(STEADY_MS, () => {
       this.timer = undefined;
       const shown = this.readPrompt();
-      if (shown !== before) this.check();
-      else if (shown !== undefined) this.act(shown);
+      if (shown === before) this.act(shown);
+      else this.check();
     });
   }
 
   dispose(): void {
     this.timer?.cancel();
+    // The reply may be what ended the client, as `/exit` does.
+    if (this.attempt?.step === 'enter') this.finish();
   }
 
   private readPrompt(): string | undefined {
@@ -78,31 +85,31 @@ export class ReplyTypist {
     return isReady ? promptText(ui, terminal.screen.promptView()) : undefined;
   }
 
-  private act(shown: string): void {
-    const { clock, terminal, nextReply, onSent } = this.parts;
-    const reply = nextReply();
+  private act(shown: string | undefined): void {
+    const { attempt } = this;
+    const reply = this.parts.nextReply();
     if (reply === undefined) return;
-    const { paste } = this;
-    if (paste?.reply !== reply) {
-      if (shown === '') this.pasteIn(reply, 1);
-    } else if (showsPaste(shown, reply)) {
-      this.paste = undefined;
-      terminal.type('\r');
-      onSent();
-    } else if (shown === '' && paste.wasShown) {
-      // The operator has sent or cleared the paste themselves, and it must not come twice.
-      this.paste = undefined;
-      onSent();
-    } else if (shown === '' && paste.tries < MAX_PASTES) {
-      if (clock.monotonic() - paste.at < LOST_PASTE_MS) this.check();
-      else this.pasteIn(reply, paste.tries + 1);
-    }
+    if (attempt !== undefined && showsPaste(shown, reply)) this.take('enter', reply);
+    // An empty prompt means that the operator has sent or cleared the paste themselves.
+    else if (attempt?.step === 'enter' || (attempt?.wasShown && shown === '')) this.finish();
+    else if (shown === '') this.take('paste', reply);
   }
 
-  private pasteIn(reply: string, tries: number): void {
+  /** Takes the step, or takes it again once the client has had time enough for the last try. */
+  private take(step: Attempt['step'], reply: string): void {
     const { clock, terminal } = this.parts;
-    this.paste = { reply, at: clock.monotonic(), tries, wasShown: false };
-    terminal.type(PASTE.start + withoutControls(reply) + PASTE.end);
+    const last = this.attempt?.step === step ? this.attempt : undefined;
+    if (last?.tries === MAX_TRIES) return;
+    const now = clock.monotonic();
+    if (last === undefined || now - last.triedAt >= RETRY_MS[step]) {
+      this.attempt = { reply, step, tries: (last?.tries ?? 0) + 1, triedAt: now, wasShown: false };
+      terminal.type(step === 'enter' ? '\r' : PASTE.start + withoutControls(reply) + PASTE.end);
+    }
     this.check();
+  }
+
+  private finish(): void {
+    this.attempt = undefined;
+    this.parts.onSent();
   }
 }
