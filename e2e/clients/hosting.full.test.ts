@@ -61,10 +61,10 @@ test.for([claude, codex, opencode, gemini])(
       .toMatchObject({ last_message: 'Heron.' });
 
     await deck.json('agent', 'stop', session_id);
-    await deck.json('agent', 'prompt', session_id, 'And again?');
+    await deck.json('agent', 'prompt', session_id, 'And again? See @file');
     await deck.json('agent', 'resume', session_id);
     const third = await model.next();
-    expect(third.news).toContain('And again?');
+    expect(third.news).toContain('And again? See @file');
     expect(third.raw).toContain('Remember the word heron.');
 
     await deck.json('agent', 'stop', session_id);

@@ -38,6 +38,13 @@ function withoutControls(text: string): string {
   return text.replace(/\r\n?/g, '\n').replace(/[^\P{Cc}\n\t]/gu, '');
 }
 
+/** After a mention Enter would pick a completion, and after a backslash it would start a line. */
+function pasteOf(reply: string): string {
+  const text = withoutControls(reply);
+  const isOpenEnded = /(^|\s)[@$]\S*$|\\$/.test(text);
+  return PASTE.start + text + (isOpenEnded ? ' ' : '') + PASTE.end;
+}
+
 /** A client shows a short paste as it is, and a long one as a label. */
 function showsPaste(shown: string | undefined, text: string): boolean {
   if (!shown) return false;
@@ -103,7 +110,7 @@ export class ReplyTypist {
     const now = clock.monotonic();
     if (last === undefined || now - last.triedAt >= RETRY_MS[step]) {
       this.attempt = { reply, step, tries: (last?.tries ?? 0) + 1, triedAt: now, wasShown: false };
-      terminal.type(step === 'enter' ? '\r' : PASTE.start + withoutControls(reply) + PASTE.end);
+      terminal.type(step === 'enter' ? '\r' : pasteOf(reply));
     }
     this.check();
   }

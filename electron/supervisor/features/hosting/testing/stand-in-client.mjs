@@ -12,15 +12,19 @@ if (existsSync(`${process.env.HOME}/client-is-broken`)) {
 }
 
 const RULE = '─'.repeat(40);
+/** A paste, a report of the mouse, Shift+Enter, or one character. */
+const KEY = /␛\[200~.*?␛\[201~|␛\[<[\d;]+[Mm]|␛\r|./gs;
 let typed = '';
 let showsDialog = false;
 
-/** Leaves out the brackets of a paste and a button's release, and names its press. */
-function withoutMarks(keys) {
-  return keys
-    .replaceAll('\u001b[', '^[')
-    .replace(/\^\[(20[01]~|<[\d;]+m)/g, '')
-    .replace(/\^\[<[\d;]+M/g, '<click>');
+function press(key) {
+  if (key === '?') showsDialog = !showsDialog;
+  else if (key === '␛\r') typed += '<newline>';
+  else if (key.startsWith('␛[<')) typed += key.endsWith('M') ? '<click>' : '';
+  else if (key === '\r') {
+    appendFileSync('prompts', showsDialog ? 'CONFIRMED THE DIALOG\n' : `${typed}\n`);
+    typed = '';
+  } else typed += key.replace(/␛\[20[01]~/g, '');
 }
 
 function draw() {
@@ -35,12 +39,8 @@ process.stdout.write('\u001b[?1049h\u001b[?2004h\u001b[?1000h\u001b[?1006h');
 process.stdout.on('resize', draw);
 process.stdin.setRawMode(true).setEncoding('utf8');
 process.stdin.on('data', (keys) => {
-  if (keys === '?') showsDialog = !showsDialog;
-  else if (keys === '\u001b\r') typed += '<newline>';
-  else if (keys === '\r') {
-    appendFileSync('prompts', showsDialog ? 'CONFIRMED THE DIALOG\n' : `${typed}\n`);
-    typed = '';
-  } else typed += withoutMarks(keys);
+  // Several keys can arrive together.
+  for (const key of keys.replaceAll('\u001b', '␛').match(KEY)) press(key);
   draw();
 });
 draw();
