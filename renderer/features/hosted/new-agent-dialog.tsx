@@ -75,6 +75,8 @@ export function NewAgentDialog(): ReactElement {
         tier: tierSchema.options.find((tier) => tier === form.tier),
         confine: confines && canConfine,
       });
+      // An open dialog would take the keyboard back from the terminal.
+      closeDialog();
       selectSession({ host, sessionId: session_id });
       showSessionTab(form.setUp.trim() ? 'activity' : 'terminal');
       return true;
