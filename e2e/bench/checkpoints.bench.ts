@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Agent } from '../testing/agent';
 import { Deck } from '../testing/deck';
@@ -13,14 +14,13 @@ const ROUNDS = 150;
 const WRITE = 'echo $RANDOM$RANDOM > written';
 
 /** 100,000 files of about 1 KB, no two alike. */
-function makeLargeWorkspace(root: string): string {
+function makeLargeWorkspace(root: string): void {
   for (let folder = 0; folder < 2000; folder += 1) {
     mkdirSync(join(root, `d${folder}`), { recursive: true });
     for (let file = 0; file < 50; file += 1) {
       writeFileSync(join(root, `d${folder}`, `f${file}`), `${folder} ${file}\n`.repeat(128));
     }
   }
-  return root;
 }
 
 /** So that neither contender waits for the disk to take what was written before it. */
@@ -51,9 +51,10 @@ export async function run(): Promise<Figure[]> {
   const on = await Deck.start('checkpoints: {wait_seconds: 600}');
   const off = await Deck.start('checkpoints: false');
   const plain = await startBaseline({ cwd: off.workspace, env: off.env });
+  const large = join(on.scratch.root, 'large');
+  const copy = join(off.scratch.root, 'large');
   try {
-    const large = makeLargeWorkspace(join(on.scratch.root, 'large'));
-    const copy = join(off.scratch.root, 'large');
+    makeLargeWorkspace(large);
     let copyingWork = 0;
     flushDisk(large);
     const copying = await timed(() => {
@@ -112,6 +113,8 @@ export async function run(): Promise<Figure[]> {
     ];
   } finally {
     plain.stop();
+    // Several at once: a disk that discards freed blocks takes minutes to remove them one by one.
+    await Promise.all([large, copy].map((tree) => rm(tree, { recursive: true, force: true })));
     await Promise.all([on.dispose(), off.dispose()]);
   }
 }
