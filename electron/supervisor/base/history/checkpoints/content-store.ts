@@ -14,9 +14,16 @@ export class ContentStore {
     return this.database.statement(sql).get(hash) !== undefined;
   }
 
+  /** Says whether it is new. */
+  insert(hash: string, bytes: Buffer): boolean {
+    const sql = 'INSERT OR IGNORE INTO contents VALUES (?, ?)';
+    return this.database.statement(sql).run(hash, bytes).changes > 0;
+  }
+
   /** Gives its hash. */
-  add(bytes: Buffer, hash = hashOf(bytes)): string {
-    this.database.statement('INSERT OR IGNORE INTO contents VALUES (?, ?)').run(hash, bytes);
+  add(bytes: Buffer): string {
+    const hash = hashOf(bytes);
+    this.insert(hash, bytes);
     return hash;
   }
 

@@ -44,10 +44,10 @@ export class Store {
   /** Gives the content's hash, or undefined where there is no room for it. */
   keep(bytes: Buffer): string | undefined {
     const hash = hashOf(bytes);
-    if (this.contents.has(hash)) return hash;
+    const cost = bytes.length + ROW_BYTES;
     this.room ??= this.roomBytes();
-    if (bytes.length + ROW_BYTES > this.room) return undefined;
-    this.room -= bytes.length + ROW_BYTES;
-    return this.contents.add(bytes, hash);
+    if (cost > this.room) return this.contents.has(hash) ? hash : undefined;
+    if (this.contents.insert(hash, bytes)) this.room -= cost;
+    return hash;
   }
 }
