@@ -55,3 +55,23 @@ test("Maven reads the user's settings, less their passwords", SLOW, async () => 
   await both.expectAlike(line, '[INFO] Building mint 1\n[INFO] BUILD SUCCESS\n');
   expect((await both.inside('cat ~/.m2/settings.xml')).output).not.toContain('made-up');
 });
+
+test("NuGet reads the user's sources, less their passwords", SLOW, async () => {
+  const both = await compare({
+    programs: ['dotnet'],
+    variables: () => ({
+      DOTNET_NOLOGO: '1',
+      DOTNET_CLI_TELEMETRY_OPTOUT: '1',
+      DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: '1',
+    }),
+  });
+  const { request } = await both.inside('dotnet nuget list source');
+  expect(request).toEqual({ file_system: { write: [`${both.rig.scratch.home}/.dotnet/`] } });
+  const source = `${both.registry.site.url}/v3/index.json`;
+  await both.prepare(`dotnet nuget remove source nuget.org
+    dotnet nuget add source ${source} -n team -u me -p made-up --store-password-in-clear-text --allow-insecure-connections`);
+  await both.expectAlike('dotnet nuget list source --format short | grep ^E', `E ${source}\n`);
+  const settings = 'cat ~/.nuget/NuGet/NuGet.Config';
+  expect((await both.outside(settings)).output).toContain('made-up');
+  expect((await both.inside(settings)).output).not.toContain('made-up');
+});

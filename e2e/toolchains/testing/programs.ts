@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { condaTool, npmTool } from '../../../build/testing/tools';
 
 /** Each installs a real tool once, and gives the folder that holds its commands. */
@@ -10,5 +11,6 @@ export const PROGRAMS = {
   fnm: () => condaTool('fnm', '1.38.1'),
   go: () => condaTool('go-nocgo', '1.26.3'),
   rust: () => condaTool('rust', '1.96.0'),
+  dotnet: async () => join(await condaTool('dotnet-sdk', '10.0.401'), '../lib/dotnet'),
   maven: () => condaTool('maven', '3.9.16'),
 };

@@ -14,9 +14,11 @@ const SETTINGS_WITH_TOKENS = [
   '.condarc',
   '.config/.bunfig.toml',
   '.config/go/env',
+  '.config/NuGet/NuGet.Config',
   '.config/pip/pip.conf',
   '.config/pnpm/rc',
   '.config/uv/uv.toml',
+  '.nuget/NuGet/NuGet.Config',
   '.pip/pip.conf',
   '.yarnrc',
 ];

@@ -8,6 +8,7 @@ import {
   lineSettings,
   mavenSettings,
   npmSettings,
+  nugetSettings,
   tomlSettings,
   yamlSettings,
 } from './settings-filters';
@@ -40,6 +41,11 @@ export const SETTINGS_FILES: KnownFile[] = [
   { names: ['.bundle/config'], readers: /\bbundler?\b/, filter: bundlerSettings },
   { names: ['.gradle/gradle.properties'], readers: /\bgradlew?\b/, filter: gradleSettings },
   { names: ['.m2/settings.xml'], readers: /\bmvnw?\b/, filter: mavenSettings },
+  {
+    names: ['.nuget/NuGet/NuGet.Config', '.config/NuGet/NuGet.Config'],
+    readers: /\b(dotnet|nuget|msbuild)\b/,
+    filter: nugetSettings,
+  },
 ];
 
 /** A login in an address, or a token or password with a name, outside a comment line. */

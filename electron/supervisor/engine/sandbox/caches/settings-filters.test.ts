@@ -7,6 +7,7 @@ import {
   lineSettings,
   mavenSettings,
   npmSettings,
+  nugetSettings,
   tomlSettings,
   yamlSettings,
 } from './settings-filters';
@@ -115,4 +116,19 @@ test("Bundler's and conda's settings lose the logins that no name gives away", (
   ).toEqual({
     channels: ['https://own.test/team'],
   });
+});
+
+test("NuGet's settings keep their sources and lose their logins, and broken ones stay broken", () => {
+  const filtered = nugetSettings(`\uFEFF<?xml version="1.0" encoding="utf-8"?><configuration>
+    <packageSources><clear/><add key="auth-team" value="https://me:made-up@own.test/v3"/></packageSources>
+    <packageSourceCredentials><a><add key="ClearTextPassword" value="made-up"/></a></packageSourceCredentials>
+    <apikeys><add key="https://own.test" value="made-up"/></apikeys>
+    <clientCertificates><fileCert packageSource="a" clearTextPassword="made-up"/></clientCertificates>
+    <config><add key="http_proxy.password" value="made-up"/><add key="dependencyVersion" value="Highest"/></config>
+    </configuration>`);
+  expect(filtered.replace(/>\s+/g, '>')).toBe(
+    '<configuration><packageSources><clear/><add key="auth-team" value="https://own.test/v3"/></packageSources>' +
+      '<config><add key="dependencyVersion" value="Highest"/></config></configuration>',
+  );
+  expect(nugetSettings('<configuration>made-up')).toMatch(/^Watchdeck withholds/);
 });

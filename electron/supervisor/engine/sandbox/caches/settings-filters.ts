@@ -1,10 +1,4 @@
-import {
-  DOMParser,
-  type Element,
-  type Node,
-  onErrorStopParsing,
-  XMLSerializer,
-} from '@xmldom/xmldom';
+import { DOMParser, type Element, onErrorStopParsing, XMLSerializer } from '@xmldom/xmldom';
 import { parse as parseToml, stringify as stringifyToml } from 'smol-toml';
 import { parse, stringify } from 'yaml';
 
@@ -24,8 +18,11 @@ const FREELY_NAMED = ['scopes', 'alias'];
 /** Bundler names a login after its host, with `__` for each dot. */
 const BUNDLER_LOGIN = /^"?BUNDLE_(?!(BUILD|GEM|LOCAL|MIRROR)__)\S*__.*\n( .*\n)*/gm;
 
-/** Not valid TOML, so the tool stops as it does outside, and does not go on with its defaults. */
+/** Not valid either, so the tool stops as it does outside, and does not go on with its defaults. */
 const UNREADABLE_TOML = 'Watchdeck withholds this file because it is not valid TOML\n';
+const UNREADABLE_XML = 'Watchdeck withholds this file because it is not valid XML\n';
+
+const NUGET_SECRET_SECTION = /^(apikeys|clientCertificates)$/i;
 
 const EMPTY_MAVEN_SETTINGS = '<settings/>\n';
 
@@ -124,12 +121,13 @@ export function bundlerSettings(text: string): string {
   return yamlSettings(text).replace(BUNDLER_LOGIN, '');
 }
 
-function pruneXml(parent: Node): void {
+function pruneXml(parent: Element, holdsSecret: (element: Element) => boolean): void {
+  for (const attribute of parent.attributes) attribute.value = cleanValue(attribute.value);
   for (const node of [...parent.childNodes]) {
     if (node.nodeType === node.ELEMENT_NODE) {
-      const { tagName } = node as Element;
-      if (tagName === 'servers' || SECRET_NAME.test(tagName)) parent.removeChild(node);
-      else pruneXml(node);
+      const element = node as Element;
+      if (SECRET_NAME.test(element.tagName) || holdsSecret(element)) parent.removeChild(element);
+      else pruneXml(element, holdsSecret);
     } else if (node.nodeType === node.COMMENT_NODE) {
       parent.removeChild(node);
     } else {
@@ -138,14 +136,30 @@ function pruneXml(parent: Node): void {
   }
 }
 
-export function mavenSettings(text: string): string {
+/** Undefined where the text is not XML. */
+function xmlSettings(text: string, holdsSecret: (element: Element) => boolean): string | undefined {
   try {
     const parser = new DOMParser({ onError: onErrorStopParsing });
     const root = parser.parseFromString(text.trimStart(), 'text/xml').documentElement;
-    if (root === null) return EMPTY_MAVEN_SETTINGS;
-    pruneXml(root);
+    if (root === null) return undefined;
+    pruneXml(root, holdsSecret);
     return `${new XMLSerializer().serializeToString(root)}\n`;
   } catch {
-    return EMPTY_MAVEN_SETTINGS;
+    return undefined;
   }
+}
+
+export function mavenSettings(text: string): string {
+  return xmlSettings(text, ({ tagName }) => tagName === 'servers') ?? EMPTY_MAVEN_SETTINGS;
+}
+
+/** Outside `<config>`, a key is the name that the user gave to a source. */
+function holdsNugetSecret(element: Element): boolean {
+  const isSetting = element.parentNode?.nodeName === 'config';
+  if (isSetting) return SECRET_NAME.test(element.getAttribute('key') ?? '');
+  return NUGET_SECRET_SECTION.test(element.tagName);
+}
+
+export function nugetSettings(text: string): string {
+  return xmlSettings(text, holdsNugetSecret) ?? UNREADABLE_XML;
 }

@@ -194,7 +194,7 @@ test('no known settings file shows its login, in its usual place or a moved one'
   const world = await worldWithCache();
   const address = 'https://me:made-up@own.test/';
   const textOf = (name: string): string => {
-    if (name.endsWith('.xml')) return `<settings><url>${address}</url></settings>`;
+    if (/\.(xml|Config)$/.test(name)) return `<settings><url>${address}</url></settings>`;
     if (/toml$|^\.cargo/.test(name)) return `url = "${address}"`;
     return /yml$|conda|bundle/.test(name) ? `url: ${address}` : `url=${address}`;
   };

@@ -15,7 +15,7 @@ interface Output {
 
 export interface NamedPath {
   path: string;
-  /** The error's line, and the few before it. */
+  /** The error's line, the few before it, and the first frame of a stack trace after it. */
   message: string;
 }
 
@@ -39,7 +39,8 @@ export function namedPathsIn({ output, cwd }: Output, error: RegExp): NamedPath[
   const indexes = lines.flatMap((line, index) => (error.test(line) ? index : []));
   return indexes.slice(-MAX_LINES).flatMap((index) => {
     const context = lines.slice(Math.max(0, index - CONTEXT_LINES), index + 1);
-    const message = context.join('\n');
+    const frame = /^\s+at .*/.exec(lines[index + 1] ?? '') ?? [];
+    const message = [...context, ...frame].join('\n');
     const own = namesIn(lines[index] ?? '');
     const names =
       own.length === 0 && /\bcaused? ?(by)?:/i.test(message) ? context.flatMap(namesIn) : own;

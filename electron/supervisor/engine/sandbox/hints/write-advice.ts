@@ -12,7 +12,8 @@ const SHARED_IN_HOME = ['.local/state', '.cache', 'Library/Caches', 'Library/App
 const SYSTEM_FOLDER = /^\/[^/]*$|^\/(usr|var)\/(local|lib|share|tmp|log|cache)$/;
 const MAX_ENTRIES = 200;
 
-const FOLDER_OPERATION = /mkdir|makedirs|(create|creating|make) .{0,30}(director|folder|dir\b)/i;
+const FOLDER_OPERATION =
+  /mkdir|makedirs|CreateDirectory|(create|creating|make) .{0,30}(director|folder|dir\b)/i;
 /** The next run would choose another name, so a grant for this one cures nothing. */
 const TEMPORARY_NAME = /^(sed|tmp|temp|\.tmp|_tmp|cargo-install)[\w.-]{6,}$|\.te?mp\b|\.lock$/;
 
