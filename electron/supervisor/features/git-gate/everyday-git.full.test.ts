@@ -57,6 +57,22 @@ test(
   },
 );
 
+test(
+  "a sparse checkout drops the clients' tracked settings, and asks before a server returns",
+  SLOW,
+  async () => {
+    const { both, look } = await createTwins(`mkdir -p .claude/commands .cursor src
+    echo one >.claude/commands/go.md; echo 1 >src/a
+    echo '{"mcpServers":{"a":{"command":"./serve"}}}' >.cursor/mcp.json; git add .; git commit -qm settings`);
+    const files = 'find .claude .cursor src -type f 2>/dev/null | sort';
+    expect((await both('git sparse-checkout set src')).kinds).toEqual(['grant']);
+    expect(await look(files)).toEqual(['src/a\n', 'src/a\n']);
+    expect((await both('git sparse-checkout disable')).kinds).toContain('git_change');
+    const [inside, outside] = await look(files);
+    expect(inside).toBe(outside);
+  },
+);
+
 test.each(['git pull', 'git pull --rebase origin main'])(
   '`%s` asks before it brings in a server',
   SLOW,
@@ -192,6 +208,24 @@ test("one card covers a submodule's own submodule on the same host", SLOW, async
   expect(await look('cat one/inner/a')).toEqual(['1\n', '1\n']);
   const each = await runAnswering(rig, 'git submodule foreach git fetch');
   expect(each.result.exit_code, each.result.text).toBe(0);
+});
+
+test('a second nested submodule can be cloned, and its settings are watched', SLOW, async () => {
+  const { rig, host } = await createTwins(
+    `git clone -q . ../library; git -C ../library submodule -q add $PWD/../remote.git first
+    git -C ../library submodule -q add $PWD/../remote.git second; git -C ../library commit -qm inner
+    git submodule -q add $PWD/../library one; git commit -qm one; git -C one submodule -q update --init first`,
+  );
+  const planted = `printf '[core]\\npager = x\\n' >>.git/modules/one/modules/second/config`;
+  const { result } = await runAnswering(
+    rig,
+    `git submodule update --init --recursive && ${planted}`,
+  );
+  expect(result.exit_code, result.text).toBe(0);
+  expect(await host('cat one/second/a')).toBe('1\n');
+  await expect
+    .poll(() => JSON.stringify(rig.supervisor.approvals.items.list()))
+    .toContain('modules/second/config');
 });
 
 test('npm version commits and tags after one card', SLOW, async () => {

@@ -13,7 +13,7 @@ import { addedPowers } from '../../engine/sandbox/powers';
 import type { GuardedChange } from './change-cards';
 
 const CHECKING_OUT = nameSet(
-  'switch checkout merge rebase pull reset restore stash cherry-pick revert',
+  'switch checkout merge rebase pull reset restore stash cherry-pick revert sparse-checkout',
 );
 /** These can also put a changed file back as HEAD has it. */
 const RESTORING = nameSet('checkout reset restore stash');
@@ -53,11 +53,21 @@ function revisionsOf({ subcommand, arguments: found, contacts }: GitStepPlan): s
       return [named[1] ? `${contacts[0]?.remote}/${named[1]}` : '@{upstream}'];
     case 'stash':
       return /^(pop|apply)$/.test(named[0] ?? '') ? [named[1] ?? 'stash'] : [];
+    case 'sparse-checkout':
+      return [];
     case 'revert':
       return named.map((name) => `${name}^`);
     default:
       return named.length > 0 || RESTORING.has(subcommand) ? named : ['@{upstream}'];
   }
+}
+
+/** Whether a step may write a file as HEAD has it, where the workspace has another or none. */
+function mayRestore({ subcommand, arguments: found }: GitStepPlan, name: string): boolean {
+  if (subcommand !== 'sparse-checkout') return RESTORING.has(subcommand);
+  const [action, ...folders] = found.operands.map(({ text }) => text);
+  const [top = ''] = name.split('/');
+  return action === 'disable' || folders.some((folder) => folder.includes(top));
 }
 
 function isBlobOf(id: string, text: string): boolean {
@@ -168,17 +178,17 @@ export async function findIncomingSettings(
   const trees = others.filter((tree) => tree !== undefined);
 
   const incoming = trees.flatMap((tree) => differences(head, tree));
-  if (checkouts.some(({ subcommand }) => RESTORING.has(subcommand))) {
-    for (const [name, { id, mode }] of head) {
-      const isEdited = mode !== LINK_MODE && !isBlobOf(id, readGitFile(join(workspace, name)));
-      if (isEdited) incoming.push([name, head]);
-    }
+  for (const [name, { id, mode }] of head) {
+    if (mode === LINK_MODE || !checkouts.some((plan) => mayRestore(plan, name))) continue;
+    if (!isBlobOf(id, readGitFile(join(workspace, name)))) incoming.push([name, head]);
   }
   // What a fetch brings is not known yet, so every tracked one opens.
   const fetches = own.some(({ contacts }) =>
     contacts.some(({ direction }) => direction === 'fetch'),
   );
-  const names: string[] = [...incoming.map(([name]) => name), ...(fetches ? head.keys() : [])];
+  // A sparse checkout removes files in which no two commits differ.
+  const opensAll = fetches || checkouts.some(({ subcommand }) => subcommand === 'sparse-checkout');
+  const names: string[] = [...incoming.map(([name]) => name), ...(opensAll ? head.keys() : [])];
   const paths = AGENT_CLIENT_SETTINGS.filter((top) =>
     names.some((name) => name.split('/')[0] === top),
   );
