@@ -41,3 +41,23 @@ test('a helper with no login, and a password that the server refuses, are each n
   expect((await allowed('git push origin main')).result.text).toContain('Authentication failed');
   expect(served()).toBe('');
 });
+
+test.for(['https', 'ssh'] as const)(
+  'a private submodule that no card could name gets a hint, which cures it over %s',
+  async (transport) => {
+    const { sh, base, folder, allowed } = await startWithRemote(transport);
+    const addSubmodule = (path: string, name: string) =>
+      `git -c protocol.file.allow=always submodule -q add ${folder}/${name} ${path}
+      git submodule -q set-url ${path} ${base}/${name}; git commit -qam ${path}`;
+    sh(`git clone -q ${folder}/two.git ~/library; cd ~/library
+      ${addSubmodule('inner', 'two.git')}; git push -q ${folder}/one.git main; cd -
+      ${addSubmodule('library', 'one.git')}; git submodule -q deinit library; rm -rf .git/modules`);
+    const slow = { yield_time_ms: 30_000 };
+    const { result } = await allowed('git submodule update --init --recursive', slow);
+    const cure = /Run `(.*)`, whose card names it/.exec(result.text)?.[1];
+    expect(cure, result.text).toBeDefined();
+    const cured = (await allowed(cure as string, slow)).result;
+    expect(cured.exit_code, cured.text).toBe(0);
+    expect(sh('git -C library/inner log --format=%s')).toBe('two\none\n');
+  },
+);

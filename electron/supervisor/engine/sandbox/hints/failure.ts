@@ -10,6 +10,8 @@ export interface Boundary {
   plan: Mount[];
   /** The settings files of the command's programs that hold a login. */
   loginFiles?: string[];
+  /** Nothing holds git's calls, so the git grant lets no setting change. */
+  lacksGitGate?: boolean;
 }
 
 export interface Failure extends Boundary {

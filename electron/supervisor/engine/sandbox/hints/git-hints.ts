@@ -10,7 +10,8 @@ import { BYPASS_REQUEST, grantRequest, pathRequest } from './requests';
 const GIT_CONFIG_ERROR =
   /could not (lock|write) config file (.*): (Read-only file system|Device or resource busy)/;
 
-export function gitHint(path: string, { cwd, authority }: Failure): Hint | undefined {
+export function gitHint(path: string, failure: Failure): Hint | undefined {
+  const { cwd, authority, lacksGitGate } = failure;
   const outer = findRepository(cwd)?.commonDir;
   if (!outer || !isWithin(path, outer)) return undefined;
   // A submodule's data lies inside its parent's, and takes a grant of its own.
@@ -20,10 +21,12 @@ export function gitHint(path: string, { cwd, authority }: Failure): Hint | undef
     (grant) => grant.access === 'write' && grant.path === commonDir,
   );
   if (isGranted) {
+    const gatedWays =
+      '`git config` can change a setting, and a plain `git worktree remove PATH` can remove a worktree. For anything else,';
     return makeHint(
       'git',
       `${path} decides what git runs, so it stays read-only under the git grant.`,
-      `\`git config\` can change a setting, and a plain \`git worktree remove PATH\` can remove a worktree. For anything else, ${BYPASS_REQUEST}`,
+      `${lacksGitGate ? 'To change it,' : gatedWays} ${BYPASS_REQUEST}`,
     );
   }
   // A fetch fails here before it dials, and asking for each in turn would take two cards.
@@ -35,15 +38,17 @@ export function gitHint(path: string, { cwd, authority }: Failure): Hint | undef
       `${both} Leave out the network if the remote is a folder on this machine.`,
     );
   }
+  const controls = lacksGitGate ? 'but no' : 'and a';
   return makeHint(
     'git',
     "The repository's git data is read-only in this sandbox.",
-    `One grant covers git's local commands, and a change to its hooks or configuration. ${pathRequest('write', commonDir)}`,
+    `One grant covers git's local commands, ${controls} change to its hooks or configuration. ${pathRequest('write', commonDir)}`,
   );
 }
 
 /** Git may exit with 0 all the same, as it does when it only fails to record an upstream. */
-export function gitConfigHint({ output, cwd, authority }: Failure): Hint | undefined {
+export function gitConfigHint(failure: Failure): Hint | undefined {
+  const { output, cwd, authority, lacksGitGate } = failure;
   const [, action, file] = GIT_CONFIG_ERROR.exec(output) ?? [];
   if (!file) return undefined;
   const repository = findRepository(cwd);
@@ -51,7 +56,8 @@ export function gitConfigHint({ output, cwd, authority }: Failure): Hint | undef
   const gitFolder =
     repository && isWithin(path, repository.commonDir) ? repository.commonDir : undefined;
   const isGranted = authority.grants.paths.some((grant) => grant.path === gitFolder);
-  if (action === 'lock' && gitFolder && !isGranted && authority.tier !== 'read-only') {
+  const grantCures = !isGranted && !lacksGitGate && authority.tier !== 'read-only';
+  if (action === 'lock' && gitFolder && grantCures) {
     return makeHint(
       'git',
       `${path} is unchanged, as the repository's git data is read-only in this sandbox.`,

@@ -9,6 +9,7 @@ import { gitConfigHint } from './git-hints';
 import { pathsIn } from './named-paths';
 import { networkHint, PROXY_HINT_KINDS } from './network-hints';
 import { sshOwnershipHint } from './ssh-hint';
+import { submoduleLoginHint } from './submodule-hint';
 import { chromiumHint, loginHint } from './tool-hints';
 
 /** The line shows a command's errors, but its status is that of `tail`, `echo` or the like. */
@@ -35,7 +36,11 @@ export function confinedHints(execution: Execution, output: string, boundary: Bo
   if (!mayHaveFailed(execution)) return gitConfig ? [gitConfig] : [];
   // Each of these explains the whole failure, and a request for more reach would mislead.
   if (execution.hints.some(isLimitHint)) return [];
-  const decisive = sshOwnershipHint(failure) ?? chromiumHint(failure) ?? socketHint(failure);
+  const decisive =
+    submoduleLoginHint(failure) ??
+    sshOwnershipHint(failure) ??
+    chromiumHint(failure) ??
+    socketHint(failure);
   if (decisive) return [decisive];
   // What Watchdeck saw beats a guess from the output.
   const seenKinds = [...Object.values(PROXY_HINT_KINDS), 'loopback_lost'];

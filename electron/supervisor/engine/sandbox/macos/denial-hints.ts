@@ -62,7 +62,7 @@ export function denialHints(execution: Execution, output: string, boundary: Boun
   const reworded = lines.map((line) =>
     latest.has(line) ? inLinuxWords(line, execution.cwd, boundary) : line,
   );
-  const hints = confinedHints(execution, reworded.join('\n'), boundary);
+  const hints = confinedHints(execution, reworded.join('\n'), { ...boundary, lacksGitGate: true });
   const proxyKinds = Object.values(PROXY_HINT_KINDS);
   const isExplained = [...hints, ...execution.hints].some(({ kind }) => proxyKinds.includes(kind));
   if (isExplained || !mayHaveFailed(execution) || onlyShowsText(execution.command)) return hints;

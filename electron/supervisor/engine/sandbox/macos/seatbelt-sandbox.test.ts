@@ -106,7 +106,8 @@ describe('with a stand-in for sandbox-exec that confines nothing', () => {
         'git',
         `["${workspace}/.git"]`,
       ],
-      [`error: could not lock config file .git/config: ${denied}`, 'git', 'is unchanged'],
+      [`error: could not lock config file .git/config: ${denied}`, 'git', 'require_escalated'],
+      [`touch: ${workspace}/.git/hooks/a: ${denied}`, 'git', 'but no change to its hooks'],
       ['Error: listen EPERM: operation not permitted 0.0.0.0:3000', 'network', '"network":true'],
       ['Error: connect EPERM 127.0.0.1:5432 - Local (0.0.0.0:0)', 'network', '["localhost:5432"]'],
       [
