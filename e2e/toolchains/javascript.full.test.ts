@@ -1,8 +1,11 @@
+import { dirname } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { condaTool } from '../../build/testing/tools';
 import { createScratch } from '../../electron/supervisor/testing/scratch';
 import { compare, quietly } from './testing/comparison';
 
 const SLOW = { timeout: 600_000 };
+const FNM_NODE = '22.12.0';
 
 async function withPnpm() {
   const both = await compare({ programs: ['pnpm'] });
@@ -78,12 +81,14 @@ test("fnm's Node is the one that runs", SLOW, async () => {
     programs: ['fnm'],
     variables: () => ({ XDG_RUNTIME_DIR: runtime.root }),
   });
-  await both.prepare(`bin=~/.local/share/fnm/node-versions/v1.2.3/installation/bin; mkdir -p $bin
-    printf '#!/bin/sh\\necho v1.2.3\\n' >$bin/node; chmod +x $bin/node; fnm default 1.2.3`);
+  const installation = dirname(await condaTool('nodejs', FNM_NODE));
+  await both.prepare(`version=~/.local/share/fnm/node-versions/v${FNM_NODE}; mkdir -p $version
+    ln -s ${installation} $version/installation; fnm default ${FNM_NODE}`);
+  expect((await both.inside('node -v')).output).not.toContain(FNM_NODE);
   const activate = 'eval "$(fnm env --shell bash)"';
   const { output: PATH } = await both.onHost(`${activate}; printf %s "$PATH"`);
   expect(PATH.startsWith(runtime.root)).toBe(true);
   await both.attach({ PATH });
   const control = await both.outside(`${activate}; node -v`);
-  expect(await both.inside('node -v')).toMatchObject({ ...control, output: 'v1.2.3\n' });
+  expect(await both.inside('node -v')).toMatchObject({ ...control, output: `v${FNM_NODE}\n` });
 });

@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { startSite } from '../../network/testing/sites';
+import { WITH_FAILING_LOOKUPS } from '../testing/failing-lookups';
 import { requestIn } from '../testing/requests';
 import { createWorld, grant, writeFile } from '../testing/world';
 
@@ -30,6 +31,22 @@ test('ordinary failures of real tools get no hint', async () => {
     const { output, hints } = await world.run(command);
     expect(output, command).not.toBe('');
     expect(hints, `${command}\n${output}`).toEqual([]);
+  }
+});
+
+test("a failed look-up is recognised in each client's words", async () => {
+  const world = await createWorld();
+  const { port, url, host, close } = await startSite('127.0.0.1');
+  close();
+  for (const command of [
+    `ssh -F none -p ${port} 127.0.0.1`,
+    `git ls-remote git://${host}/a.git`,
+    `socat - TCP:${host}`,
+    `node -e 'net.connect(${port}, "127.1")'`,
+    `python3 -Sc 'import urllib.request as r; r.urlopen("${url}")'`,
+  ]) {
+    const { hints, output } = await world.run(`${WITH_FAILING_LOOKUPS} ${command}`);
+    expect.soft(requestIn(hints), `${command}\n${output}`).toEqual({ network: true });
   }
 });
 
