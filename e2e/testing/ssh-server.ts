@@ -111,6 +111,8 @@ SetEnv ${remoteEnv.map(([name, value]) => `"${name}=${value}"`).join(' ')}
   return {
     /** Put this first on PATH, and `ssh` is the real client with the test's configuration. */
     clientBin: file('local-bin'),
+    /** First on the PATH of a login. */
+    remoteBin: file('remote-bin'),
     openLines: () => lines.size,
     cut,
     /** The open lines stay open and carry nothing more, as when a cable is pulled. */

@@ -1,4 +1,5 @@
-import { existsSync, statSync } from 'node:fs';
+import { randomBytes } from 'node:crypto';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import type { RequestListener } from 'node:http';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -45,6 +46,23 @@ test('the server gets the value, in a header and in Basic authentication, and no
   const stale = /^KEY=(.+)$/m.exec(result.output)?.[1];
   await allowed(`curl -sS -H "Authorization: ${stale}" ${api.url}`, KEY);
   expect(heard().at(-1)).toMatch(/^watchdeck_placeholder_/);
+});
+
+test('a large answer arrives whole, less its echoes, and one that is cut off fails', async () => {
+  // Most bytes belong to an echo, so that batches end inside one.
+  const gaps = Array.from({ length: 200_000 }, () => randomBytes(2).toString('hex'));
+  const body = `${gaps.join(VALUE)}${VALUE.slice(0, 9)}`;
+  const { scratch, api, allowed } = await withApi({}, ({ url, socket }, response) => {
+    if (url === '/cut') response.write(body, () => socket.destroy());
+    else response.end(body);
+  });
+  const command = `${CURL} ${api.url} -o first ${api.url} -o second && ! ${CURL} ${api.url}/cut -o cut`;
+  const { result } = await allowed(command, KEY);
+  expect(result.exit_code, result.text).toBe(0);
+  const cleared = Buffer.from(body.replaceAll(VALUE, '*'.repeat(VALUE.length)));
+  for (const name of ['first', 'second']) {
+    expect(readFileSync(join(scratch.workspace, name)).equals(cleared), name).toBe(true);
+  }
 });
 
 test('a redirect to another host carries only the placeholder, through a tunnel that is not opened', async () => {

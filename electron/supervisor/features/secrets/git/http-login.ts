@@ -10,6 +10,8 @@ import {
   toBase64,
 } from '../proxy/injection';
 import { Refusal } from '../use-log';
+import type { LfsLogin } from './lfs-login';
+import { LFS_OPERATIONS } from './lfs-messages';
 import { PushGuard } from './push-guard';
 import { userSetting } from './user-settings';
 
@@ -38,14 +40,16 @@ async function askHelpers(remote: URL, { outside, learn }: ProvisionContext): Pr
   return toBase64(`${field('username') ?? ''}:${password}`);
 }
 
+/** Forges redirect between the spellings with and without `.git`. */
+function pathsOf(remote: URL): string[] {
+  const bare = remote.pathname.replace(/(\.git)?\/*$/, '');
+  return [bare, `${bare}.git`];
+}
+
 /** Only the two requests of git's smart protocol, for this repository and this service. */
 function isServiceRequest({ method, url }: OutgoingRequest, remote: URL, service: string): boolean {
-  // Forges redirect between the spellings with and without `.git`.
-  const bare = remote.pathname.replace(/(\.git)?\/*$/, '');
   const ending = method === 'GET' ? `/info/refs?service=${service}` : `/${service}`;
-  const isAllowed = [bare, `${bare}.git`].some(
-    (path) => url.pathname + url.search === path + ending,
-  );
+  const isAllowed = pathsOf(remote).some((path) => url.pathname + url.search === path + ending);
   return isAllowed && url.origin === remote.origin && (method === 'GET' || method === 'POST');
 }
 
@@ -53,7 +57,7 @@ function isServiceRequest({ method, url }: OutgoingRequest, remote: URL, service
 export async function provideHttpLogin(
   grant: SecretGrantOf<'git'>,
   remote: URL,
-  folders: readonly string[],
+  { folders, lfs }: { folders: readonly string[]; lfs: LfsLogin | undefined },
   context: ProvisionContext,
 ): Promise<Provision> {
   const placeholder = context.placeholderFor('git');
@@ -75,6 +79,12 @@ export async function provideHttpLogin(
       return [encoded];
     },
   };
+  const lfsLogin = async (): Promise<{ authorization: string }> => ({
+    authorization: `Basic ${await login()}`,
+  });
+  for (const path of pathsOf(remote)) {
+    lfs?.addServer(`${remote.origin}${path}/info/lfs`, LFS_OPERATIONS[grant.service], lfsLogin);
+  }
   const authorityFile = await userSetting('http.sslCAInfo', context.outside, remote.href);
   return {
     injections: [injection],

@@ -1,5 +1,3 @@
-import { Transform, type TransformCallback } from 'node:stream';
-
 /** Anything shorter would also turn up by chance, and spoil a download. */
 const MIN_FILTERED_BYTES = 8;
 const FILLER = '*';
@@ -16,12 +14,11 @@ function openLength(bytes: Buffer, needle: Buffer): number {
 }
 
 /** Overwrites the secrets that a server sends back. Lengths stay as they are. */
-export class EchoFilter extends Transform {
+export class EchoFilter {
   private readonly needles: Buffer[];
   private held: Buffer | undefined;
 
   constructor(secrets: readonly string[]) {
-    super();
     const spellings = secrets.flatMap((secret) => [
       secret,
       encodeURIComponent(secret),
@@ -37,16 +34,18 @@ export class EchoFilter extends Transform {
     return this.clear(Buffer.from(text, 'latin1')).toString('latin1');
   }
 
-  override _transform(chunk: Buffer, _encoding: string, done: TransformCallback): void {
-    const bytes = this.clear(this.held ? Buffer.concat([this.held, chunk]) : chunk);
+  /** Clears the next part of a body in place, and holds back an end that may start a secret. */
+  pass(part: Buffer): Buffer {
+    const bytes = this.clear(this.held ? Buffer.concat([this.held, part]) : part);
     const open = Math.max(0, ...this.needles.map((needle) => openLength(bytes, needle)));
     const end = bytes.length - open;
-    this.held = open > 0 ? bytes.subarray(end) : undefined;
-    done(null, bytes.subarray(0, end));
+    this.held = open > 0 ? Buffer.from(bytes.subarray(end)) : undefined;
+    return bytes.subarray(0, end);
   }
 
-  override _flush(done: TransformCallback): void {
-    done(null, this.held);
+  /** What is still held back when the body ends. */
+  rest(): Buffer | undefined {
+    return this.held;
   }
 
   private clear(bytes: Buffer): Buffer {

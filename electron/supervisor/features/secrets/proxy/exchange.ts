@@ -6,7 +6,9 @@ import {
   request as send,
 } from 'node:http';
 import { pipeline } from 'node:stream';
+import { TLSSocket } from 'node:tls';
 import type { Destination } from '../../../engine/network/destination';
+import { AnswerWriter, freePiece } from './answer-writer';
 import { EchoFilter } from './echo-filter';
 import type { OutgoingRequest } from './injection';
 
@@ -34,13 +36,25 @@ export function answerItself(response: ServerResponse, status: number, reason: s
   else response.writeHead(status, { 'content-type': 'text/plain' }).end(`Watchdeck: ${reason}\n`);
 }
 
-function passBack(answer: IncomingMessage, response: ServerResponse, secrets: string[]): void {
+/** The HTTP parser, which listens first, copies what it keeps. */
+function freeParsedPieces(answer: IncomingMessage): void {
+  const { socket } = answer;
+  if (!(socket instanceof TLSSocket)) return;
+  socket.on('data', freePiece);
+  answer.prependOnceListener('end', () => socket.off('data', freePiece));
+}
+
+function passBack(answer: IncomingMessage, { response, outgoing, secrets }: Exchange): void {
   const filter = new EchoFilter(secrets);
+  const status = answer.statusCode ?? 502;
+  const editor = status < 300 ? outgoing.answerEditor : undefined;
   const headers = Object.entries(answer.headersDistinct)
-    .filter(([name]) => !HOP_HEADER.test(name))
+    .filter(([name]) => !HOP_HEADER.test(name) && !(editor && name === 'content-length'))
     .map(([name, values = []]) => [name, values.map((value) => filter.clearText(value))]);
-  response.writeHead(answer.statusCode ?? 502, Object.fromEntries(headers)).flushHeaders();
-  pipeline(secrets.length > 0 ? [answer, filter, response] : [answer, response], () => {});
+  response.writeHead(status, Object.fromEntries(headers)).flushHeaders();
+  freeParsedPieces(answer);
+  const writer = new AnswerWriter(response, filter);
+  pipeline(editor ? [answer, editor, writer] : [answer, writer], () => {});
 }
 
 export interface Exchange {
@@ -53,19 +67,14 @@ export interface Exchange {
 }
 
 /** Sends one request on, and follows no redirect. Resolves to the status of the answer. */
-export function exchange({
-  request,
-  response,
-  outgoing,
-  agent,
-  secrets,
-}: Exchange): Promise<number> {
+export function exchange(parts: Exchange): Promise<number> {
+  const { request, response, outgoing, agent } = parts;
   const { method, url, headers, guard } = outgoing;
   return new Promise((resolve, reject) => {
     const onward = send({ agent, method, headers, path: url.pathname + url.search });
     onward.on('error', reject).on('response', (answer) => {
       try {
-        passBack(answer, response, secrets);
+        passBack(answer, parts);
         resolve(answer.statusCode ?? 0);
       } catch (error) {
         reject(error);

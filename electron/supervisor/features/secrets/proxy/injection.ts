@@ -11,13 +11,15 @@ export interface OutgoingRequest {
   headers: IncomingHttpHeaders;
   /** What the body must pass through. */
   guard?: Transform;
+  /** What the body of a successful answer must pass through. Its length may change. */
+  answerEditor?: Transform;
 }
 
 /** Adds one secret to the requests that its grant covers. */
 export interface Injection {
   /** For the audit trail, such as "the secret STRIPE_KEY". */
   label: string;
-  /** Spelled as in a network grant. */
+  /** Spelled as in a network grant. A server's answer may add one while the command runs. */
   hosts: string[];
   /** False where the grant does not cover the request. */
   covers(request: OutgoingRequest): boolean;

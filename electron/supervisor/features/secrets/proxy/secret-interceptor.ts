@@ -27,12 +27,14 @@ export interface InterceptorParts {
 
 /** Ends one command's TLS to the hosts of its secrets, and adds each where its grant says. */
 export class SecretInterceptor implements Interceptor {
-  readonly hosts: string[];
   private readonly contexts = new Map<string, Promise<SecureContext>>();
   private readonly agents = new Map<string, Agent>();
 
-  constructor(private readonly parts: InterceptorParts) {
-    this.hosts = [...parts.injections.flatMap(({ hosts }) => hosts), ...parts.services.keys()];
+  constructor(private readonly parts: InterceptorParts) {}
+
+  get hosts(): string[] {
+    const { injections, services } = this.parts;
+    return [...injections.flatMap(({ hosts }) => hosts), ...services.keys()];
   }
 
   takeTunnel(socket: Socket, onward: Onward): void {
@@ -116,7 +118,7 @@ export class SecretInterceptor implements Interceptor {
     const limits = injections
       .filter(({ hosts }) => hosts.some((host) => hostIncludes(host, destination.text)))
       .map(({ label, limit }) => `The grant of ${label} ${limit}.`);
-    throw new Refusal(limits.join(' '));
+    throw new Refusal([...new Set(limits)].join(' '));
   }
 
   private agentFor(onward: Onward, scheme: Scheme): Agent {
