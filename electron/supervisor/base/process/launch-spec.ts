@@ -26,8 +26,8 @@ export interface Masks {
 /** Overlays to put over the user's cache folders. `native/cache-views.c` says how. */
 export interface CacheViews {
   holder: LoopbackAddress;
-  /** `source` is where the holder has the overlay. */
-  mounts: { path: string; source: string }[];
+  /** `source` is where the holder has the overlay, and `identity` that of the folder below it. */
+  mounts: { path: string; source: string; identity: string }[];
   /** Paths inside those folders where the host's own files stay in sight. */
   keptReal: string[];
 }

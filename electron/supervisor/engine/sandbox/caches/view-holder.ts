@@ -101,7 +101,7 @@ export class ViewHolder {
           const record = { pid, start_identity: startIdentity(pid), mounted: this.mounted };
           writeFileSync(this.recordFile, JSON.stringify(record));
         }
-        mounts.push({ path, source: join(layers, 'view') });
+        mounts.push({ path, source: join(layers, 'view'), identity });
       } catch (error) {
         this.refused.add(path);
         this.onRefusal(path, error);

@@ -40,8 +40,9 @@ async function worldWithSpares() {
   const untilNoInit = () => waitFor(() => inits().length === 0);
 
   /** Runs a command, and gives the id of the init that then waits for the next. */
-  async function makeSpare(command = 'true') {
+  async function makeSpare(command = 'true', thenOnHost = '') {
     await world.run(command);
+    if (thenOnHost) world.host(thenOnHost);
     await untilNoInit();
     clock.advance(1);
     return waitFor(() => inits()[0]);
@@ -83,6 +84,16 @@ test('a spare shows what the host has added to a cache since it was made', async
   expect(await world.runAfter(spare, 'cat ~/.cache/tool/later')).toEqual({
     inSpare: true,
     output: 'later\n',
+  });
+});
+
+test('a spare with the overlay of a cache folder that has been replaced is not used', async () => {
+  const world = await worldWithSpares();
+  const replace = 'mv ~/.cache ~/gone; mkdir ~/.cache; echo new >~/.cache/new';
+  const spare = await world.makeSpare('true', replace);
+  expect(await world.runAfter(spare, 'cat ~/.cache/new')).toEqual({
+    inSpare: false,
+    output: 'new\n',
   });
 });
 

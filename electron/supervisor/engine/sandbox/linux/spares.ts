@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
 import type { LaunchSpec, Wrapper } from '../../../base/process/launch-spec';
 import { SpareInit } from '../../../base/process/spare-init';
 import type { Clock, Timer } from '../../../base/runtime/clock';
@@ -68,8 +69,12 @@ export class Spares {
     if (found === undefined) return undefined;
     const [sessionId, spare] = found;
     const { ready } = spare;
+    // Where the user has replaced a cache folder, the spare may hold the overlay of the old one.
+    const hasSameViews = isDeepStrictEqual(spare.wrapper.views, spec.wrapper?.views);
     const isSame =
-      ready?.init.fits(spec) && ready.hostState === describeHost(ready.init.mountPoints);
+      hasSameViews &&
+      ready?.init.fits(spec) &&
+      ready.hostState === describeHost(ready.init.mountPoints);
     if (isSame) spare.ready = undefined;
     this.discard(sessionId);
     return isSame ? ready?.init : undefined;
