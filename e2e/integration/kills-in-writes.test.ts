@@ -34,6 +34,8 @@ function newDeck(): ShiftedDeck {
 
 async function startWithNotes() {
   const deck = newDeck();
+  // On a busy disk, the command would go ahead with no checkpoint.
+  deck.configure('checkpoints: {wait_seconds: 50}');
   const supervisor = await deck.serve();
   const agent = await SocketAgent.start(deck, 'shop');
   const { workspace } = agent.session;
