@@ -4,11 +4,11 @@ import { join } from 'node:path';
 import { npmTool } from '../../build/testing/tools';
 import { appArguments, findElectron } from '../../electron/cli/electron-runtime';
 import { waitFor } from '../../electron/supervisor/testing/wait-for';
-import type { Agent } from '../testing/agent';
 import { Deck } from '../testing/deck';
 import { bareBubblewrap, startBaseline } from './baseline';
+import { confinedTrue, trueBackToBack, trueWithNoSpare } from './confined-true';
 import type { Figure } from './figure';
-import { interleave, timed } from './statistics';
+import { interleave } from './statistics';
 import { furnishHome, furnishWorkspace } from './used-world';
 
 const CODEX_VERSION = '0.177.3';
@@ -45,14 +45,6 @@ async function startApp(deck: Deck): Promise<void> {
   );
 }
 
-function confinedTrue(agent: Agent): () => Promise<number> {
-  return () =>
-    timed(async () => {
-      const { exit_code, sandbox, text } = await agent.bash('true');
-      if (exit_code !== 0 || sandbox.enforcement !== 'full') throw new Error(text);
-    });
-}
-
 export async function run(): Promise<Figure[]> {
   const [served, app] = [new Deck(), new Deck()];
   for (const { scratch } of [served, app]) {
@@ -69,12 +61,16 @@ export async function run(): Promise<Figure[]> {
   const codex = await codexSandbox();
   try {
     const inLarge = await served.agent({ session: await served.session({ workspace: large }) });
+    const [underServe, inApp] = [await served.agent(), await app.agent()];
+    const [hurried, spareless] = [await served.agent(), await served.agent()];
     const ms = await interleave(
       {
         bare: () => plain.time(bareBubblewrap(served.workspace)),
-        served: confinedTrue(await served.agent()),
-        app: confinedTrue(await app.agent()),
-        large: confinedTrue(inLarge),
+        served: () => confinedTrue(underServe),
+        app: () => confinedTrue(inApp),
+        hurried: () => trueBackToBack(hurried),
+        spareless: () => trueWithNoSpare(spareless),
+        large: () => confinedTrue(inLarge),
         codex: () => plain.time(codex),
         library: () => library.time(['true']),
       },
@@ -85,6 +81,8 @@ export async function run(): Promise<Figure[]> {
       { name: 'bare bwrap, spawned from Node', value: ms.bare, unit: 'ms' },
       { name: 'Watchdeck under serve', value: ms.served, unit: 'ms' },
       { name: 'Watchdeck in the app', value: ms.app, unit: 'ms' },
+      { name: 'Watchdeck under serve, back to back', value: ms.hurried, unit: 'ms' },
+      { name: 'Watchdeck under serve, with no spare sandbox', value: ms.spareless, unit: 'ms' },
       { name: 'Watchdeck under serve, 100,000 files', value: ms.large, unit: 'ms' },
       { name: `codex sandbox ${CODEX_VERSION}`, value: ms.codex, unit: 'ms' },
       { name: '@anthropic-ai/sandbox-runtime', value: ms.library, unit: 'ms' },

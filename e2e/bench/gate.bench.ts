@@ -1,11 +1,12 @@
-import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { Deck, WATCHDECK } from '../testing/deck';
+import { confinedTrue, trueWithNoSpare } from './confined-true';
 import type { Figure } from './figure';
 import { interleave, timed } from './statistics';
+import { furnishHome, furnishWorkspace } from './used-world';
 
 const ROUNDS = 150;
 
@@ -72,14 +73,19 @@ async function hooksOf({ mcpName, hookTool, edit }: Hooked, deck: Deck) {
 }
 
 export async function run(): Promise<Figure[]> {
-  const deck = await Deck.start();
-  execFileSync('git', ['init', '--quiet'], { cwd: deck.workspace, env: deck.env });
+  const deck = new Deck();
+  furnishHome(deck.scratch);
+  furnishWorkspace(deck.scratch, deck.workspace);
+  await deck.serve();
   const [claude, codex] = [await hooksOf(CLAUDE, deck), await hooksOf(CODEX, deck)];
   try {
     const agent = await deck.agent();
+    const other = await deck.agent();
     const ms = await interleave(
       {
-        confined: () => timed(() => agent.bash('true')),
+        confined: () => confinedTrue(agent),
+        anew: () => trueWithNoSpare(other),
+        least: () => timed(() => agent.call('ListExecutions', {})),
         claude: () => claude.time('gate'),
         codex: () => codex.time('gate'),
         report: () => claude.time('report'),
@@ -89,6 +95,8 @@ export async function run(): Promise<Figure[]> {
     const slower = Math.max(ms.claude, ms.codex);
     return [
       { name: 'a confined true', value: ms.confined, unit: 'ms' },
+      { name: 'a confined true, with no spare sandbox', value: ms.anew, unit: 'ms' },
+      { name: 'the least call that reaches the supervisor', value: ms.least, unit: 'ms' },
       { name: "the gate before Claude Code's Edit", value: ms.claude, unit: 'ms' },
       { name: "the gate before Codex's apply_patch", value: ms.codex, unit: 'ms' },
       { name: 'the record of an edit, after it', value: ms.report, unit: 'ms' },
@@ -98,6 +106,7 @@ export async function run(): Promise<Figure[]> {
         unit: 'x',
         atMost: 0.25,
       },
+      { name: 'the same, with no spare', value: slower / ms.anew, unit: 'x', atMost: 0.25 },
     ];
   } finally {
     await Promise.all([claude.close(), codex.close()]);

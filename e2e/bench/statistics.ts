@@ -1,8 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 
-/** Lets the kernel finish tearing down one contender's namespaces before the next is timed. */
 const SETTLE_MS = 30;
+
+/** Lets the kernel finish tearing down one contender's namespaces before the next is timed. */
+export function settle(): Promise<void> {
+  return sleep(SETTLE_MS);
+}
 
 export function percentile(samples: number[], fraction: number): number {
   const sorted = samples.toSorted((a, b) => a - b);
@@ -33,7 +37,7 @@ export async function interleave<Name extends string>(
     for (const name of round % 2 === 0 ? order : order.reverse()) {
       const sample = await contenders[name]();
       if (round >= 0) samples.get(name).push(sample);
-      await sleep(SETTLE_MS);
+      await settle();
     }
   }
   const medians = names.map((name) => [name, median(samples.get(name))]);
