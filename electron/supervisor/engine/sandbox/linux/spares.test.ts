@@ -156,7 +156,7 @@ test('a spare ends after a minute, and with its session', async () => {
   expect(world.inits()).toEqual([]);
 });
 
-test('only the sessions that ran a command last have a spare', async () => {
+test('past the limit, a session gets no spare and takes none from another', async () => {
   const world = await worldWithSpares();
   const oldest = await world.makeSpare();
   for (let session = 0; session < MAX_SPARES; session += 1) {
@@ -164,5 +164,5 @@ test('only the sessions that ran a command last have a spare', async () => {
   }
   world.clock.advance(1);
   await waitFor(() => world.inits().length === MAX_SPARES);
-  expect(world.inits()).not.toContain(oldest);
+  expect(world.inits()).toContain(oldest);
 });

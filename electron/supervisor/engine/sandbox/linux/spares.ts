@@ -42,7 +42,7 @@ function describeHost(mountPoints: string[]): string {
  * out anew, and it gets the spare only where the wrapper, the host and the spare's mounts all agree.
  */
 export class Spares {
-  /** By session, the oldest first. */
+  /** By session. */
   private readonly spares = new Map<string, Spare>();
   private isDisposed = false;
 
@@ -50,9 +50,8 @@ export class Spares {
 
   prepare(sessionId: string, boundary: LastBoundary): void {
     this.discard(sessionId);
-    if (this.isDisposed) return;
-    const [oldest] = this.spares.keys();
-    if (oldest !== undefined && this.spares.size >= MAX_SPARES) this.discard(oldest);
+    // Making room would have many busy sessions throw each other's spares away unused.
+    if (this.isDisposed || this.spares.size >= MAX_SPARES) return;
     const timer = this.clock.after(HEAD_START_MS, () => {
       spare.timer = this.clock.after(SPARE_LIFETIME_MS, () => this.discard(sessionId));
       this.start(sessionId, spare).catch((error) => log.warn('No spare sandbox was made.', error));
