@@ -126,14 +126,37 @@ export class ProtectedChanges implements ChangeWatcher {
 
   private async poll(): Promise<void> {
     this.polls += 1;
-    for (const watch of this.watches.keys()) {
-      if (this.polls % (this.periods.get(watch) ?? 1) !== 0) continue;
-      if (!this.isDisposed) await this.check(watch);
-      // Many commands at once must not hold the main thread for all of their surveys.
+    if (!this.isDisposed) this.attempt(() => this.items.closeOutdated());
+    for (const watches of this.dueByScope()) {
+      for (const watch of this.withNews(watches)) {
+        // It may have ended while an earlier one was checked.
+        if (!this.isDisposed && this.watches.has(watch)) await this.check(watch);
+      }
+      // Many workspaces at once must not hold the main thread for all of their surveys.
       await new Promise(setImmediate);
     }
     this.timer = undefined;
     this.pollLater();
+  }
+
+  private dueByScope(): Iterable<Watch[]> {
+    const groups = new Map<string, Watch[]>();
+    for (const watch of this.watches.keys()) {
+      if (this.polls % (this.periods.get(watch) ?? 1) !== 0) continue;
+      groups.set(watch.scope, [...(groups.get(watch.scope) ?? []), watch]);
+    }
+    return groups.values();
+  }
+
+  /** One survey serves a whole scope, so that idle servers and monitors cost no more than one. */
+  private withNews(watches: Watch[]): Watch[] {
+    try {
+      const sightings = watches[0]?.survey() ?? new Map();
+      return watches.filter((watch) => !watch.knowsAll(sightings));
+    } catch {
+      // Each then makes its own survey, and reports it if that fails too.
+      return watches;
+    }
   }
 
   /** Changes are dealt with one at a time, as several commands may see the same one. */

@@ -51,13 +51,17 @@ function contentOf(sighting: Sighting): Content {
 /** What one command could change, and what lay there when it was last looked at. */
 export class Watch {
   readonly hints: Hint[] = [];
+  /** The same for watches that look at the same places. */
+  readonly scope: string;
 
   private constructor(
     readonly sessionId: string,
     private readonly plan: WatchPlan,
     private readonly since: number,
     private readonly known: Map<string, Content>,
-  ) {}
+  ) {
+    this.scope = JSON.stringify(plan);
+  }
 
   static start(sessionId: string, plan: WatchPlan): Watch {
     const watch = new Watch(sessionId, plan, Date.now() - FILE_TIME_LAG_MS, new Map());
@@ -100,7 +104,7 @@ export class Watch {
 
   /** Takes all that now lies at or inside a path as known. */
   accept(path: string): void {
-    for (const [file, sighting] of new Survey(this.plan).all()) {
+    for (const [file, sighting] of this.survey()) {
       if (isWithin(file, path)) this.known.set(file, sighting.read());
     }
   }
@@ -111,11 +115,19 @@ export class Watch {
     this.known.set(path, { ...known, powers: [...known.powers, ...powers] });
   }
 
+  survey(): Map<string, Sighting> {
+    return new Survey(this.plan).all();
+  }
+
+  /** Whether a survey of its scope found every file as this watch last saw it. */
+  knowsAll(sightings: Map<string, Sighting>): boolean {
+    return [...sightings].every(([path, { stamp }]) => this.known.get(path)?.stamp === stamp);
+  }
+
   /** A change is given again and again until it is noted. */
   changes(): Change[] {
-    const sightings = new Survey(this.plan).all();
     const changes: Change[] = [];
-    for (const [path, sighting] of sightings) {
+    for (const [path, sighting] of this.survey()) {
       const before = this.known.get(path);
       if (before?.stamp === sighting.stamp) continue;
       const after = sighting.read();
