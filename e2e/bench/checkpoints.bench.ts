@@ -87,6 +87,7 @@ export async function run(): Promise<Figure[]> {
         off: writeOneFile(await agentIn(off, copy), false),
         on: recorded,
         small: writeOneFile(await agentIn(on, on.workspace), true),
+        smallOff: writeOneFile(await agentIn(off, off.workspace), false),
       },
       { rounds: ROUNDS, warmUp: 20 },
     );
@@ -95,6 +96,8 @@ export async function run(): Promise<Figure[]> {
       { name: 'a write in bare bwrap', value: ms.bare, unit: 'ms' },
       { name: 'a write among 100,000 files, checkpoints off', value: ms.off, unit: 'ms' },
       { name: 'a write among 100,000 files, checkpoints on', value: ms.on, unit: 'ms' },
+      { name: "the checkpoint's own cost, 100,000 files", value: ms.on - ms.off, unit: 'ms' },
+      { name: "the checkpoint's own cost, one file", value: ms.small - ms.smallOff, unit: 'ms' },
       { name: 'cp -a of 100,000 files', value: copying, unit: 'ms' },
       { name: 'the first capture', value: capture, unit: 'ms' },
       { name: 'processor time of cp -a', value: copyingWork, unit: 'ms' },
