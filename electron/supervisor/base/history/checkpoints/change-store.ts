@@ -53,9 +53,9 @@ export class ChangeStore {
 
   add(actionId: string, { path, before, after }: Transition, doubt: string | undefined): void {
     const states = [before, after].map((state) => (state ? JSON.stringify(state) : null));
-    this.database
-      .statement('INSERT INTO changes (action_id, path, before, after, doubt) VALUES (?,?,?,?,?)')
-      .run(actionId, path, ...states, doubt ?? null);
+    const sql = `INSERT INTO changes (action_id, path, before, after, doubt, session)
+      VALUES (?, ?, ?, ?, ?, (SELECT session_id FROM actions WHERE id = ?))`;
+    this.database.statement(sql).run(actionId, path, ...states, doubt ?? null, actionId);
   }
 
   /** Of an action, a turn or a session, oldest first. */
@@ -65,8 +65,7 @@ export class ChangeStore {
   }
 
   ofSessionFile(sessionId: string, path: string): StoredChange[] {
-    const sql = `SELECT changes.* FROM changes CROSS JOIN actions ON actions.id = action_id
-      WHERE path = ? AND session_id = ? ORDER BY changes.id`;
+    const sql = 'SELECT * FROM changes WHERE path = ? AND session = ? ORDER BY id';
     return this.database.statement<Row>(sql).all(path, sessionId).map(toChange);
   }
 

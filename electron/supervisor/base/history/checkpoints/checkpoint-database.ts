@@ -30,10 +30,12 @@ CREATE INDEX actions_open ON actions (workspace) WHERE is_open;
 
 CREATE TABLE changes (
   id INTEGER PRIMARY KEY, action_id TEXT NOT NULL REFERENCES actions (id) ON DELETE CASCADE,
-  path TEXT NOT NULL, before TEXT, after TEXT, doubt TEXT, not_in_git INTEGER NOT NULL DEFAULT 0
+  path TEXT NOT NULL, before TEXT, after TEXT, doubt TEXT, not_in_git INTEGER NOT NULL DEFAULT 0,
+  -- The action's session, for the index: every worktree has a file of the same name.
+  session TEXT NOT NULL
 ) STRICT;
 CREATE INDEX changes_by_action ON changes (action_id);
-CREATE INDEX changes_by_path ON changes (path);
+CREATE INDEX changes_by_path ON changes (path, session);
 
 -- What a session's changes to each file come to, so that its totals need no new diffs.
 CREATE TABLE session_files (
