@@ -9,7 +9,7 @@ import {
 } from 'node:fs';
 import { dirname } from 'node:path';
 import { messageOf } from '@shared/errors';
-import { MIB } from '@shared/limits';
+import { KIB, MIB } from '@shared/limits';
 import { Emitter } from '../runtime/emitter';
 import { OutputTotals } from './line-count';
 
@@ -127,11 +127,14 @@ export function readSpool(path: string, offset: number, length: number): Buffer 
   }
 }
 
+/** Each line of a durable job takes a buffer this large, and larger ones bring on full collections. */
+const CATCH_UP_BYTES = 64 * KIB;
+
 /** Counts what another process, or an earlier supervisor, has added to a spool. */
 export function catchUp(totals: OutputTotals, path: string): OutputTotals {
   for (;;) {
-    const chunk = readSpool(path, totals.bytes, MIB);
+    const chunk = readSpool(path, totals.bytes, CATCH_UP_BYTES);
     totals.add(chunk);
-    if (chunk.length < MIB) return totals;
+    if (chunk.length < CATCH_UP_BYTES) return totals;
   }
 }
