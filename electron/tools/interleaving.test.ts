@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { ManualClock } from '../supervisor/testing/manual-clock';
@@ -43,6 +44,15 @@ interface Tracked {
   possible: Set<string>;
   polled: string;
   finishes: number;
+  /** Its finished record, as it was last announced. */
+  announced?: object;
+}
+
+/** A checkpoint that outlasts its wait, or a restart, is added to the finished record afterwards. */
+function addsOnlyItsChanges(before, after) {
+  if (before === undefined || isDeepStrictEqual(before, after)) return false;
+  const rest = ({ changes, checkpoint, ...others }) => JSON.parse(JSON.stringify(others));
+  return isDeepStrictEqual(rest(before), rest(after));
 }
 
 /** One agent's view: everything that it was told, beside everything that was done. */
@@ -157,7 +167,9 @@ class World {
   private countFinishes() {
     this.rig.supervisor.services.bus.subscribe(({ event }) => {
       if (event.type !== 'execution' || event.execution.state !== 'finished') return;
-      this.tracked.find(({ puppet }) => puppet.id === event.execution.execution_id).finishes += 1;
+      const subject = this.tracked.find(({ puppet }) => puppet.id === event.execution.execution_id);
+      if (!addsOnlyItsChanges(subject.announced, event.execution)) subject.finishes += 1;
+      subject.announced = event.execution;
     });
   }
 }
