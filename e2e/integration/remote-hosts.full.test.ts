@@ -26,5 +26,5 @@ test('in real time, a silent line is replaced, and the card that came meanwhile 
 
   await expect.poll(() => connection.host.generation, { timeout: 100_000 }).toBe(2);
   expect(problems).toEqual([expect.stringContaining('stopped answering'), undefined]);
-  expect([...(connection.live?.cards.keys() ?? [])]).toEqual([card.id]);
+  expect([...(connection.replica?.cards.keys() ?? [])]).toEqual([card.id]);
 }, 120_000);
