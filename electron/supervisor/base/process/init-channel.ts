@@ -27,15 +27,6 @@ export function openInitPipes<const Names extends (keyof typeof INIT_FD)[]>(
   return opened as { [Index in keyof Names]: number };
 }
 
-/** Only for an init that has not reported its end, whose group therefore still has this id. */
-export function killInit(pid: number): void {
-  try {
-    process.kill(-pid, 'SIGKILL');
-  } catch {
-    // It has gone by itself.
-  }
-}
-
 export interface ChannelListener {
   report(line: string): void;
   /** The init and its wrapper are gone, and said this on their way out. */

@@ -2,8 +2,9 @@ import { closeSync } from 'node:fs';
 import { messageOf } from '@shared/errors';
 import { KILL_GRACE_MS } from '@shared/limits';
 import { systemClock, type Timer } from '../runtime/clock';
-import { type ChannelListener, InitChannel, killInit, openInitPipe } from './init-channel';
+import { type ChannelListener, InitChannel, openInitPipe } from './init-channel';
 import { decodeEnd, encodeCommand, encodeWrapper, ORDER, REPORT } from './init-protocol';
+import { killGroup } from './kill-group';
 import type {
   LaunchSpec,
   OutputStream,
@@ -46,7 +47,7 @@ export class InitProcess implements RunningProcess {
     this.whenRunning(() => this.channel?.send(ORDER.stop));
     if (this.phase !== 'starting') return;
     // A wrapper that hangs, on a dead network mount for one, never starts an init to take the order.
-    this.stuckLaunch ??= systemClock.after(KILL_GRACE_MS, () => this.killInit());
+    this.stuckLaunch ??= systemClock.after(KILL_GRACE_MS, () => killGroup(this.pid));
   }
 
   write(bytes: Buffer): void {
@@ -70,7 +71,7 @@ export class InitProcess implements RunningProcess {
   private start(): void {
     const starting = this.spare ? this.startInSpare(this.spare) : this.startNewInit();
     starting.catch((error: unknown) => {
-      this.killInit();
+      killGroup(this.pid);
       this.end({ kind: 'launch_failed', cause: messageOf(error) });
     });
   }
@@ -161,10 +162,6 @@ export class InitProcess implements RunningProcess {
     this.stuckLaunch?.cancel();
     for (const action of this.deferred.splice(0)) action();
     this.listener.started();
-  }
-
-  private killInit(): void {
-    if (this.pid !== undefined) killInit(this.pid);
   }
 
   private endWithoutReport(diagnostics: string): void {

@@ -1,6 +1,7 @@
 import { closeSync } from 'node:fs';
-import { InitChannel, killInit, openInitPipes } from './init-channel';
+import { InitChannel, openInitPipes } from './init-channel';
 import { encodeWrapper } from './init-protocol';
+import { killGroup } from './kill-group';
 import type { LaunchSpec, Wrapper } from './launch-spec';
 import { forkInit } from './spawner';
 
@@ -35,7 +36,7 @@ export class SpareInit {
     try {
       return new SpareInit(pid, wrapper, mountPoints);
     } catch (error) {
-      killInit(pid);
+      killGroup(pid);
       throw error;
     }
   }
@@ -47,7 +48,7 @@ export class SpareInit {
   }
 
   discard(): void {
-    if (!this.isGone) killInit(this.pid);
+    if (!this.isGone) killGroup(this.pid);
     this.channel.close();
     this.closeOutput();
   }

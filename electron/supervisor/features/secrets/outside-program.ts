@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { delimiter, isAbsolute } from 'node:path';
 import { MIB } from '@shared/limits';
+import { killGroup } from '../../base/process/kill-group';
 import type { Clock } from '../../base/runtime/clock';
 import { searchPath } from '../../base/runtime/find-program';
 import { isWithin, realPathOf } from '../../engine/sandbox/real-path';
@@ -32,15 +33,6 @@ export function outsideEnvironment(env: Environment, writable: readonly string[]
   const repositoryVariable = /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|TRACE.*)$/;
   const kept = Object.entries(env).filter(([name]) => !repositoryVariable.test(name));
   return { ...Object.fromEntries(kept), PATH: searchPath(env).filter(isSafe).join(delimiter) };
-}
-
-/** Ends a program that was started `detached`, with whatever it started. */
-export function killGroup(pid: number | undefined): void {
-  try {
-    if (pid !== undefined) process.kill(-pid, 'SIGKILL');
-  } catch {
-    // It has ended by itself.
-  }
 }
 
 /** `label` starts the sentence of an error. With no terminal, the program can prompt on none. */

@@ -1,8 +1,9 @@
 import { spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
 import { describeSecretGrant, type SecretGrantOf, shortRemote } from '@shared/secret-grant';
+import { killGroup } from '../../../base/process/kill-group';
 import { quote } from '../../../base/shell-syntax/script';
-import { killGroup, type Outside, runOutside } from '../outside-program';
+import { type Outside, runOutside } from '../outside-program';
 import type { Provision, ProvisionContext } from '../provision';
 import { Refusal } from '../use-log';
 import { GIT_SERVICES } from './http-login';
